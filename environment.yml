@@ -19,18 +19,22 @@ dependencies:
   - libadbc-driver-manager=1.10
   # Containers, numbers and text
   - libzip=1.12
+  - libarchive=3.8=lgpl*
   - isa-l=2.32
   - expat=2.8
+  - libxml2-devel=2.15
   - fast_float=8.1
   - xxhash=0.8
   - simdutf=8.2
   - libiconv=1.18
   - libutf8proc=2.11
+  - re2=2025.11
   - fmt=12.2
   - tzdata
   # Services and the catalog
   - libcurl=8.23
   - openssl=3.6
+  - jwt-cpp=0.7
   - libssh=0.12
   - cpp-httplib=0.43
   - prometheus-cpp=1.3

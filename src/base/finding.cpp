@@ -8,6 +8,15 @@
 
 namespace sheaf {
 
+NLOHMANN_JSON_SERIALIZE_ENUM(FixScope, {{FixScope::datasource, "datasource"},
+                                        {FixScope::file, "file"},
+                                        {FixScope::request, "request"}})
+
+Finding Finding::with_fix(std::string label, Json settings, FixScope scope) && {
+  fixes.push_back({std::move(label), std::move(settings), scope});
+  return std::move(*this);
+}
+
 Finding make_error(std::string code, std::string message, std::string remedy, Place place, std::int64_t count) {
   return {Severity::error, std::move(code), std::move(message), std::move(remedy), std::move(place), count};
 }
@@ -64,6 +73,9 @@ void to_json(Json& json, const Finding& finding) {
   if (!finding.place.cell.empty()) json["cell"] = finding.place.cell;
   if (!finding.place.column.empty()) json["column"] = finding.place.column;
   if (finding.count != 0) json["count"] = finding.count;
+  for (const Fix& fix : finding.fixes) {
+    json["fixes"].push_back({{"label", fix.label}, {"settings", fix.settings}, {"scope", fix.scope}});
+  }
 }
 
 void from_json(const Json& json, Finding& finding) {
@@ -76,6 +88,10 @@ void from_json(const Json& json, Finding& finding) {
   finding.remedy = text("remedy");
   finding.place = {text("file"), text("sheet"), text("cell"), text("column")};
   finding.count = json.value("count", std::int64_t{0});
+  finding.fixes.clear();
+  for (const Json& fix : json.value("fixes", Json::array())) {
+    finding.fixes.push_back({fix.at("label"), fix.at("settings"), fix.at("scope")});
+  }
 }
 
 std::string json_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }

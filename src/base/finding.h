@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/json_fwd.h"
+#include "base/json.h"
 
 namespace sheaf {
 
@@ -21,6 +21,22 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+// What a fix changes.
+enum class FixScope {
+  datasource,  // The datasource's settings.
+  file,        // The same, for the finding's file alone: an entry of `overrides`.
+  request,     // An option of the command or request that is to be repeated, such as `accept`.
+};
+
+// A change that cures a finding. Each front words it in its own terms: a flag, YAML or a button.
+struct Fix {
+  std::string label;  // "Read the day first (31/12)"
+  Json settings;      // {"date_order": "dmy"}. A list or a map adds to what the setting already holds.
+  FixScope scope = FixScope::datasource;
+
+  bool operator==(const Fix&) const = default;
+};
+
 struct Finding {
   Severity severity = Severity::error;
   std::string code;     // Stable, and listed in docs/findings.md.
@@ -28,6 +44,10 @@ struct Finding {
   std::string remedy;   // Whole sentences.
   Place place;
   std::int64_t count = 0;  // How many cells, rows or files it stands for; 0 where nothing was counted.
+  std::vector<Fix> fixes;  // Alternatives, the likeliest first.
+
+  // For chaining: make_error(...).with_fix("Keep them as data", {{"totals_row", "keep"}})
+  Finding with_fix(std::string label, Json settings, FixScope scope = FixScope::datasource) &&;
 
   bool operator==(const Finding&) const = default;
 };

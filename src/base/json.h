@@ -1,4 +1,4 @@
-// The JSON library itself. It is slow to compile: headers take json_fwd.h instead.
+// The JSON library.
 #pragma once
 
 #include <nlohmann/json.hpp>

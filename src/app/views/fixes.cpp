@@ -18,6 +18,8 @@ class Fixes {
   Json list() && {
     const std::string& code = finding_.code;
     const std::string& column = finding_.place.column;
+    for (const Fix& fix : finding_.fixes) offer(fix);
+    if (!list_.empty()) return std::move(list_);
     offer_headers();
     if (code == "ambiguous_date") {
       offer("Read the day first (31/12)", "date_order", "dmy");
@@ -41,6 +43,23 @@ class Fixes {
  private:
   void offer(const std::string& label, const char* setting, const Json& value) {
     list_.push_back({{"label", label}, {"settings", {{setting, value}}}});
+  }
+
+  void offer(const Fix& fix) {
+    if (fix.scope == FixScope::request) return;
+    const std::string path = settings_.value("path", "");
+    if (fix.scope == FixScope::file && !finding_.place.file.empty() && (has_wildcard(path) || path.contains('{'))) {
+      Json entry = {{"path", literal_pattern(finding_.place.file)}};
+      entry.update(fix.settings);
+      return offer(fix.label + " in this file", "overrides", with_item("overrides", entry));
+    }
+    Json settings = Json::object();
+    for (const auto& [name, value] : fix.settings.items()) {
+      settings[name] = value;
+      const Json held = settings_.value(name, Json());
+      if (value.is_array() && held.is_array()) settings[name].insert(settings[name].begin(), held.begin(), held.end());
+    }
+    list_.push_back({{"label", fix.label}, {"settings", settings}});
   }
 
   Json with_item(const char* setting, const Json& item) const {
