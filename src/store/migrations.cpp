@@ -250,6 +250,24 @@ CREATE TABLE booked_requests (
   account TEXT NOT NULL,
   starts_at BIGINT NOT NULL
 );
+)sql",
+                                    R"sql(
+-- One row once the installation has been restored. Until it is resumed, schedules and deliveries wait.
+CREATE TABLE last_restore (
+  restored_at BIGINT NOT NULL,
+  resumed BIGINT NOT NULL
+);
+
+-- How a datasource recognises what it left at a table or path. It outlives edits of the destination. `marks` is a JSON
+-- list, whose items only the connector understands.
+CREATE TABLE delivery_marks (
+  datasource_id TEXT NOT NULL REFERENCES datasources (id) ON DELETE CASCADE,
+  target TEXT NOT NULL,
+  connection_id TEXT NOT NULL,
+  marks TEXT NOT NULL,
+  marked_at BIGINT NOT NULL,
+  PRIMARY KEY (datasource_id, target, connection_id)
+);
 )sql"};
 
 std::int64_t applied_migrations(Database& database) {
