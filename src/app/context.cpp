@@ -54,6 +54,13 @@ Context user_context(std::shared_ptr<Home> home, const std::string& user_id) {
   return {std::move(home), std::move(*actor)};
 }
 
+std::optional<Context> find_author(Home& home, const Datasource& datasource) {
+  auto actor = living_actor(home, datasource.author_id);
+  if (!actor) return std::nullopt;
+  actor->unattended = true;
+  return Context({std::shared_ptr<Home>(), &home}, std::move(*actor));
+}
+
 Context author_context(std::shared_ptr<Home> home, const Datasource& datasource) {
   auto actor = living_actor(*home, datasource.author_id);
   if (!actor) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,5 +59,8 @@ Context user_context(std::shared_ptr<Home> home, const std::string& user_id);
 // For a schedule, a flow or a contract: whoever last changed or moved the datasource. An `author_gone` Error if they
 // have been removed or disabled. Use cases then refuse what the author may no longer do.
 Context author_context(std::shared_ptr<Home> home, const Datasource& datasource);
+
+// The datasource's author, or nothing if they have been removed or disabled. It must not outlive `home`.
+std::optional<Context> find_author(Home& home, const Datasource& datasource);
 
 }  // namespace sheaf

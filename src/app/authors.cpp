@@ -1,0 +1,86 @@
+#include "app/authors.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/permissions.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "refresh/flow.h"
+#include "store/schedule_switch.h"
+
+namespace sheaf {
+namespace {
+
+constexpr const char* kAuthorRemedy = "Give those rights back, or have someone who has them take the datasource over.";
+
+// What a user lacks for one kind of work, worded to follow their name.
+using Lack = std::optional<std::string> (*)(const Context&, const Datasource&);
+
+std::optional<std::string> lack_for_refresh(const Context& user, const Datasource& datasource) {
+  if (!user.has(Capability::run, folder_of(datasource.name))) return "may not run it";
+  if (user.user().administrator || Abilities(user).can_refresh(datasource)) return std::nullopt;
+  return "lacks CONNECT for one of its connections";
+}
+
+std::optional<std::string> lack_for_flow(const Context& user, const Datasource& flow) {
+  for (const FlowInput& input : flow_inputs(flow)) {
+    if (user.user().administrator || can_see(user, user.catalog().datasource_by_id(input.id))) continue;
+    // The flow's viewers read this, and may not learn where the input is.
+    return input.name.contains('/') ? "may not view one of its inputs"
+                                    : "may not view its input " + in_quotes(input.name);
+  }
+  return lack_for_refresh(user, flow);
+}
+
+std::optional<std::string> lack_for_contract(const Context& user, const Datasource& datasource) {
+  const std::set<std::string> ids = input_ids(datasource);
+  const auto is_viewable = [&](const Datasource& input) { return can_see(user, input); };
+  if (std::ranges::all_of(user.catalog().datasources_by_id({ids.begin(), ids.end()}), is_viewable)) return std::nullopt;
+  return "may not view a datasource that it reads";
+}
+
+// A sentence that says what the author lacks, if anything.
+std::optional<std::string> author_lack(Home& home, const Datasource& datasource, Lack lack) {
+  const std::optional<Context> author = find_author(home, datasource);
+  if (!author) return "its author has been removed or disabled.";
+  return lack(*author, datasource).transform([&](const std::string& what) {
+    return fmt::format("its author, {}, {}.", in_quotes(author->actor()), what);
+  });
+}
+
+}  // namespace
+
+std::set<std::string> input_ids(const Datasource& datasource) {
+  std::set<std::string> ids;
+  for (FlowInput& input : flow_inputs(datasource)) ids.insert(std::move(input.id));
+  if (!datasource.settings.contains("contract")) return ids;
+  for (const Json& rule : datasource.settings["contract"]) {
+    for (const Json& id : rule.value("inputs", Json::object())) ids.insert(id.get<std::string>());
+  }
+  ids.erase("");  // A rule's way to name its own table.
+  return ids;
+}
+
+std::optional<Finding> flow_problem(Home& home, const Datasource& datasource) {
+  const auto lack = is_flow(datasource) ? author_lack(home, datasource, lack_for_flow) : std::nullopt;
+  if (!lack) return std::nullopt;
+  return make_error("flow_switched_off",
+                    fmt::format("the flow {} is switched off: {}", in_quotes(datasource.name), *lack), kAuthorRemedy);
+}
+
+std::optional<Finding> author_problem(Home& home, const Datasource& datasource) {
+  if (auto problem = flow_problem(home, datasource)) return problem;
+  if (datasource.settings.contains("schedule")) {
+    if (auto reason = switched_off_reason(home.catalog(), datasource)) return reason;
+    if (const auto lack = author_lack(home, datasource, lack_for_refresh)) {
+      return make_error("schedule_lacks_rights", "the schedule cannot fire: " + *lack, kAuthorRemedy);
+    }
+  }
+  const auto lack = input_ids(datasource).empty() ? std::nullopt : author_lack(home, datasource, lack_for_contract);
+  if (!lack) return std::nullopt;
+  return make_error("contract_lacks_rights", "the contract cannot be checked: " + *lack, kAuthorRemedy);
+}
+
+}  // namespace sheaf

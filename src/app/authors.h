@@ -1,0 +1,23 @@
+// A datasource's author: the user whose rights its flow, its schedule and its contract act with.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "app/context.h"
+#include "base/finding.h"
+
+namespace sheaf {
+
+// The IDs of the other datasources that its SQL and its contract read.
+std::set<std::string> input_ids(const Datasource& datasource);
+
+// The error `flow_switched_off`, if it is a flow whose author may no longer run it or view one of its inputs.
+std::optional<Finding> flow_problem(Home& home, const Datasource& datasource);
+
+// Why its flow cannot run, its schedule cannot fire or its contract cannot be checked, if that is because the author
+// is gone or lacks a right. It needs no signed-in user, and any viewer of the datasource may see the result.
+std::optional<Finding> author_problem(Home& home, const Datasource& datasource);
+
+}  // namespace sheaf
