@@ -20,9 +20,9 @@ void Limit::refuse(const std::string& subject, Place place) const {
 const Limits& limits() {
   static const Limits configured = [] {
     Limits all;
-    for (Limit* limit :
-         {&all.files, &all.folders, &all.total_bytes, &all.values, &all.file_bytes, &all.inflated_bytes,
-          &all.inflation_ratio, &all.index_part_bytes, &all.cells, &all.repeated_bytes, &all.shared_string_bytes}) {
+    for (Limit* limit : {&all.files, &all.folders, &all.total_bytes, &all.values, &all.file_bytes, &all.inflated_bytes,
+                         &all.inflation_ratio, &all.index_part_bytes, &all.cells, &all.repeated_bytes,
+                         &all.shared_string_bytes, &all.transposed_bytes}) {
       limit->value = environment_integer(limit->variable, limit->value, 1, 1LL << 50);
     }
     // These are bound by the width of the fields that hold them.

@@ -41,6 +41,8 @@ struct Limits {
   Limit repeated_bytes{"LIMITS__MAX_REPEATED_BYTES", 256LL << 20, true};
   // A workbook's shared strings with their index, which stay in memory while it is read.
   Limit shared_string_bytes{"LIMITS__MAX_SHARED_STRING_BYTES", 512LL << 20, true};
+  // A sheet that `transpose` turns, which is in memory all at once: 16 bytes for each cell, and its text.
+  Limit transposed_bytes{"LIMITS__MAX_TRANSPOSED_BYTES", 64LL << 20, true};
 };
 
 // Read from the environment at first use.

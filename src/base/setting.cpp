@@ -54,7 +54,9 @@ Json checked_list(const Setting& setting, const Json& given) {
 Json checked_map(const Setting& setting, const Json& given) {
   if (!given.is_object()) fail_setting(setting.name, "is not a map.", "Write it as {name: value, ...}.");
   Json map = Json::object();
-  for (const auto& [key, value] : given.items()) map[key] = checked_text(setting, value);
+  for (const auto& [key, value] : given.items()) {
+    map[key] = setting.type == SettingType::object ? value : Json(checked_text(setting, value));
+  }
   return map;
 }
 
@@ -81,6 +83,7 @@ Json check_value(const Setting& setting, const Json& given) {
     case SettingType::choice: return checked_text(setting, given);
     case SettingType::integer: return checked_integer(setting, scalar_text(setting, given));
     case SettingType::boolean: return checked_boolean(setting, scalar_text(setting, given));
+    case SettingType::object:
     case SettingType::text_map: return checked_map(setting, given);
     default: return checked_list(setting, given);
   }

@@ -19,6 +19,7 @@ enum class SettingType {
   name_list,    // The same, and a flag's value may also hold several names between commas.
   text_map,     // As a flag, `--name key=value`, repeatable.
   object_list,  // As a flag, one item in YAML, repeatable. Its owner checks the items.
+  object,       // A map whose values may be maps or lists; as a flag, in YAML. Its owner checks the keys.
 };
 
 struct Setting {

@@ -26,6 +26,7 @@ std::string value_name(const Setting& setting) {
     case SettingType::choice: return "WORD";
     case SettingType::name_list: return "NAMES";
     case SettingType::text_map: return "KEY=VALUE";
+    case SettingType::object:
     case SettingType::object_list: return "YAML";
     default: return setting.local_path ? "PATH" : "TEXT";
   }
@@ -91,6 +92,7 @@ Json value_from_flags(const Invocation& call, const Setting& setting) {
   if (setting.type == SettingType::text_map) return map_from_flags(setting, values);
   if (takes_several(setting)) return list_from_flags(setting, values);
   const std::string value = *call.text(flag);
+  if (setting.type == SettingType::object) return parse_yaml_value(value, setting.name);
   return setting.local_path ? absolute_path(value) : value;
 }
 

@@ -47,6 +47,7 @@ const char* kind_of_value(const Setting& setting) {
     case SettingType::boolean: return "boolean";
     case SettingType::choice: return "choice";
     case SettingType::text: return setting.secret ? "secret" : setting.local_path ? "local path" : "text";
+    case SettingType::object:
     case SettingType::text_map: return "map";
     default: return "list";
   }

@@ -111,6 +111,7 @@ SheetSettings parse_sheet_settings(const Json& checked, Audience audience, const
   settings.first_visible_sheet = audience == Audience::one_off;
   settings.range = trim(text_at(checked, "range"));
   parse_header(text_at(checked, "header", audience == Audience::one_off ? "auto" : "1"), settings);
+  settings.layout = parse_layout_settings(checked);
   for (const std::string& text : texts_at(checked, "null_values")) settings.null_values.emplace_back(trim(text));
   const std::string separator = text_at(checked, "decimal_separator", "auto");
   if (separator != "auto") settings.decimal_separator = separator[0];

@@ -10,6 +10,7 @@
 #include "base/setting.h"
 #include "formats/open.h"
 #include "table/column_type.h"
+#include "table/layout_settings.h"
 
 namespace sheaf {
 
@@ -26,6 +27,7 @@ struct SheetSettings {
   std::string range;
   HeaderRule header = HeaderRule::row;
   std::uint32_t header_row = 1;
+  LayoutSettings layout;
   std::vector<std::string> null_values;
   char decimal_separator = 0;  // 0 proves it from the cells.
   DateOrder date_order = DateOrder::unknown;

@@ -5,7 +5,7 @@ namespace sheaf {
 
 const Settings& reading_settings() {
   using enum SettingType;
-  static const Settings settings = {
+  static const Settings settings = with_layout_settings({
       {.name = "format",
        .type = choice,
        .help = "Which files a wildcard takes: all that Sheaf reads, workbooks, .csv and .tsv, or .tsv alone.",
@@ -84,7 +84,7 @@ const Settings& reading_settings() {
       {.name = "accept_findings",
        .type = object_list,
        .help = "Warnings to silence: a code, or {code: mixed_types, file: 'a*.xlsx', column: notes}."},
-  };
+  });
   return settings;
 }
 

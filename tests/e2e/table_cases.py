@@ -56,6 +56,8 @@ def flags(settings):
         flag = "--" + name.replace("_", "-")
         if value is True:
             yield flag
+        elif name in ("cells", "unpivot"):
+            yield f"{flag}={json.dumps(value)}"
         elif isinstance(value, dict):
             yield from (f"{flag}={key}={item}" for key, item in value.items())
         else:

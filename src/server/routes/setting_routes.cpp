@@ -18,8 +18,8 @@ namespace {
 
 Json settings_json(const Settings& settings) {
   // In the order of SettingType.
-  constexpr std::array kTypes = {"text",      "integer",   "boolean",  "choice",
-                                 "text_list", "name_list", "text_map", "object_list"};
+  constexpr std::array kTypes = {"text",      "integer",  "boolean",     "choice", "text_list",
+                                 "name_list", "text_map", "object_list", "object"};
   Json list = Json::array();
   for (const Setting& setting : settings) {
     if (setting.local_path && setting.name.ends_with("_file")) continue;  // These are for the command line.
@@ -72,7 +72,8 @@ RouteSet setting_routes() {
   return {
       "Settings",
       {{"Setting",
-        "{name: string, type: 'text'|'integer'|'boolean'|'choice'|'text_list'|'name_list'|'text_map'|'object_list',"
+        "{name: string, type: 'text'|'integer'|'boolean'|'choice'|'text_list'|'name_list'|'text_map'|'object_list'"
+        "|'object',"
         " help: string, default: string, choices: string[], least?: integer, most?: integer, required: boolean,"
         " secret: boolean, guards_secret: boolean, source: boolean}"},
        {"Settings",

@@ -6,6 +6,7 @@
 
 #include "table/rules/value.h"
 #include "table/sheet/header_search.h"
+#include "table/sheet/laid_out_rows.h"
 
 namespace sheaf {
 namespace {
@@ -80,7 +81,9 @@ class Lookahead {
 }  // namespace
 
 SheetNotes read_table_rows(const SheetRows& sheet, const SheetRules& rules,
-                           const std::function<void(Header)>& take_header, const std::function<void(Rows)>& take_rows) {
+                           const std::function<void(Header)>& take_header, const std::function<void(Rows)>& take_body) {
+  const std::function<void(Rows)> take_rows = until_table_end(rules.settings.layout, take_body);
+  if (rules.settings.layout.places_header()) return read_under_placed_header(sheet, rules, take_header, take_rows);
   if (rules.settings.header == HeaderRule::none) return read_without_header(sheet, rules, take_header, take_rows);
   Lookahead lookahead(sheet.window().first_row + rules.settings.header_row - 1);
   bool found = false;

@@ -6,7 +6,7 @@ import type { Setting, Values } from "../api/types";
 import { Button, IconButton } from "../ui/Button";
 import { CheckField, Fold, SelectField, TextAreaField, TextField } from "../ui/Field";
 import { Prose } from "../ui/Findings";
-import { labelOf, only, without } from "./values";
+import { isMap, labelOf, only, without } from "./values";
 
 interface FormProps {
   settings: Setting[];
@@ -103,6 +103,34 @@ function MapField({ setting, value, onChange }: FieldProps) {
   );
 }
 
+function parseMap(text: string): Values | undefined {
+  try {
+    const parsed: unknown = JSON.parse(text.trim() || "{}");
+    return isMap(parsed) ? parsed : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A map of maps or lists, as JSON. Text that is no map is passed on as it is, so that saving names the mistake. */
+function ObjectField({ setting, value, onChange }: FieldProps) {
+  const [text, setText] = useState(() => (isMap(value) ? JSON.stringify(value) : String(value ?? "")));
+  return (
+    <TextAreaField
+      label={labelOf(setting.name)}
+      help={<Prose text={`${setting.help} Write it as JSON, with double quotes around each text.`} />}
+      className="input mono"
+      rows={2}
+      spellCheck={false}
+      value={text}
+      onChange={(typed) => {
+        setText(typed);
+        onChange(parseMap(typed) ?? typed);
+      }}
+    />
+  );
+}
+
 const plainText = (name: string, required = false): Setting => ({
   name,
   required,
@@ -158,6 +186,7 @@ function SettingField({ isStored, ...props }: FieldProps & { isStored: boolean }
   if (setting.type === "boolean")
     return <CheckField {...shared} value={(text || setting.default) === "true"} onChange={onChange} />;
   if (setting.type === "text_map") return <MapField {...props} />;
+  if (setting.type === "object") return <ObjectField {...props} />;
   if (setting.type === "object_list") return <ItemsField {...props} />;
   if (setting.type === "text_list" || setting.type === "name_list") {
     if (setting.choices.length > 0) return <CheckList {...props} />;

@@ -23,7 +23,8 @@ export const labelOf = (name: string) =>
 
 export const textAt = (values: Values, name: string) => String(values[name] ?? "");
 
-const isMap = (value: unknown): value is Values => typeof value === "object" && value !== null && !Array.isArray(value);
+export const isMap = (value: unknown): value is Values =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
 
 const isBlank = (value: unknown) =>
   value === undefined ||

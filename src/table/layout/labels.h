@@ -1,0 +1,32 @@
+// Labels in settings match cells in any letter case, whatever the spaces around and within them, and may hold `*`.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "table/rules/layout.h"
+
+namespace sheaf {
+
+// Without spaces at its ends, and with one space for each run of spaces and line breaks.
+std::string tidy_label(std::string_view text);
+
+// The first cell that is not blank.
+const Cell& first_filled(const RowView& row);
+
+class Labels {
+ public:
+  explicit Labels(const std::vector<std::string>& patterns);
+  // An empty pattern matches nothing.
+  explicit Labels(const std::string& pattern);
+
+  bool empty() const { return patterns_.empty(); }
+  bool match(std::string_view text) const;
+  bool match(const Cell& cell) const;
+
+ private:
+  std::vector<std::string> patterns_;  // Tidy and case folded.
+};
+
+}  // namespace sheaf
