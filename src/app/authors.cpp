@@ -50,6 +50,13 @@ std::optional<std::string> author_lack(Home& home, const Datasource& datasource,
   });
 }
 
+std::optional<Finding> flow_problem(Home& home, const Datasource& datasource) {
+  const auto lack = is_flow(datasource) ? author_lack(home, datasource, lack_for_flow) : std::nullopt;
+  if (!lack) return std::nullopt;
+  return make_error("flow_switched_off",
+                    fmt::format("the flow {} is switched off: {}", in_quotes(datasource.name), *lack), kAuthorRemedy);
+}
+
 }  // namespace
 
 std::set<std::string> input_ids(const Datasource& datasource) {
@@ -63,20 +70,35 @@ std::set<std::string> input_ids(const Datasource& datasource) {
   return ids;
 }
 
-std::optional<Finding> flow_problem(Home& home, const Datasource& datasource) {
-  const auto lack = is_flow(datasource) ? author_lack(home, datasource, lack_for_flow) : std::nullopt;
+InputRights author_rights(Home& home, const Datasource& datasource) {
+  InputRights rights{.switched_off = flow_problem(home, datasource)};
+  const std::set<std::string> ids = input_ids(datasource);
+  if (ids.empty()) return rights;
+  const std::optional<Context> author = find_author(home, datasource);
+  if (!author) {
+    rights.refusal = author_gone(datasource);
+    return rights;
+  }
+  rights.refusal = make_error(
+      "forbidden", fmt::format("it acts with the rights of {}, who may no longer view its input.", author->actor()),
+      kAuthorRemedy);
+  for (const Datasource& input : home.catalog().datasources_by_id({ids.begin(), ids.end()})) {
+    if (can_see(*author, input)) rights.viewable.insert(input.id);
+  }
+  return rights;
+}
+
+std::optional<Finding> schedule_problem(Home& home, const Datasource& datasource) {
+  const auto lack = author_lack(home, datasource, lack_for_refresh);
   if (!lack) return std::nullopt;
-  return make_error("flow_switched_off",
-                    fmt::format("the flow {} is switched off: {}", in_quotes(datasource.name), *lack), kAuthorRemedy);
+  return make_error("schedule_lacks_rights", "the schedule cannot fire: " + *lack, kAuthorRemedy);
 }
 
 std::optional<Finding> author_problem(Home& home, const Datasource& datasource) {
   if (auto problem = flow_problem(home, datasource)) return problem;
   if (datasource.settings.contains("schedule")) {
     if (auto reason = switched_off_reason(home.catalog(), datasource)) return reason;
-    if (const auto lack = author_lack(home, datasource, lack_for_refresh)) {
-      return make_error("schedule_lacks_rights", "the schedule cannot fire: " + *lack, kAuthorRemedy);
-    }
+    if (auto problem = schedule_problem(home, datasource)) return problem;
   }
   const auto lack = input_ids(datasource).empty() ? std::nullopt : author_lack(home, datasource, lack_for_contract);
   if (!lack) return std::nullopt;

@@ -7,14 +7,18 @@
 
 #include "app/context.h"
 #include "base/finding.h"
+#include "refresh/contract/input_rights.h"
 
 namespace sheaf {
 
 // The IDs of the other datasources that its SQL and its contract read.
 std::set<std::string> input_ids(const Datasource& datasource);
 
-// The error `flow_switched_off`, if it is a flow whose author may no longer run it or view one of its inputs.
-std::optional<Finding> flow_problem(Home& home, const Datasource& datasource);
+// What a run of the datasource may read with its author's rights as they are now.
+InputRights author_rights(Home& home, const Datasource& datasource);
+
+// The error `schedule_lacks_rights`, if the author may not refresh it now.
+std::optional<Finding> schedule_problem(Home& home, const Datasource& datasource);
 
 // Why its flow cannot run, its schedule cannot fire or its contract cannot be checked, if that is because the author
 // is gone or lacks a right. It needs no signed-in user, and any viewer of the datasource may see the result.

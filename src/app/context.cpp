@@ -61,17 +61,11 @@ std::optional<Context> find_author(Home& home, const Datasource& datasource) {
   return Context({std::shared_ptr<Home>(), &home}, std::move(*actor));
 }
 
-Context author_context(std::shared_ptr<Home> home, const Datasource& datasource) {
-  auto actor = living_actor(*home, datasource.author_id);
-  if (!actor) {
-    fail("author_gone",
-         fmt::format("{} acts with the rights of the user who last changed or moved it, who has been removed or "
-                     "disabled.",
-                     in_quotes(datasource.name)),
-         "Save its settings again, as a user who has the rights that it needs.");
-  }
-  actor->unattended = true;
-  return {std::move(home), std::move(*actor)};
+Finding author_gone(const Datasource& datasource) {
+  return make_error("author_gone",
+                    fmt::format("{} acts with the rights of its author, who has been removed or disabled.",
+                                in_quotes(datasource.name)),
+                    "Have someone with the rights that it needs take it over.");
 }
 
 }  // namespace sheaf

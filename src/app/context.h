@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/finding.h"
 #include "store/grants.h"
 #include "store/home.h"
 
@@ -56,11 +57,10 @@ Context command_line_context(std::shared_ptr<Home> home);
 // since been removed or disabled.
 Context user_context(std::shared_ptr<Home> home, const std::string& user_id);
 
-// For a schedule, a flow or a contract: whoever last changed or moved the datasource. An `author_gone` Error if they
-// have been removed or disabled. Use cases then refuse what the author may no longer do.
-Context author_context(std::shared_ptr<Home> home, const Datasource& datasource);
-
 // The datasource's author, or nothing if they have been removed or disabled. It must not outlive `home`.
 std::optional<Context> find_author(Home& home, const Datasource& datasource);
+
+// The error of work that needed them.
+Finding author_gone(const Datasource& datasource);
 
 }  // namespace sheaf

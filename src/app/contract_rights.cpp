@@ -1,19 +1,10 @@
 #include "app/contract_rights.h"
 
-#include <fmt/format.h>
-
 #include "app/permissions.h"
 #include "base/error.h"
 #include "refresh/contract/declare.h"
 
 namespace sheaf {
-
-void require_author_view(const Context& context, const Datasource& owner, const Datasource& other) {
-  const Context author = author_context(context.shared_home(), owner);
-  if (can_see(author, other)) return;
-  fail("forbidden", fmt::format("it acts with the rights of {}, who may no longer view its input.", author.actor()),
-       "Grant them VIEW again, or have the contract saved by someone who has it.");
-}
 
 Json with_bound_contract(const Context& context, const std::string& name, Json given,
                          const std::optional<Datasource>& existing) {

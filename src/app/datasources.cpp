@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/audit.h"
+#include "app/authors.h"
 #include "app/flows.h"
 #include "app/permissions.h"
 #include "app/saving_rights.h"
@@ -77,7 +78,9 @@ Preview preview_new_datasource(const Context& context, const std::string& name, 
                                const Effort& effort) {
   require_free_name(context, name);
   Declaration declared = permitted_declaration(context, name, given, std::nullopt, false);
-  Preview result = preview(context.home(), declared.datasource, effort);
+  declared.datasource.author_id = context.user().id;
+  Preview result =
+      preview(context.home(), declared.datasource, author_rights(context.home(), declared.datasource), effort);
   append(result.findings, std::move(declared.findings));
   return result;
 }

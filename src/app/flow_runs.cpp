@@ -1,39 +1,17 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
+#include "app/authors.h"
 #include "app/flows.h"
 #include "app/permissions.h"
-#include "base/text.h"
+#include "app/run_one.h"
 #include "refresh/flow.h"
 
 namespace sheaf {
 namespace {
 
-constexpr const char* kSwitchedOff = "flow_switched_off";
-constexpr const char* kNewInput = "new input";
-
 bool has_code(const Findings& findings, const std::string& code) {
   return std::ranges::contains(findings, code, &Finding::code);
-}
-
-// Why the flow's author could not run it now, if so.
-std::optional<std::string> lost_flow_rights(const Context& context, const Datasource& flow) {
-  try {
-    const Context author = author_context(context.shared_home(), flow);
-    const std::string who = in_quotes(author.actor()) + ", who last changed it,";
-    for (const FlowInput& input : flow_inputs(flow)) {
-      if (can_see(author, context.catalog().datasource_by_id(input.id))) continue;
-      return fmt::format("{} may not view its input {}.", who, in_quotes(input.name));
-    }
-    if (!author.has(Capability::run, folder_of(flow.name))) return who + " may no longer run it.";
-    require_destinations(author, flow);
-    return std::nullopt;
-  } catch (const Error& error) {
-    if (refusal_status(error.findings()) == 0) throw;
-    return error.findings().front().message;
-  }
 }
 
 class OrderedRefresh {
@@ -53,7 +31,7 @@ class OrderedRefresh {
         continue;
       }
       if (is_cancelled_) return;
-      RunReport report = series_.refresh_one(context_, name, series_.request(name));
+      RunReport report = refresh_for_user(name);
       // Without a recorded run, the user may have had no right to start anything.
       if (datasource && report.run.number != 0) sources.insert(datasource->id);
       take(std::move(report));
@@ -79,6 +57,10 @@ class OrderedRefresh {
     }
   }
 
+  RunReport refresh_for_user(const std::string& name) const {
+    return run_for_user(context_, name, {"refresh", "", refresh}, series_.request(name));
+  }
+
   void take(RunReport report, bool is_visible = true) {
     is_cancelled_ = any_failure(report) == Failure::cancelled;
     has_succeeded_ = !report.failure;
@@ -87,7 +69,7 @@ class OrderedRefresh {
 
   bool refresh_asked(const Datasource& flow) {
     if (is_cancelled_) return false;
-    RunReport report = series_.refresh_one(context_, flow.name, series_.request(flow.name));
+    RunReport report = refresh_for_user(flow.name);
     const bool is_recorded = report.run.number != 0;
     take(std::move(report));
     return is_recorded;
@@ -96,17 +78,16 @@ class OrderedRefresh {
   bool refresh_if_due(const Datasource& listed) {
     const std::optional<Datasource> flow = context_.catalog().find_datasource(listed.name);
     if (is_cancelled_ || !flow || flow->schedule_paused || !is_behind_inputs(context_.catalog(), *flow)) return false;
-    // One run records why it is off. It is nobody's, and ends at require_flow_rights().
+    // One run is enough to record why a flow is switched off.
     const std::vector<Run> last = History(context_.catalog(), *flow).runs(1);
-    const bool is_off = lost_flow_rights(context_, *flow).has_value();
-    if (is_off && !last.empty() && is_switched_off(last.front())) return false;
-    const Context runner =
-        is_off ? Context(context_.shared_home(), {.name = kNewInput, .administrator = true, .unattended = true})
-               : author_context(context_.shared_home(), *flow);
+    const bool was_off = !last.empty() && has_code(last.front().findings, "flow_switched_off");
+    if (was_off && author_rights(context_.home(), *flow).switched_off) return false;
+
     const RunRequest asked = series_.request(flow->name);
-    RunReport report = series_.refresh_one(runner, flow->name,
-                                           {.actor = kNewInput, .effort = asked.effort, .progress = asked.progress});
-    if (has_code(report.run.findings, "already_running")) return false;
+    RunReport report = refresh_unattended(context_.home(), *flow,
+                                          {.actor = "new input", .effort = asked.effort, .progress = asked.progress});
+    const Findings& findings = report.run.findings;
+    if (has_code(findings, "already_running") || has_code(findings, "schedule_paused")) return false;
     take(std::move(report), can_see(context_, *flow));
     return true;
   }
@@ -118,15 +99,6 @@ class OrderedRefresh {
 };
 
 }  // namespace
-
-void require_flow_rights(const Context& context, const Datasource& flow) {
-  if (const auto reason = lost_flow_rights(context, flow)) {
-    fail(kSwitchedOff, fmt::format("the flow {} is switched off: {}", in_quotes(flow.name), *reason),
-         "Give those rights back, or have someone who has them change the flow.");
-  }
-}
-
-bool is_switched_off(const Run& run) { return has_code(run.findings, kSwitchedOff); }
 
 void refresh_in_order(const Context& context, const std::vector<std::string>& names,
                       const std::vector<std::string>& changed, const RefreshSeries& series) {

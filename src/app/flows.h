@@ -21,15 +21,8 @@ std::vector<std::size_t> saving_order(const Context& context, const Json& entrie
 // For a datasource that is about to be removed.
 void refuse_if_read_by_flows(const Context& context, const Datasource& datasource);
 
-// The Error `flow_switched_off`, unless whoever last changed or moved the flow may still run it and view its inputs.
-void require_flow_rights(const Context& context, const Datasource& flow);
-
-// Whether that is why the run failed.
-bool is_switched_off(const Run& run);
-
 struct RefreshSeries {
   std::function<RunRequest(const std::string& name)> request;
-  std::function<RunReport(const Context&, const std::string& name, RunRequest)> refresh_one;
   std::function<void(RunReport)> take;  // Not given the runs of flows that the user may not view.
 };
 

@@ -3,38 +3,14 @@
 #include <utility>
 
 #include "app/audit.h"
-#include "app/contract_rights.h"
+#include "app/authors.h"
 #include "app/flows.h"
 #include "app/permissions.h"
-#include "outputs/deliver.h"
-#include "outputs/lineage.h"
-#include "outputs/notify/changes.h"
+#include "app/run_one.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
 namespace {
-
-template <class Action>
-RunReport run_by_name(const Context& context, const std::string& name, Capability capability, RunRequest& request,
-                      const Action& act) {
-  if (request.actor.empty()) request.actor = context.actor();
-  request.follow_up = [](Home& home, const Datasource& datasource, const RunRequest& asked, Run& run) {
-    if (!is_switched_off(run)) deliver(home, datasource, asked, run);
-    notify::post_changes(home, datasource);
-  };
-  request.announce = report_lineage;
-  request.require_view = std::bind_front(require_author_view, std::cref(context));
-  request.require_flow_rights = [&](const Datasource& flow) { require_flow_rights(context, flow); };
-  try {
-    return act(permitted_datasource(context, name, capability));
-  } catch (const Error& error) {
-    return {.datasource = name,
-            .run = {.status = RunStatus::failed,
-                    .retry = error.failure() == Failure::try_later,
-                    .findings = error.findings()},
-            .failure = error.failure()};
-  }
-}
 
 History living_history(const Context& context, const std::string& name) {
   const Datasource datasource = permitted_datasource(context, name, Capability::view);
@@ -42,23 +18,19 @@ History living_history(const Context& context, const std::string& name) {
   return {context.catalog(), datasource};
 }
 
-RunReport refresh_alone(const Context& context, const std::string& name, RunRequest request) {
-  return run_by_name(context, name, Capability::run, request, [&](const Datasource& datasource) {
-    require_refresh(context, datasource);
-    audit(context, "datasource.refresh", datasource.name);
-    return refresh(context.home(), datasource, request);
-  });
-}
-
 RunReport with_flows(const Context& context, const RunRequest& request, RunReport report) {
   if (report.run.number == 0 || any_failure(report) == Failure::cancelled) return report;
   refresh_in_order(context, {}, {report.datasource},
-                   {[&](const std::string& /*name*/) { return request; }, refresh_alone,
+                   {[&](const std::string& /*name*/) { return request; },
                     [&](RunReport flow) { report.flows.push_back(std::move(flow)); }});
   return report;
 }
 
 }  // namespace
+
+RunReport refresh_on_schedule(const Context& author, const Datasource& datasource, const RunRequest& request) {
+  return with_flows(author, request, refresh_unattended(author.home(), datasource, request));
+}
 
 RunReport refresh_datasource(const Context& context, const std::string& name, RunRequest request) {
   std::vector<RunReport> reports;
@@ -72,7 +44,7 @@ RunReport refresh_datasource(const Context& context, const std::string& name, Ru
 
 void refresh_datasources(const Context& context, const std::vector<std::string>& names, const RequestFor& request,
                          const TakeReport& take) {
-  refresh_in_order(context, names, {}, {request, refresh_alone, take});
+  refresh_in_order(context, names, {}, {request, take});
 }
 
 void check_datasources(const Context& context, const std::vector<std::string>& names, const RequestFor& request,
@@ -85,28 +57,26 @@ void check_datasources(const Context& context, const std::vector<std::string>& n
 }
 
 RunReport check_datasource(const Context& context, const std::string& name, RunRequest request) {
-  return run_by_name(context, name, Capability::run, request, [&](const Datasource& datasource) {
+  if (request.actor.empty()) request.actor = context.actor();
+  try {
+    const Datasource datasource = permitted_datasource(context, name, Capability::run);
     require_source(context, datasource);
-    return check(context.home(), datasource, request);
-  });
+    return check(context.home(), datasource, request, author_rights(context.home(), datasource));
+  } catch (const Error& error) {
+    return unstarted_report(name, error);
+  }
 }
 
-RunReport roll_back(const Context& context, const std::string& name, std::int64_t version, RunRequest request) {
-  RunReport report = run_by_name(context, name, Capability::edit, request, [&](const Datasource& datasource) {
-    require_destinations(context, datasource);
-    audit(context, "datasource.rollback", datasource.name, "version " + std::to_string(version));
-    return rollback(context.home(), datasource, version, request);
-  });
-  return with_flows(context, request, std::move(report));
+RunReport roll_back(const Context& context, const std::string& name, std::int64_t version, const RunRequest& request) {
+  const RunAction action{"rollback", "version " + std::to_string(version),
+                         [&](RecordedRun& run) { rollback(run, version); }};
+  return with_flows(context, request, run_for_user(context, name, action, request));
 }
 
-RunReport forget_file(const Context& context, const std::string& name, const std::string& file, RunRequest request) {
-  RunReport report = run_by_name(context, name, Capability::edit, request, [&](const Datasource& datasource) {
-    require_destinations(context, datasource);
-    audit(context, "datasource.forget", datasource.name, file);
-    return forget(context.home(), datasource, file, request);
-  });
-  return with_flows(context, request, std::move(report));
+RunReport forget_file(const Context& context, const std::string& name, const std::string& file,
+                      const RunRequest& request) {
+  const RunAction action{"forget", file, [&](RecordedRun& run) { forget(run, file); }};
+  return with_flows(context, request, run_for_user(context, name, action, request));
 }
 
 std::vector<std::string> datasource_names(const Context& context) {

@@ -16,8 +16,11 @@ namespace sheaf {
 // without an actor takes the context's. All but a check go on to the flows that read the datasource.
 RunReport refresh_datasource(const Context& context, const std::string& name, RunRequest request);
 RunReport check_datasource(const Context& context, const std::string& name, RunRequest request);
-RunReport roll_back(const Context& context, const std::string& name, std::int64_t version, RunRequest request);
-RunReport forget_file(const Context& context, const std::string& name, const std::string& file, RunRequest request);
+RunReport roll_back(const Context& context, const std::string& name, std::int64_t version, const RunRequest& request);
+RunReport forget_file(const Context& context, const std::string& name, const std::string& file,
+                      const RunRequest& request);
+// For a firing of its schedule. The report holds the flows that `author` may view.
+RunReport refresh_on_schedule(const Context& author, const Datasource& datasource, const RunRequest& request);
 
 using RequestFor = std::function<RunRequest(const std::string& name)>;
 using TakeReport = std::function<void(RunReport)>;

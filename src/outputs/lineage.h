@@ -6,7 +6,7 @@
 
 namespace sheaf {
 
-// For RunRequest::announce.
+// Call it when a recorded run has started, and when it has ended. It neither throws nor waits.
 void report_lineage(Home& home, const Datasource& datasource, const Run& run);
 
 // Before the process ends. Gives the events that are left two seconds, and warns if any was lost.

@@ -7,11 +7,12 @@
 namespace sheaf {
 
 Assembled compute_flow(const Work& work, std::optional<std::int64_t> most_rows) {
-  if (work.request.require_flow_rights) work.request.require_flow_rights(work.datasource);
+  if (work.rights.switched_off) throw Error(Failure::failed, *work.rights.switched_off);
   Catalog& catalog = work.home.catalog();
   Manifest manifest{.source = work.settings.source, .files = {KnownFile()}};
   std::vector<SqlInput> inputs;
   for (const auto& [name, id] : flow_inputs(work.datasource)) {
+    work.rights.require_view(id);
     const Datasource input = catalog.datasource_by_id(id);
     const Version version = History(catalog, input).version();
     const UsedFile used = used_version(input, version);

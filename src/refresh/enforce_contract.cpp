@@ -20,7 +20,7 @@ contract::Subject subject_of(const Work& work, const Assembled& assembled, bool 
           .now = work.now(),
           .rows_before = current.rows,
           .accepts_drop = accepts_drop,
-          .require_view = [&work](const Datasource& other) { work.request.require_view(work.datasource, other); },
+          .rights = work.rights,
           .effort = work.request.effort};
 }
 

@@ -61,9 +61,9 @@ void preview_flow(const Work& work, Preview& preview) {
 
 }  // namespace
 
-Preview preview(Home& home, const Datasource& datasource, const Effort& effort) {
+Preview preview(Home& home, const Datasource& datasource, const InputRights& rights, const Effort& effort) {
   Preview result;
-  RunReport report = trial_run(home, datasource, {.effort = effort}, [&](Work& work) {
+  RunReport report = trial_run(home, datasource, {.effort = effort}, rights, [&](Work& work) {
     if (is_flow(datasource)) return preview_flow(work, result);
     if (is_upload(datasource)) fail_without_upload(datasource);
     const OpenConnection connection(home, home.catalog().connection_by_id(datasource.connection_id), true);

@@ -6,6 +6,7 @@
 
 #include "base/effort.h"
 #include "cells/workbook.h"
+#include "refresh/contract/input_rights.h"
 #include "sources/file_store.h"
 #include "store/home.h"
 #include "table/table_file.h"
@@ -23,6 +24,6 @@ struct Preview {
 
 // What a datasource, saved or not, would read. It changes nothing. When not even the files can be listed, that is
 // thrown.
-Preview preview(Home& home, const Datasource& datasource, const Effort& effort);
+Preview preview(Home& home, const Datasource& datasource, const InputRights& rights, const Effort& effort);
 
 }  // namespace sheaf

@@ -15,22 +15,6 @@
 namespace sheaf {
 namespace {
 
-// What `step` throws, as an Error, so that a run is recorded and reported however it ends.
-std::optional<Error> failure_of(const std::function<void()>& step) {
-  try {
-    step();
-    return std::nullopt;
-  } catch (const Error& error) {
-    return error;
-  } catch (const std::bad_alloc&) {
-    return Error(Failure::failed,
-                 make_error("out_of_memory", "there was not enough memory.", "Free some memory, and try again."));
-  } catch (const std::exception& error) {
-    return Error(Failure::failed, make_error("internal_error", fmt::format("Sheaf has a bug: {}.", error.what()),
-                                             "Please report it, with the command that you ran."));
-  }
-}
-
 void note_failure(const Work& work, const Error& error) {
   Run& run = work.report.run;
   work.report.failure = error.failure();
@@ -96,19 +80,51 @@ void record_failure(const Work& work) {
   work.report.failure.reset();
 }
 
-// False if the job has had its run, which the report then holds.
-bool start_recorded(Work& work, Datasource& datasource, const DatasourceLock& lock) {
-  Catalog& catalog = work.home.catalog();
-  datasource = catalog.datasource_by_id(datasource.id);
-  note_current_version(work);
+RunReport new_report(Home& home, const Datasource& datasource, const std::string& action, const RunRequest& request) {
+  return {.datasource = datasource.name,
+          .run = {.action = action, .actor = request.actor, .started_at = home.clock().now()}};
+}
+
+}  // namespace
+
+std::optional<Error> failure_of(const std::function<void()>& step) {
+  try {
+    step();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return Error(Failure::failed,
+                 make_error("out_of_memory", "there was not enough memory.", "Free some memory, and try again."));
+  } catch (const std::exception& error) {
+    return Error(Failure::failed, make_error("internal_error", fmt::format("Sheaf has a bug: {}.", error.what()),
+                                             "Please report it, with the command that you ran."));
+  }
+}
+
+RecordedRun::RecordedRun(Home& home, Datasource datasource, const std::string& action, const RunRequest& request)
+    : datasource_(std::move(datasource)),
+      report_(new_report(home, datasource_, action, request)),
+      work_{home, datasource_, request, report_} {}
+
+void RecordedRun::lock() {
+  note_current_version(work_);  // For the report of a run that is turned away.
+  lock_.emplace(work_.home, datasource_);
+  datasource_ = work_.home.catalog().datasource_by_id(datasource_.id);
+  note_current_version(work_);
+}
+
+bool RecordedRun::start(InputRights rights) {
+  work_.rights = std::move(rights);
   // First, since what a dead run left may be what fills the disk.
-  tidy_folder(work.home, datasource, lock);
-  History history(catalog, datasource);
-  Transaction transaction = catalog.begin();
-  lock.confirm();
+  tidy_folder(work_.home, datasource_, lock_.value());
+
+  History history(work_.home.catalog(), datasource_);
+  Transaction transaction = work_.home.catalog().begin();
+  lock_.value().confirm();
   history.fail_unfinished_runs();
-  Run& run = work.report.run;
-  const std::string& job = work.request.job;
+  Run& run = report_.run;
+  const std::string& job = work_.request.job;
   if (const std::optional<Run> done = job.empty() ? std::nullopt : history.committed_run_of(job)) {
     transaction.commit();
     run = *done;
@@ -122,54 +138,34 @@ bool start_recorded(Work& work, Datasource& datasource, const DatasourceLock& lo
   return true;
 }
 
-RunReport new_report(Home& home, const Datasource& datasource, const std::string& action, const RunRequest& request) {
-  return {.datasource = datasource.name,
-          .run = {.action = action, .actor = request.actor, .started_at = home.clock().now()}};
+void RecordedRun::publish(const std::function<Publication(Work&)>& act) {
+  work_.scratch_folder = drafts_folder(work_.home, datasource_);
+  work_.settings = parse_refresh_settings(datasource_);
+  commit_run(work_, act(work_), lock_.value());
 }
 
-}  // namespace
-
-RunReport recorded_run(Home& home, const Datasource& datasource, const std::string& action, const RunRequest& request,
-                       const std::function<Publication(Work&)>& act) {
-  RunReport report = new_report(home, datasource, action, request);
-  Datasource current = datasource;
-  Work work{home, current, request, report};
-  std::optional<DatasourceLock> lock;
-  std::optional<Error> failure = failure_of([&] {
-    note_current_version(work);
-    lock.emplace(home, datasource);
-    if (!start_recorded(work, current, *lock)) return;
-    if (request.announce) request.announce(home, current, report.run);
-    work.scratch_folder = drafts_folder(home, current);
-    work.settings = parse_refresh_settings(current);
-    commit_run(work, act(work), *lock);
-  });
+bool RecordedRun::finish(std::optional<Error> failure) {
   // Whatever else went wrong for a run that was taken over follows from that.
-  const std::optional<Error> lapsed = lock ? failure_of([&] { lock->confirm(); }) : std::nullopt;
+  const std::optional<Error> lapsed = lock_ ? failure_of([&] { lock_->confirm(); }) : std::nullopt;
   if (failure && lapsed) failure = lapsed;
-  if (failure) note_failure(work, *failure);
-  if (report.run.number == 0) return report;
+  if (failure) note_failure(work_, *failure);
+  if (report_.run.number == 0) return false;
+
   // If even this fails, as on a full disk, the next run marks this one as dead.
-  if (failure) failure_of([&] { record_failure(work); });
-  if (request.announce) request.announce(home, current, report.run);
-  if (const auto untidy = failure_of([&] { tidy_folder(home, current, *lock); }); untidy && !report.failure) {
-    report.run.findings.push_back(make_warning(
-        "stable_path_behind", fmt::format("the stable path may still hold the previous version: {}", untidy->what()),
-        "`sheaf path`, or the next refresh, repairs it."));
+  if (failure) failure_of([&] { record_failure(work_); });
+  const std::optional<Error> untidy = failure_of([&] { tidy_folder(work_.home, datasource_, lock_.value()); });
+  if (untidy && !report_.failure) {
+    work_.add(make_warning("stable_path_behind",
+                           fmt::format("the stable path may still hold the previous version: {}", untidy->what()),
+                           "`sheaf path`, or the next refresh, repairs it."));
   }
-  const bool is_overtaken = lapsed || report.run.version < current.version;
-  if (request.follow_up && !is_overtaken && report.failure != Failure::cancelled) {
-    if (const auto broken = failure_of([&] { request.follow_up(home, current, request, report.run); })) {
-      report.run.deliveries.push_back({.version = report.run.version, .findings = broken->findings()});
-    }
-  }
-  return report;
+  return !lapsed && report_.run.version >= datasource_.version && report_.failure != Failure::cancelled;
 }
 
-RunReport trial_run(Home& home, const Datasource& datasource, const RunRequest& request,
+RunReport trial_run(Home& home, const Datasource& datasource, const RunRequest& request, const InputRights& rights,
                     const std::function<void(Work&)>& act) {
   RunReport report = new_report(home, datasource, "check", request);
-  Work work{home, datasource, request, report};
+  Work work{home, datasource, request, report, rights};
   const std::optional<Error> failure = failure_of([&] {
     note_current_version(work);
     const ScratchFolder scratch;

@@ -153,8 +153,8 @@ std::optional<Failure> any_failure(const RunReport& report) {
   return failure;
 }
 
-RunReport refresh(Home& home, const Datasource& datasource, const RunRequest& request) {
-  return recorded_run(home, datasource, "refresh", request, [](Work& work) {
+void refresh(RecordedRun& run) {
+  run.publish([](Work& work) {
     Assembled assembled = build_table(work);
     assembled.manifest.reported = sort_findings(work);
     Publication publication = save(work, assembled);
@@ -164,10 +164,10 @@ RunReport refresh(Home& home, const Datasource& datasource, const RunRequest& re
   });
 }
 
-RunReport check(Home& home, const Datasource& datasource, const RunRequest& request) {
+RunReport check(Home& home, const Datasource& datasource, const RunRequest& request, const InputRights& rights) {
   RunRequest everything = request;
   everything.full = true;
-  RunReport report = trial_run(home, datasource, everything, [](Work& work) {
+  RunReport report = trial_run(home, datasource, everything, rights, [](Work& work) {
     const Manifest manifest = build_table(work).manifest;
     sort_findings(work);
     work.report.run.status = manifest.digest == work.previous.digest ? RunStatus::unchanged : RunStatus::succeeded;
@@ -178,9 +178,9 @@ RunReport check(Home& home, const Datasource& datasource, const RunRequest& requ
   return report;
 }
 
-RunReport rollback(Home& home, const Datasource& datasource, std::int64_t version, const RunRequest& request) {
-  return recorded_run(home, datasource, "rollback", request, [&](Work& work) {
-    const Version old = History(home.catalog(), work.datasource).version(version);
+void rollback(RecordedRun& run, std::int64_t version) {
+  run.publish([&](Work& work) {
+    const Version old = History(work.home.catalog(), work.datasource).version(version);
     const Manifest manifest = read_manifest(fetch_stored(work, old.manifest));
     open_stored(fetch_stored(work, old.snapshot), manifest, true);
     if (work.datasource.settings.contains("schedule")) {
@@ -199,9 +199,9 @@ RunReport rollback(Home& home, const Datasource& datasource, std::int64_t versio
   });
 }
 
-RunReport forget(Home& home, const Datasource& datasource, const std::string& file, const RunRequest& request) {
-  return recorded_run(home, datasource, "forget", request, [&](Work& work) {
-    History(home.catalog(), work.datasource).version();
+void forget(RecordedRun& run, const std::string& file) {
+  run.publish([&](Work& work) {
+    History(work.home.catalog(), work.datasource).version();
     load_previous(work);
     const std::size_t forgotten = file_to_forget(work, file);
     // The other rows stay just as they are, whatever has been set since they were read.

@@ -1,5 +1,4 @@
-// The runs of a datasource. Each publishes a whole new version or leaves the old one, and reports a failure rather
-// than throwing it.
+// What a run can do to a datasource. Each publishes a whole new version or leaves the old one.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +10,7 @@
 
 #include "base/effort.h"
 #include "base/error.h"
+#include "refresh/contract/input_rights.h"
 #include "store/history.h"
 #include "store/home.h"
 
@@ -18,21 +18,13 @@ namespace sheaf {
 
 struct RunRequest {
   std::string actor;
-  // Of a server. If its run has been committed already, by a worker that then went away, only the follow-up is done.
+  // Of a server. If its run has been committed already, by a worker that then went away, only its deliveries are made.
   std::string job;
   bool full = false;    // Read the unchanged files too.
   bool accept = false;  // Publish what schema_changes, or a change of settings, would have refused.
   Effort effort;
   // Optional. `total` is 0 for a step that has no parts.
   std::function<void(std::string_view label, std::int64_t done, std::int64_t total)> progress;
-  // Optional. Called once the run is recorded, unless it was cancelled, while it still has the datasource's lock.
-  std::function<void(Home&, const Datasource&, const RunRequest&, Run&)> follow_up;
-  // Optional. Called before a flow's SQL runs, and throws if it may not.
-  std::function<void(const Datasource&)> require_flow_rights;
-  // Throws unless the contract of `owner` may read `other`.
-  std::function<void(const Datasource& owner, const Datasource& other)> require_view;
-  // Optional. Called when a recorded run has started, and when it has ended. It must neither throw nor wait.
-  std::function<void(Home&, const Datasource&, const Run&)> announce;
 };
 
 struct RunReport {
@@ -47,15 +39,17 @@ struct RunReport {
 // Why the run, or else one of its deliveries, did not succeed.
 std::optional<Failure> any_failure(const RunReport& report);
 
-RunReport refresh(Home& home, const Datasource& datasource, const RunRequest& request);
+class RecordedRun;
+
+void refresh(RecordedRun& run);
 
 // Reads every file as a refresh would, and tells how that would end. It takes no lock and records nothing.
-RunReport check(Home& home, const Datasource& datasource, const RunRequest& request);
+RunReport check(Home& home, const Datasource& datasource, const RunRequest& request, const InputRights& rights);
 
 // Publishes a kept version again, with its manifest, and pauses the schedule.
-RunReport rollback(Home& home, const Datasource& datasource, std::int64_t version, const RunRequest& request);
+void rollback(RecordedRun& run, std::int64_t version);
 
 // Drops the rows that came from one file, named by its path or by its name where that is unique.
-RunReport forget(Home& home, const Datasource& datasource, const std::string& file, const RunRequest& request);
+void forget(RecordedRun& run, const std::string& file);
 
 }  // namespace sheaf

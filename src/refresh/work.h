@@ -18,6 +18,7 @@ struct Work {
   const Datasource& datasource;
   const RunRequest& request;
   RunReport& report;  // The stages add their findings and counts as they go, so that a failure has them too.
+  InputRights rights;
   std::string scratch_folder;
   RefreshSettings settings;
   Manifest previous;                      // Empty before the first version.

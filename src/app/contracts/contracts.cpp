@@ -1,5 +1,6 @@
 #include "app/contracts/contracts.h"
 
+#include "app/authors.h"
 #include "app/contract_rights.h"
 #include "app/contracts/odcs.h"
 #include "app/datasources.h"
@@ -15,13 +16,14 @@ struct CurrentTable {
   CurrentTable(const Context& context, const Datasource& datasource, const Effort& effort)
       : version(History(context.catalog(), datasource).version()),
         manifest(read_manifest(stored_file(context.home(), datasource, manifest_name(datasource)))),
+        rights(author_rights(context.home(), datasource)),
         subject{.home = context.home(),
                 .datasource = datasource,
                 .path = stored_file(context.home(), datasource, version.snapshot),
                 .manifest = manifest,
                 .now = context.home().clock().now(),
                 .rows_before = version.rows,
-                .require_view = [&](const Datasource& other) { require_author_view(context, datasource, other); },
+                .rights = rights,
                 .effort = effort} {}
 
   // The datasource's own knows where the rows have moved since, unless a run has just published another version.
@@ -31,6 +33,7 @@ struct CurrentTable {
 
   Version version;
   Manifest manifest;
+  InputRights rights;
   contract::Subject subject;
 };
 

@@ -7,6 +7,7 @@
 #include "app/audit.h"
 #include "app/jobs/job_table.h"
 #include "app/permissions.h"
+#include "app/run_one.h"
 #include "base/text.h"
 
 namespace sheaf {
@@ -91,7 +92,7 @@ Job submit_job(const Context& context, const JobRequest& request) {
     const Capability needed = request.kind == JobRequest::Kind::cells ? Capability::view : Capability::run;
     const Datasource datasource = permitted_datasource(context, request.datasource, needed);
     if (request.kind == JobRequest::Kind::refresh) {
-      require_refresh(context, datasource);
+      require_run(context, datasource, action_name(request.kind), request.accept);
     } else if (request.kind == JobRequest::Kind::cells) {
       require_source_cells(context, datasource);
     } else {

@@ -34,15 +34,6 @@ void give_way_to_server() {
   std::ofstream("/proc/self/oom_score_adj") << 1000;
 }
 
-Context schedule_context(const std::shared_ptr<Home>& home, const StoredJob& job, const Datasource& datasource) {
-  if (datasource.schedule_paused) {
-    fail_later("schedule_paused", "a rollback paused the schedule while this run was waiting.", "Refresh by hand.");
-  }
-  Actor author = author_context(home, datasource).user();
-  author.name = job.actor;
-  return {home, std::move(author)};
-}
-
 std::string discovery_report(const Context& context, const StoredJob& job, const Effort& effort) {
   const Discovery discovery = discover(context, {job.datasource, job.settings.at("settings")}, effort);
   Json report = discovery;
@@ -68,8 +59,14 @@ std::string job_report(const std::shared_ptr<Home>& home, const StoredJob& job, 
     show("waiting for an earlier attempt to end", 0, 0);
     system_clock().sleep(250 * kMillisecond, effort.stop);
   }
-  const Context context =
-      job.is_scheduled() ? schedule_context(home, job, datasource) : user_context(home, job.user_id);
+  const RunRequest request{
+      .actor = job.actor, .job = job.id, .full = job.full, .accept = job.accept, .effort = effort, .progress = show};
+  if (job.is_scheduled()) {
+    const std::optional<Context> author = find_author(*home, datasource);
+    if (!author) throw Error(Failure::failed, author_gone(datasource));
+    return json_line(report_json(refresh_on_schedule(*author, datasource, request)));
+  }
+  const Context context = user_context(home, job.user_id);
   if (job.kind == JobRequest::Kind::cells) {
     require_source_cells(context, permitted_datasource(context, datasource.name, Capability::view));
     Json report = {{"datasource", datasource.name}, {"status", "succeeded"}, {"findings", Json::array()}};
@@ -77,9 +74,7 @@ std::string job_report(const std::shared_ptr<Home>& home, const StoredJob& job, 
     return json_line(report);
   }
   const auto run = job.kind == JobRequest::Kind::check ? check_datasource : refresh_datasource;
-  return json_line(
-      report_json(run(context, datasource.name,
-                      {.job = job.id, .full = job.full, .accept = job.accept, .effort = effort, .progress = show})));
+  return json_line(report_json(run(context, datasource.name, request)));
 }
 
 }  // namespace

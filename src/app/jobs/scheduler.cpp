@@ -2,33 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "app/authors.h"
 #include "app/jobs/job_table.h"
-#include "app/permissions.h"
 #include "refresh/cron.h"
 #include "store/schedule_switch.h"
 
 namespace sheaf {
 namespace {
-
-// Who the schedule acts as. Nothing, and it is switched off, if they may no longer refresh the datasource.
-std::optional<Actor> entitled_author(const std::shared_ptr<Home>& home, const Datasource& datasource) {
-  try {
-    const Context context = author_context(home, datasource);
-    require_refresh(context, datasource);
-    return context.user();
-  } catch (const Error& error) {
-    const bool is_gone = error.findings().front().code == "author_gone";
-    if (!is_gone && refusal_status(error.findings()) == 0) throw;
-    const Finding reason =
-        make_error("schedule_switched_off",
-                   fmt::format("the schedule has switched itself off: whoever last changed the datasource {}.",
-                               is_gone ? "has been removed or disabled"
-                                       : "no longer has RUN on it and CONNECT on its connections"),
-                   "Someone who has those rights can switch it on by saving the schedule again.");
-    switch_schedule_off(home->catalog(), datasource, reason);
-    return std::nullopt;
-  }
-}
 
 // False if another process was quicker, or the schedule has been saved meanwhile.
 bool count_anew(Database& database, const std::string& id, Micros counted_from, Micros now) {
@@ -43,9 +23,16 @@ bool count_anew(Database& database, const std::string& id, Micros counted_from, 
 // Gives the reason if it queued nothing.
 std::string_view queue_firing(const std::shared_ptr<Home>& home, const Datasource& datasource) {
   if (datasource.schedule_paused) return "skipped, since a rollback paused it";
-  const std::optional<Actor> author = entitled_author(home, datasource);
-  if (!author) return "switched off, since its author may no longer refresh it";
-  StoredJob job{{.datasource = datasource.name, .actor = fmt::format("schedule ({})", author->name)}, datasource.id};
+  const std::optional<Context> author = find_author(*home, datasource);
+  if (const std::optional<Finding> problem = schedule_problem(*home, datasource); problem || !author) {
+    switch_schedule_off(home->catalog(), datasource,
+                        make_error("schedule_switched_off",
+                                   problem.value_or(author_gone(datasource)).message + " It has switched itself off.",
+                                   "Give those rights back and save the schedule again, or have someone who has them "
+                                   "take the datasource over."));
+    return "switched off, since its author may no longer refresh it";
+  }
+  StoredJob job{{.datasource = datasource.name, .actor = fmt::format("schedule ({})", author->actor())}, datasource.id};
   return JobTable(*home).add(job) ? "" : "skipped, since a refresh is still waiting or under way";
 }
 

@@ -51,7 +51,7 @@ Datasource permitted_input(const Subject& subject, const std::string& name, cons
     fail("unknown_datasource", fmt::format("the datasource {} has been removed.", in_quotes(name)),
          "Remove the rule, or save it again with a datasource that exists.");
   }
-  subject.require_view(*other);
+  subject.rights.require_view(id);
   return std::move(*other);
 }
 

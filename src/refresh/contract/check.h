@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/effort.h"
+#include "refresh/contract/input_rights.h"
 #include "refresh/contract/rule.h"
 #include "refresh/manifest.h"
 #include "store/home.h"
@@ -22,8 +23,7 @@ struct Subject {
   Micros now = 0;
   std::int64_t rows_before = 0;  // Those of the version that it would replace.
   bool accepts_drop = false;
-  // Throws unless the contract's author may view the other datasource.
-  std::function<void(const Datasource&)> require_view;
+  const InputRights& rights;
   Effort effort;
 };
 
