@@ -27,12 +27,16 @@ class Applier {
 
   std::vector<Change> run() && {
     check_sections();
+    // Ordering flows parses their SQL. DuckDB is slow to load, and other writers wait for a transaction.
+    const std::vector<std::size_t> order = saving_order(context_, entries_of("datasource"));
     auto transaction = context_.catalog().begin();
-    save_section("connection", [&](const std::string& name, Json given) {
-      return save_connection(context_, name, with_absolute_paths(std::move(given)),
-                             context_.catalog().find_connection(name));
-    });
-    save_section("datasource", [&](const std::string& name, const Json& given) { return save_or_defer(name, given); });
+    save_section("connection", saving_order(context_, entries_of("connection")),
+                 [&](const std::string& name, Json given) {
+                   return save_connection(context_, name, with_absolute_paths(std::move(given)),
+                                          context_.catalog().find_connection(name));
+                 });
+    save_section("datasource", order,
+                 [&](const std::string& name, const Json& given) { return save_or_defer(name, given); });
     save_deferred_contracts();
     if (!errors_.empty()) throw Error(failure_, std::move(errors_));
     if (!request_.dry_run) transaction.commit();
@@ -66,10 +70,12 @@ class Applier {
     }
   }
 
-  void save_section(const std::string& kind, const Save& save) {
-    const Json entries = document_.value.value(kind + "s", Json());
+  Json entries_of(const std::string& kind) const { return document_.value.value(kind + "s", Json()); }
+
+  void save_section(const std::string& kind, const std::vector<std::size_t>& order, const Save& save) {
+    const Json entries = entries_of(kind);
     std::set<std::string> names;
-    for (const std::size_t index : saving_order(context_, entries)) {
+    for (const std::size_t index : order) {
       Json given = entries[index];
       entry_ = fmt::format("/{}s/{}", kind, index);
       std::string name;
@@ -106,7 +112,7 @@ class Applier {
     for (const auto& [place, entry, contract] : deferred_) {
       Change& change = changes_[place];
       try {
-        edit_datasource(context_, change.name, {{"contract", contract}}, false);
+        edit_datasource(context_, change.name, {.settings = {{"contract", contract}}});
       } catch (const Error& error) {
         if (error.failure() == Failure::cancelled || error.failure() == Failure::try_later) throw;
         add_errors(error, entry, "datasource " + in_quotes(change.name));

@@ -25,6 +25,14 @@ void audit(const Context& context, const Change& change) {
         join(change.settings, ", "));
 }
 
+void audit_read(const Context& context, const std::string& datasource, const std::string& detail, bool always) {
+  if (context.is_command_line()) return;  // Whoever can open the home folder can read its files unseen anyway.
+  const AuditEntry lately{
+      0, context.home().clock().now() - 10 * kMinute, context.actor(), "datasource.read", datasource, detail};
+  if (always || !has_entry_since(context.catalog().database(), lately))
+    audit(context, lately.action, datasource, detail);
+}
+
 std::vector<AuditEntry> list_audit(const Context& context, const AuditFilter& filter) {
   require_administrator(context);
   return audit_entries(context.catalog().database(), filter);

@@ -7,6 +7,7 @@
 #include "app/permissions.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "refresh/declaration.h"
 #include "refresh/flow.h"
 #include "store/schedule_switch.h"
 
@@ -57,6 +58,55 @@ std::optional<Finding> flow_problem(Home& home, const Datasource& datasource) {
                     fmt::format("the flow {} is switched off: {}", in_quotes(datasource.name), *lack), kAuthorRemedy);
 }
 
+bool changes_setting(const Datasource& before, const Datasource& after, const std::string& name) {
+  return before.settings.value(name, Json()) != after.settings.value(name, Json());
+}
+
+// The items of a list setting that are new or changed.
+std::vector<Json> added_items(const Datasource& before, const Datasource& after, const std::string& name) {
+  std::set<std::string> had;
+  for (const Json& item : before.settings.value(name, Json::array())) had.insert(json_line(item));
+  std::vector<Json> added;
+  for (const Json& item : after.settings.value(name, Json::array())) {
+    if (!had.contains(json_line(item))) added.push_back(item);
+  }
+  return added;
+}
+
+bool adds_rule_with_input(const Datasource& before, const Datasource& after) {
+  return !input_ids({.settings = {{"contract", added_items(before, after, "contract")}}}).empty();
+}
+
+// Whether its runs would read from or deliver to another place.
+bool changes_places(const Datasource& before, const Datasource& after) {
+  const auto moves = [&](const Setting& setting) {
+    return (setting.source || setting.name == "variables") && changes_setting(before, after, std::string(setting.name));
+  };
+  return before.connection_id != after.connection_id || std::ranges::any_of(datasource_settings(), moves) ||
+         !added_items(before, after, "destinations").empty();
+}
+
+void require_rights_of_author(const Context& context, const Datasource& datasource) {
+  // RUN is enough to own a schedule, but SQL and contracts are an editor's.
+  if (is_flow(datasource) || !input_ids(datasource).empty())
+    require_capability(context, Capability::edit, datasource.name);
+  auto lack = is_flow(datasource) ? lack_for_flow(context, datasource) : std::nullopt;
+  if (!lack && datasource.settings.contains("schedule")) lack = lack_for_refresh(context, datasource);
+  if (!lack) lack = lack_for_contract(context, datasource);
+  if (!lack) return;
+  fail("forbidden",
+       fmt::format("{} would then act with the rights of {}, who {}.", in_quotes(datasource.name), context.actor(),
+                   *lack),
+       "Ask for that right, or have someone who has it make the change.");
+}
+
+[[noreturn]] void fail_take_over_needed(const Datasource& datasource, const char* why) {
+  throw Error(Failure::refused,
+              make_error("take_over_needed", fmt::format("{} {}.", in_quotes(datasource.name), why),
+                         "Take it over, so that it acts with your rights, or ask its author to make the change.")
+                  .with_fix("Take it over", {{"take_over", true}}, FixScope::request));
+}
+
 }  // namespace
 
 std::set<std::string> input_ids(const Datasource& datasource) {
@@ -103,6 +153,32 @@ std::optional<Finding> author_problem(Home& home, const Datasource& datasource) 
   const auto lack = input_ids(datasource).empty() ? std::nullopt : author_lack(home, datasource, lack_for_contract);
   if (!lack) return std::nullopt;
   return make_error("contract_lacks_rights", "the contract cannot be checked: " + *lack, kAuthorRemedy);
+}
+
+void settle_author(const Context& context, const Datasource& before, Datasource& after, bool take_over) {
+  if (before.author_id == context.user().id) return;
+  if (!take_over) {
+    const bool is_scheduled = after.settings.contains("schedule");
+    const bool adds_rule = adds_rule_with_input(before, after);
+    const bool redirects_runs = (is_scheduled || is_flow(after)) && changes_places(before, after);
+    // One author answers for all of the work, so only an edit of its most far-reaching part hands it over.
+    bool rewrites_work = redirects_runs || (is_scheduled && changes_setting(before, after, "schedule"));
+    if (!input_ids(after).empty()) rewrites_work = adds_rule;
+    if (is_flow(after))
+      rewrites_work = changes_setting(before, after, "sql") || changes_setting(before, after, "input_ids");
+
+    if (!rewrites_work && !adds_rule && !redirects_runs) return;
+    if (!rewrites_work) fail_take_over_needed(before, "acts with its author's rights, and this change would use them");
+    if (author_problem(context.home(), before)) {
+      fail_take_over_needed(before, "has stopped because its author lacks rights, and this change would restart it");
+    }
+  }
+  require_rights_of_author(context, after);
+  after.author_id = context.user().id;
+}
+
+bool has_unattended_work(const Datasource& datasource) {
+  return is_flow(datasource) || datasource.settings.contains("schedule") || !input_ids(datasource).empty();
 }
 
 }  // namespace sheaf

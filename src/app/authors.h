@@ -24,4 +24,12 @@ std::optional<Finding> schedule_problem(Home& home, const Datasource& datasource
 // is gone or lacks a right. It needs no signed-in user, and any viewer of the datasource may see the result.
 std::optional<Finding> author_problem(Home& home, const Datasource& datasource);
 
+// Sets the author of `after`, which the user is saving in place of `before`. The user becomes the author by taking it
+// over, or by rewriting the very work that runs with the author's rights; either needs all the rights of that work. An
+// edit that would borrow the author's rights, or restart work that has stopped, is the Error `take_over_needed`.
+void settle_author(const Context& context, const Datasource& before, Datasource& after, bool take_over);
+
+// Whether anything of it runs with the author's rights.
+bool has_unattended_work(const Datasource& datasource);
+
 }  // namespace sheaf

@@ -1,10 +1,15 @@
 #include "app/change.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <filesystem>
 
 #include "base/environment.h"
+#include "base/error.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "store/catalog.h"
 
 namespace sheaf {
@@ -49,6 +54,31 @@ Json edited_settings(Json current, const Json& edit) {
     if (setting.empty()) current.erase(name);
   }
   return current;
+}
+
+bool is_same_value(const Json& left, const Json& right) {
+  if (left.is_array() && right.is_array()) return std::ranges::equal(left, right, is_same_value);
+  if (left.is_object() && right.is_object()) {
+    return std::ranges::all_of(differing_keys(left, right), [&](const std::string& key) {
+      return is_same_value(left.value(key, Json()), right.value(key, Json()));
+    });
+  }
+  const auto is_blank = [](const Json& value) { return value.empty() || is_empty_text(value); };
+  return left == right || (is_blank(left) && is_blank(right));
+}
+
+void require_expected(const std::string& what, const Json& current, const Json& expected) {
+  const Json seen = edited_settings(current, expected);
+  std::vector<std::string> stale = differing_keys(current, seen);
+  std::erase_if(stale, [&](const std::string& key) {
+    return is_same_value(current.value(key, Json()), seen.value(key, Json()));
+  });
+  if (!stale.empty()) fail_stale_write(fmt::format("{} of {}", list_quoted(stale), what));
+}
+
+void fail_stale_write(const std::string& what) {
+  fail("stale_write", fmt::format("someone else has changed {} meanwhile, so your change was not saved.", what),
+       "Load it again to see their change, then make yours.");
 }
 
 std::string moved_name(const std::string& old_name, const std::string& name) {

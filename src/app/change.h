@@ -33,6 +33,14 @@ std::vector<std::string> differing_keys(const Json& before, const Json& after);
 // any other value is replaced.
 Json edited_settings(Json current, const Json& edit);
 
+// Equality that ignores the order of keys, and takes null, "", [] and {} all for no value.
+bool is_same_value(const Json& left, const Json& right);
+
+// The Error `stale_write`, unless `current` still has the values that an editor saw. `expected` has the form of an
+// edit, so only the entries given of a map count. `what` reads `the user "anna"`.
+void require_expected(const std::string& what, const Json& current, const Json& expected);
+[[noreturn]] void fail_stale_write(const std::string& what);
+
 // `name`, or where that ends with a slash, the last part of `old_name` in that folder.
 std::string moved_name(const std::string& old_name, const std::string& name);
 

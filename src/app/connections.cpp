@@ -228,6 +228,12 @@ Change save_connection(const Context& context, const std::string& name, Json giv
   connection.settings = std::move(settings);
   if (change.action == Change::Action::unchanged) return change;
   auto transaction = context.catalog().begin();
+  if (existing) {
+    const Connection now = context.catalog().connection_by_id(existing->id);
+    if (now.name != existing->name || now.settings != existing->settings || now.secrets != existing->secrets) {
+      fail_stale_write("the connection " + in_quotes(existing->name));
+    }
+  }
   context.catalog().save_connection(connection);
   if (existing && existing->name != connection.name)
     audit(context, "connection.move", connection.name, "from " + existing->name);
@@ -249,6 +255,7 @@ Change edit_connection(const Context& context, const std::string& name, const Co
                        const AskSecret& ask) {
   const Connection existing = permitted_connection(context, name);
   require_connection_change(context, existing);
+  require_expected("the connection " + in_quotes(existing.name), existing.settings, edit.expected);
   const ConnectionType& type = connection_type(existing.type);
   for (const auto& [key, value] : edit.settings.items()) {
     if (key != "type" && require_setting(type.settings, key).secret && value.is_null()) {

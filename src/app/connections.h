@@ -27,7 +27,8 @@ Change add_connection(const Context& context, const std::string& name, const Jso
 struct ConnectionEdit {
   Json settings;  // As for edited_settings().
   std::optional<std::string> new_name;
-  bool renew_secret = false;  // Ask for it even though the stored one could stay.
+  bool renew_secret = false;       // Ask for it even though the stored one could stay.
+  Json expected = Json::object();  // As for require_expected().
 };
 
 Change edit_connection(const Context& context, const std::string& name, const ConnectionEdit& edit,

@@ -2,10 +2,12 @@
 #include <utility>
 
 #include "app/datasources.h"
+#include "app/hidden_inputs.h"
 #include "app/permissions.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "refresh/contract/rule.h"
+#include "store/accounts.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -19,6 +21,8 @@ std::vector<DatasourceState> datasource_states(const Context& context, std::vect
   std::map<std::string, Run> runs = last_runs(context.catalog(), ids);
   std::map<std::string, std::string> connections;
   for (NameAndId& one : context.catalog().connection_names()) connections[one.id] = std::move(one.name);
+  std::map<std::string, std::string> users = {{std::string(kCommandLine), kCommandLineName}};
+  for (User& user : Accounts(context.catalog().database()).users()) users[user.id] = std::move(user.name);
   const Abilities abilities(context);
 
   std::vector<DatasourceState> states(datasources.size());
@@ -34,6 +38,7 @@ std::vector<DatasourceState> datasource_states(const Context& context, std::vect
       for (Run& run : History(context.catalog(), datasource).runs(1)) state.last_run = std::move(run);
     }
     state.overdue = contract::overdue(datasource, context.home().clock().now());
+    if (users.contains(datasource.author_id)) state.author = users[datasource.author_id];
     state.can = abilities.of(datasource);
   }
   return states;
@@ -51,6 +56,7 @@ void to_json(Json& json, const DatasourceState& state) {
   json["last_refresh"] = last_refresh ? Json(format_utc_timestamp(*last_refresh)) : Json();
   json["schedule_paused"] = state.datasource.schedule_paused;
   json["overdue"] = state.overdue.has_value();
+  json["author"] = state.author ? Json(*state.author) : Json();
   json["can"] = state.can;
 }
 
@@ -79,6 +85,7 @@ std::vector<DatasourceState> list_datasources(const Context& context) {
 DatasourceState show_datasource(const Context& context, const std::string& name) {
   DatasourceState state = datasource_states(context, {permitted_datasource(context, name, Capability::view)}).front();
   state.declaration = datasource_declaration(context, state.datasource);
+  if (state.last_run) HiddenInputs(context, state.datasource).hide(state.last_run->findings);
   return state;
 }
 

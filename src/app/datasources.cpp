@@ -8,6 +8,7 @@
 #include "app/audit.h"
 #include "app/authors.h"
 #include "app/flows.h"
+#include "app/hidden_inputs.h"
 #include "app/permissions.h"
 #include "app/saving_rights.h"
 #include "app/schedules.h"
@@ -37,69 +38,91 @@ void audit_export(const Context& context, const Datasource& datasource, const Ve
   }
 }
 
-void save_as_author(const Context& context, Datasource& datasource, Change& change) {
-  datasource.author_id = context.user().id;
+// Also says if its author lacks the rights for what was saved.
+void store_datasource(const Context& context, Datasource& datasource, Change& change) {
   context.catalog().save_datasource(datasource);
   notify::start_watching(context.home(), datasource);
   append(change.findings, start_schedule(context.home(), datasource));
-  if (!datasource.settings.contains("schedule") || Abilities(context).can_refresh(datasource)) return;
-  change.findings.push_back(make_warning(
-      "schedule_lacks_rights",
-      fmt::format("the schedule of {} now acts with your rights, which do not let it refresh, so it will switch off.",
-                  in_quotes(datasource.name)),
-      "Have it saved again by someone with CONNECT on the folders of its connections."));
+  if (std::optional<Finding> problem = author_problem(context.home(), datasource)) {
+    problem->severity = Severity::warning;
+    change.findings.push_back(std::move(*problem));
+  }
+}
+
+// Nothing if someone else has saved `existing` since it was read. `edit` is null for a whole declaration.
+std::optional<Change> try_to_save(const Context& context, const std::string& name, const Json& given,
+                                  const std::optional<Datasource>& existing, bool repoint, const DatasourceEdit* edit) {
+  const Json bound = bound_settings(context, name, given, existing);
+  auto transaction = context.catalog().begin();
+  if (existing) {
+    const Datasource now = context.catalog().datasource_by_id(existing->id);
+    if (now.revision != existing->revision || now.name != existing->name || now.author_id != existing->author_id) {
+      return std::nullopt;
+    }
+  }
+  Declaration declared = permitted_declaration(context, name, bound, existing, repoint);
+  Datasource& datasource = declared.datasource;
+  Change change{"datasource", datasource.name, Change::Action::created, {}, std::move(declared.findings)};
+  if (existing) {
+    change.action = declared.changed ? Change::Action::updated : Change::Action::unchanged;
+    change.settings =
+        differing_keys(datasource_declaration(context, *existing), datasource_declaration(context, datasource));
+    settle_author(context, *existing, datasource, edit != nullptr && edit->take_over);
+  }
+  // Even an edit that changes nothing switches a schedule back on, once its author has the rights again.
+  if (declared.changed || edit != nullptr) store_datasource(context, datasource, change);
+  audit(context, change);
+  if (existing && existing->author_id != datasource.author_id) {
+    audit(context, "datasource.adopt", datasource.name);
+    if (edit != nullptr && edit->take_over) {
+      change.action = Change::Action::updated;
+      change.settings.emplace_back("author");
+    } else if (has_unattended_work(*existing)) {
+      change.findings.push_back(
+          make_notice("author_changed",
+                      fmt::format("you changed what {} does unattended, so it now acts with your rights.",
+                                  in_quotes(datasource.name)),
+                      "If it should act with another user's, have them take it over."));
+    }
+  }
+  transaction.commit();
+  return change;
 }
 
 }  // namespace
 
 Change save_datasource(const Context& context, const std::string& name, const Json& given,
                        const std::optional<Datasource>& existing, bool repoint) {
-  Declaration declared = permitted_declaration(context, name, given, existing, repoint);
-  Change change{"datasource", declared.datasource.name, Change::Action::created, {}, std::move(declared.findings)};
-  if (existing) {
-    change.action = declared.changed ? Change::Action::updated : Change::Action::unchanged;
-    change.settings = differing_keys(datasource_declaration(context, *existing),
-                                     datasource_declaration(context, declared.datasource));
-  }
-  if (declared.changed) save_as_author(context, declared.datasource, change);
-  audit(context, change);
-  return change;
+  if (auto change = try_to_save(context, name, given, existing, repoint, nullptr)) return std::move(*change);
+  fail_stale_write(in_quotes(name));
 }
 
 Change add_datasource(const Context& context, const std::string& name, const Json& given) {
-  auto transaction = context.catalog().begin();
   require_free_name(context, name);
-  Change change = save_datasource(context, name, given, std::nullopt, false);
-  transaction.commit();
-  return change;
+  return save_datasource(context, name, given, std::nullopt, false);
 }
 
 Preview preview_new_datasource(const Context& context, const std::string& name, const Json& given,
                                const Effort& effort) {
   require_free_name(context, name);
-  Declaration declared = permitted_declaration(context, name, given, std::nullopt, false);
-  declared.datasource.author_id = context.user().id;
+  Declaration declared =
+      permitted_declaration(context, name, bound_settings(context, name, given, std::nullopt), std::nullopt, false);
   Preview result =
       preview(context.home(), declared.datasource, author_rights(context.home(), declared.datasource), effort);
   append(result.findings, std::move(declared.findings));
   return result;
 }
 
-Change edit_datasource(const Context& context, const std::string& name, const Json& edit, bool repoint) {
-  auto transaction = context.catalog().begin();
-  Datasource existing = permitted_datasource(context, name, Capability::run);
-  const Json given = edited_settings(declared_settings(context.home(), existing), edit);
-  Change change = save_datasource(context, existing.name, given, existing, repoint);
-  // Saving it as it is takes over from an author who has lost their rights.
-  const std::optional<ScheduleState> schedule = schedule_state(context.home(), existing, 0);
-  const bool is_off = schedule && schedule->switched_off;
-  if (change.action == Change::Action::unchanged && (is_off || existing.author_id != context.user().id) &&
-      Abilities(context).can_refresh(existing)) {
-    save_as_author(context, existing, change);
-    audit(context, "datasource.adopt", existing.name);
+Change edit_datasource(const Context& context, const std::string& name, const DatasourceEdit& edit) {
+  // If another save comes between, the edit is made again on top of that one.
+  while (true) {
+    const Datasource existing = permitted_datasource(context, name, Capability::run);
+    const Json shown = shown_settings(context, existing);
+    require_expected(in_quotes(existing.name), shown, edit.expected);
+    const Json given = edited_settings(shown, edit.settings);
+    if (auto change = try_to_save(context, existing.name, given, existing, edit.repoint, &edit))
+      return std::move(*change);
   }
-  transaction.commit();
-  return change;
 }
 
 Change move_datasource(const Context& context, const std::string& name, const std::string& new_name) {
@@ -108,7 +131,7 @@ Change move_datasource(const Context& context, const std::string& name, const st
   const std::string old_name = std::exchange(datasource.name, moved_name(datasource.name, new_name));
   require_place(context, Capability::edit, datasource.name);
   Change change{"datasource", "", Change::Action::moved};
-  save_as_author(context, datasource, change);
+  store_datasource(context, datasource, change);
   change.name = datasource.name;
   audit(context, "datasource.move", datasource.name, "from " + old_name);
   transaction.commit();
@@ -123,9 +146,13 @@ Change delete_datasource(const Context& context, const std::string& name) {
   return {"datasource", datasource.name, Change::Action::removed};
 }
 
+Json shown_settings(const Context& context, const Datasource& datasource) {
+  return HiddenInputs(context, datasource).shown_settings(declared_settings(context.home(), datasource));
+}
+
 Json datasource_declaration(const Context& context, const Datasource& datasource) {
   Json declaration = {{"name", datasource.name}};
-  declaration.update(declared_settings(context.home(), datasource));
+  declaration.update(shown_settings(context, datasource));
   return declaration;
 }
 

@@ -27,14 +27,23 @@ Change add_datasource(const Context& context, const std::string& name, const Jso
 Preview preview_new_datasource(const Context& context, const std::string& name, const Json& given,
                                const Effort& effort);
 
-// `edit` is as for edited_settings().
-Change edit_datasource(const Context& context, const std::string& name, const Json& edit, bool repoint);
+struct DatasourceEdit {
+  Json settings = Json::object();  // As for edited_settings().
+  Json expected = Json::object();  // As for require_expected().
+  bool repoint = false;
+  bool take_over = false;  // The user becomes its author.
+};
+
+Change edit_datasource(const Context& context, const std::string& name, const DatasourceEdit& edit);
 
 // `new_name` is as for moved_name().
 Change move_datasource(const Context& context, const std::string& name, const std::string& new_name);
 
 // With its versions and runs.
 Change delete_datasource(const Context& context, const std::string& name);
+
+// `connection` and the settings, without the paths of inputs that the user may not view.
+Json shown_settings(const Context& context, const Datasource& datasource);
 
 // `name`, `connection` and the settings, as `apply` takes them.
 Json datasource_declaration(const Context& context, const Datasource& datasource);
@@ -44,8 +53,9 @@ struct DatasourceState {
   Json declaration;                // In a list, only `name` and `connection`.
   std::optional<Version> version;  // The current one.
   std::optional<Run> last_run;
-  std::optional<Finding> overdue;  // By a `freshness` rule of its contract.
-  std::vector<std::string> can;    // See Abilities.
+  std::optional<Finding> overdue;     // By a `freshness` rule of its contract.
+  std::optional<std::string> author;  // Their name. Nothing if they have been removed.
+  std::vector<std::string> can;       // See Abilities.
 };
 
 // Its line in a list.

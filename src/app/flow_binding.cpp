@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/datasources.h"
 #include "app/flows.h"
 #include "app/permissions.h"
 #include "base/error.h"
@@ -56,6 +57,11 @@ Datasource resolve_table(const Context& context, const TableUse& use, const std:
 
 bool declares_flow(const Json& given) { return given.is_object() && !given.value("sql", Json()).is_null(); }
 
+bool keeps_sql(const Json& given, const Json& shown) {
+  return given["sql"] == shown.value("sql", Json()) &&
+         is_same_value(given.value("inputs", Json()), shown.value("inputs", Json()));
+}
+
 // The other entries that a table name can mean, by the rule of names: the whole path first, then its last part.
 std::vector<std::size_t> entries_named(const Context& context, const std::vector<FlowNode>& nodes, std::size_t reader,
                                        const std::string& name) {
@@ -75,7 +81,13 @@ std::vector<std::size_t> entries_named(const Context& context, const std::vector
 Json with_bound_inputs(const Context& context, Json given, const std::optional<Datasource>& existing) {
   if (!declares_flow(given)) return given;
   Json inputs = Json::object();
-  for (const TableUse& use : table_uses(given, existing)) inputs[use.name] = resolve_table(context, use, existing).name;
+  if (existing && keeps_sql(given, shown_settings(context, *existing))) {
+    given["sql"] = existing->settings["sql"];
+    for (const auto& [name, id] : flow_inputs(*existing)) inputs[name] = context.catalog().datasource_by_id(id).name;
+  } else {
+    for (const TableUse& use : table_uses(given, existing))
+      inputs[use.name] = resolve_table(context, use, existing).name;
+  }
   given["inputs"] = std::move(inputs);
   return given;
 }

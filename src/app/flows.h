@@ -11,8 +11,8 @@
 
 namespace sheaf {
 
-// A flow's settings, with `inputs` naming a datasource that the user may view for each table of the SQL. Any other
-// settings are given back as they are.
+// A flow's settings, with `inputs` naming a datasource that the user may view for each table of the SQL. SQL that is
+// given back as it was shown keeps its inputs, whoever may view them. Other settings are returned as they are.
 Json with_bound_inputs(const Context& context, Json given, const std::optional<Datasource>& existing);
 
 // The places of a file's entries, each flow after what it reads. A cycle among them is an Error.

@@ -107,7 +107,7 @@ Change move_folder(const Context& context, const std::string& name, const std::s
   const std::string path = moved_name(folder.name, new_name);
   require_capability(context, Capability::manage, path);
   Folders folders(context.catalog().database());
-  folders.move(folder, path, context.user().id);
+  folders.move(folder, path);
   Change change{"folder", folders.find(path)->name, Change::Action::moved};
   audit(context, "folder.move", change.name, "from " + folder.name);
   transaction.commit();

@@ -19,8 +19,7 @@ std::vector<FolderState> list_folders(const Context& context);
 
 // These take MANAGE on the folder above. Missing folders on the way are made too.
 Change add_folder(const Context& context, const std::string& name);
-// With all that it holds, and its grants. `new_name` is as for moved_name(). The user becomes the author of every
-// datasource in it.
+// With all that it holds, and its grants. `new_name` is as for moved_name().
 Change move_folder(const Context& context, const std::string& name, const std::string& new_name);
 // With its grants and empty subfolders. Refused while it holds a connection or a datasource.
 Change delete_folder(const Context& context, const std::string& name);

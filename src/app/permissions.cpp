@@ -78,6 +78,13 @@ void require_capability(const Context& context, Capability capability, const std
   require_on_folder(context, capability, folder_of(checked_name(name)));
 }
 
+void require_any_view(const Context& context) {
+  const auto gives_view = [&](const Grant& grant) { return context.has(Capability::view, grant.folder); };
+  if (context.user().administrator || std::ranges::any_of(context.grants(), gives_view)) return;
+  fail("forbidden", fmt::format("this takes VIEW on some folder, which {} lacks.", context.actor()),
+       "Ask someone who manages a folder to grant it.");
+}
+
 void require_place(const Context& context, Capability capability, const std::string& name) {
   require_capability(context, capability, name);
   require_writable(context);

@@ -24,6 +24,8 @@ void require_administrator(const Context& context);
 void require_capability(const Context& context, Capability capability, const std::string& name);
 // The same on the folder itself.
 void require_on_folder(const Context& context, Capability capability, std::string_view folder);
+// VIEW on some folder.
+void require_any_view(const Context& context);
 // To create something as `name`, or move it there: the capability, and MANAGE too if its folder has to be made.
 void require_place(const Context& context, Capability capability, const std::string& name);
 

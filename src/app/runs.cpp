@@ -1,19 +1,22 @@
 #include "app/runs.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "app/audit.h"
 #include "app/authors.h"
 #include "app/flows.h"
+#include "app/hidden_inputs.h"
 #include "app/permissions.h"
 #include "app/run_one.h"
+#include "refresh/flow.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
 namespace {
 
-History living_history(const Context& context, const std::string& name) {
-  const Datasource datasource = permitted_datasource(context, name, Capability::view);
+History living_history(const Context& context, const Datasource& datasource) {
   mark_dead_runs(context.home(), datasource);
   return {context.catalog(), datasource};
 }
@@ -88,7 +91,11 @@ std::vector<std::string> datasource_names(const Context& context) {
 }
 
 std::vector<Run> list_runs(const Context& context, const std::string& name, std::int64_t most) {
-  return living_history(context, name).runs(most);
+  const Datasource datasource = permitted_datasource(context, name, Capability::view);
+  std::vector<Run> runs = living_history(context, datasource).runs(most);
+  const HiddenInputs hidden(context, datasource);
+  for (Run& run : runs) hidden.hide(run.findings);
+  return runs;
 }
 
 std::vector<Version> list_versions(const Context& context, const std::string& name) {
@@ -96,13 +103,23 @@ std::vector<Version> list_versions(const Context& context, const std::string& na
 }
 
 RunDetails show_run(const Context& context, const std::string& name, std::int64_t number) {
-  History history = living_history(context, name);
-  const Run run = history.run(number);
-  return {run, history.used_files(run)};
+  const Datasource datasource = permitted_datasource(context, name, Capability::view);
+  History history = living_history(context, datasource);
+  RunDetails details{history.run(number)};
+  HiddenInputs(context, datasource).hide(details.run.findings);
+  details.files = history.used_files(details.run);
+  // What a flow used is datasources, under the paths that they had then.
+  for (UsedFile& file : details.files) {
+    if (is_flow(datasource) && !context.has(Capability::view, folder_of(file.path))) file.path = kHiddenPath;
+  }
+  return details;
 }
 
 Diff diff_versions(const Context& context, const std::string& name, const DiffRequest& request) {
-  return diff(context.home(), permitted_datasource(context, name, Capability::view), request);
+  const Datasource datasource = permitted_datasource(context, name, Capability::view);
+  Diff result = diff(context.home(), datasource, request);
+  audit_read(context, datasource.name, fmt::format("changes from version {} to {}", result.from, result.to));
+  return result;
 }
 
 }  // namespace sheaf

@@ -57,8 +57,8 @@ void require_rights_to_change(const Context& context, const Datasource& before, 
 
 }  // namespace
 
-Declaration permitted_declaration(const Context& context, const std::string& name, const Json& given,
-                                  const std::optional<Datasource>& existing, bool repoint) {
+Json bound_settings(const Context& context, const std::string& name, const Json& given,
+                    const std::optional<Datasource>& existing) {
   // One that the user cannot see is refused just as a new one would be.
   if (existing && can_see(context, *existing)) {
     require_capability(context, Capability::run, existing->name);
@@ -67,9 +67,14 @@ Declaration permitted_declaration(const Context& context, const std::string& nam
   }
   // An administrator sees every connection, and is told of mistakes in the usual order.
   const Json named = context.user().administrator ? given : with_whole_connection_names(context, given, existing);
-  const Json bound = with_bound_contract(context, name, with_bound_inputs(context, named, existing), existing);
+  return with_bound_contract(context, name, with_bound_inputs(context, named, existing), existing);
+}
+
+Declaration permitted_declaration(const Context& context, const std::string& name, const Json& bound,
+                                  const std::optional<Datasource>& existing, bool repoint) {
   Declaration declared = declare_datasource(context.home(), name, bound, existing, repoint);
   require_rights_to_change(context, existing.value_or(Datasource()), declared.datasource);
+  if (!existing) declared.datasource.author_id = context.user().id;
   return declared;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/authors.h"
 #include "base/text.h"
 #include "refresh/cron.h"
 #include "store/schedule_switch.h"
@@ -42,8 +43,8 @@ std::optional<ScheduleState> schedule_state(Home& home, const Datasource& dataso
 Findings start_schedule(Home& home, const Datasource& datasource) {
   Database& database = home.catalog().database();
   const std::string cron = datasource.settings.value("schedule", "");
-  database.run("DELETE FROM schedules WHERE datasource_id = $1 AND (cron <> $2 OR switched_off <> '')",
-               {datasource.id, cron});
+  database.run("DELETE FROM schedules WHERE datasource_id = $1 AND (cron <> $2 OR (switched_off <> '' AND $3 = 1))",
+               {datasource.id, cron, std::int64_t{!cron.empty() && !schedule_problem(home, datasource)}});
   if (cron.empty() || database
                           .run("INSERT INTO schedules VALUES ($1, $2, $3, '') ON CONFLICT DO NOTHING RETURNING cron",
                                {datasource.id, cron, home.clock().now()})

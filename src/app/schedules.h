@@ -28,7 +28,8 @@ void to_json(Json& json, const ScheduleState& state);
 std::optional<ScheduleState> schedule_state(Home& home, const Datasource& datasource, int firings);
 
 // For whoever saves a datasource, in the same transaction. A new or changed schedule counts from now, and one that had
-// switched itself off is on again. The notices give its next firings, and say if no server runs.
+// switched itself off is on again if its author has the rights. The notices give its next firings, and say if no server
+// runs.
 Findings start_schedule(Home& home, const Datasource& datasource);
 
 }  // namespace sheaf

@@ -77,6 +77,7 @@ User edit_user(const Context& context, const std::string& name, const UserEdit& 
   auto transaction = context.catalog().begin();
   Accounts accounts(context.catalog().database());
   const User before = accounts.user(name);
+  require_expected("the user " + in_quotes(before.name), before, edit.expected);
   User user = before;
   user.name = edit.name.value_or(user.name);
   user.administrator = edit.administrator.value_or(user.administrator);
@@ -157,6 +158,9 @@ Group edit_group(const Context& context, const std::string& name, const GroupEdi
   auto transaction = context.catalog().begin();
   Grants grants(context.catalog().database());
   const Group before = grants.group(name);
+  if (edit.expected && !member_changes(*edit.expected, before.members).empty()) {
+    fail_stale_write("the members of " + in_quotes(before.name));
+  }
   save_members(context, before, edit);
   Group group = grants.group(name);
   if (group.members != before.members)

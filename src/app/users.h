@@ -20,6 +20,7 @@ struct UserEdit {
   std::optional<std::string> name;
   std::optional<bool> administrator;
   std::optional<bool> disabled;
+  Json expected = Json::object();  // As for require_expected().
 };
 
 std::vector<User> list_users(const Context& context);
@@ -42,6 +43,7 @@ struct GroupEdit {
   std::optional<std::vector<std::string>> members;  // Replaces them all, before the other two apply.
   std::vector<std::string> add;
   std::vector<std::string> remove;
+  std::optional<std::vector<std::string>> expected;  // The members that the editor saw, in any order.
 };
 
 Group edit_group(const Context& context, const std::string& name, const GroupEdit& edit);

@@ -32,8 +32,10 @@ int run_datasource_add(Invocation& call) {
 
 int run_datasource_edit(Invocation& call) {
   const Json edit = given_edit(call);
-  if (edit.empty()) call.misuse("no setting to change is given.");
-  print_change(call, edit_datasource(open_context(call), call.arguments()[0], edit, call.is_on("repoint")));
+  const bool take_over = call.is_on("take-over");
+  if (edit.empty() && !take_over) call.misuse("no setting to change is given.");
+  print_change(call, edit_datasource(open_context(call), call.arguments()[0],
+                                     {.settings = edit, .repoint = call.is_on("repoint"), .take_over = take_over}));
   return 0;
 }
 
@@ -91,7 +93,9 @@ Command datasource_edit_command() {
               "A list that is given replaces the stored one. KEY=VALUE changes that one entry of a map, and "
               "KEY= takes it out.",
           .arguments = {"NAME", 1, 1},
-          .flags = {unset_flag(), repoint_flag()},
+          .flags = {unset_flag(),
+                    repoint_flag(),
+                    {"take-over", "", "Become its author: its schedule, flow and contract then act with your rights."}},
           .settings = datasource_settings,
           .example = "sheaf datasource edit stock --column-types code=text --unset date_order",
           .run = run_datasource_edit};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/authors.h"
 #include "app/table_text.h"
 #include "app/yaml.h"
 #include "base/shell_word.h"
@@ -100,6 +101,10 @@ void print_datasource(const Invocation& call, const DatasourceState& state,
     return console.print(with_first_rows(std::move(report), table));
   }
   console.print(yaml_text(state.declaration) + "\n");
+  if (has_unattended_work(state.datasource)) {
+    console.print(state.author ? fmt::format("Its author is {}, whose rights it acts with.", in_quotes(*state.author))
+                               : "Its author has been removed. Take it over with `sheaf datasource edit --take-over`.");
+  }
   if (schedule) print_schedule(console, *schedule);
   print_state(call, state);
   if (table != nullptr) print_table(console, *table, state.declaration.value("column_descriptions", Json::object()));

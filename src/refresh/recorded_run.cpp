@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <new>
 #include <set>
@@ -35,6 +36,16 @@ void note_current_version(const Work& work) {
   work.report.run.rows = current.rows;
 }
 
+// Whether the two differ only in settings that neither the table nor its deliveries depend on.
+bool is_same_for_runs(Datasource before, Datasource now) {
+  constexpr std::array kIgnoredByRuns = {"description", "column_descriptions", "notify", "schedule", "keep_versions"};
+  for (const char* name : kIgnoredByRuns) {
+    before.settings.erase(name);
+    now.settings.erase(name);
+  }
+  return before.settings == now.settings && before.connection_id == now.connection_id && before.version == now.version;
+}
+
 void commit_run(const Work& work, Publication publication, const DatasourceLock& lock) {
   throw_if_cancelled(work.request.effort.stop);
   const Datasource& base = work.datasource;
@@ -55,13 +66,14 @@ void commit_run(const Work& work, Publication publication, const DatasourceLock&
   }
   Transaction transaction = work.home.catalog().begin();
   lock.confirm();
-  if (!history.advance(base, next) || !history.finish_run(run)) {
+  const Datasource now = work.home.catalog().datasource_by_id(base.id);
+  if (!is_same_for_runs(base, now) || !history.advance(now, next) || !history.finish_run(run)) {
     fail_later("settings_changed", "the datasource was changed during the run, so its result was not published.",
                "Run it again.");
   }
   if (publication.version) history.add_version(*publication.version);
   history.record_used_files(run, std::move(publication.files));
-  history.trim(work.settings.keep_versions);
+  history.trim(parse_refresh_settings(now).keep_versions);
   transaction.commit();
   work.report.run = std::move(run);
 }

@@ -12,6 +12,14 @@ void add_audit_entry(Database& database, const AuditEntry& entry) {
   transaction.commit();
 }
 
+bool has_entry_since(Database& database, const AuditEntry& entry) {
+  const auto rows = database.run(
+      "SELECT 1 FROM audit_log WHERE made_at >= $1 AND actor = $2 AND action = $3 AND object = $4 AND detail = $5 "
+      "LIMIT 1",
+      {entry.at, entry.actor, entry.action, entry.object, entry.detail});
+  return !rows.empty();
+}
+
 std::vector<AuditEntry> audit_entries(Database& database, const AuditFilter& filter) {
   const std::int64_t before = filter.before > 0 ? filter.before : std::numeric_limits<std::int64_t>::max();
   std::vector<AuditEntry> entries;

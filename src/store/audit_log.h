@@ -31,6 +31,8 @@ struct AuditFilter {
 
 void add_audit_entry(Database& database, const AuditEntry& entry);
 
+// Whether there is one like `entry`, from its time or later.
+bool has_entry_since(Database& database, const AuditEntry& entry);
 // The newest first.
 std::vector<AuditEntry> audit_entries(Database& database, const AuditFilter& filter);
 

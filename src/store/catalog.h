@@ -36,7 +36,7 @@ struct Datasource {
   std::optional<Micros> last_refresh;  // The start of the last successful run.
   bool schedule_paused = false;        // By a rollback, until a refresh by hand.
 
-  std::string author_id;  // Of the user who last changed or moved it. save_datasource() writes this too.
+  std::string author_id;  // Whose rights its unattended work has. save_datasource() writes this too.
 };
 
 // A path without spaces or empty parts around its slashes. One that cannot be a name is a usage error.

@@ -62,7 +62,7 @@ std::string Folders::make(std::string_view name) {
   return id;
 }
 
-void Folders::move(const Folder& folder, const std::string& new_name, const std::string& author_id) {
+void Folders::move(const Folder& folder, const std::string& new_name) {
   Transaction transaction(database_);
   if (const auto holder = find(new_name); holder && holder->id != folder.id) {
     fail("name_taken", fmt::format("there is already a folder {}.", in_quotes(holder->name)),
@@ -76,7 +76,6 @@ void Folders::move(const Folder& folder, const std::string& new_name, const std:
   const std::string ids = sql_ids_of(moved);
   database_.run("UPDATE folders SET parent_id = $2, name = $3, name_key = $4 WHERE id = $1",
                 {folder.id, make(folder_of(new_name)), file_name(new_name), fold_case(file_name(new_name))});
-  database_.run("UPDATE datasources SET author_id = $1 WHERE folder_id IN " + ids, {author_id});
   // A path that has grown too long could never be named again.
   for (const char* table : {"folders AS thing JOIN folder_paths ON folder_paths.id = parent_id AND parent_id",
                             "connections AS thing JOIN folder_paths ON folder_paths.id = folder_id AND folder_id",

@@ -31,8 +31,7 @@ class Folders {
   std::optional<Folder> find(std::string_view name);
   // Its ID. It is made if it is missing, and so are those above it.
   std::string make(std::string_view name);
-  // `author_id` becomes the author of every datasource in it.
-  void move(const Folder& folder, const std::string& new_name, const std::string& author_id);
+  void move(const Folder& folder, const std::string& new_name);
   // With its subfolders and grants. Refused while any of them holds something.
   void remove(const Folder& folder);
 

@@ -268,6 +268,7 @@ CREATE TABLE delivery_marks (
   marked_at BIGINT NOT NULL,
   PRIMARY KEY (datasource_id, target, connection_id)
 );
+CREATE INDEX audit_log_by_time ON audit_log (made_at);
 )sql"};
 
 std::int64_t applied_migrations(Database& database) {

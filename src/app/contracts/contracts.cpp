@@ -1,9 +1,13 @@
 #include "app/contracts/contracts.h"
 
+#include <fmt/format.h>
+
+#include "app/audit.h"
 #include "app/authors.h"
 #include "app/contract_rights.h"
 #include "app/contracts/odcs.h"
 #include "app/datasources.h"
+#include "app/hidden_inputs.h"
 #include "app/permissions.h"
 #include "refresh/contract/declare.h"
 #include "refresh/contract/propose.h"
@@ -64,6 +68,7 @@ Json verdict_json(const contract::Rule& rule, const contract::Verdict& verdict) 
 Json propose_contract(const Context& context, const std::string& name, const Effort& effort) {
   const Datasource datasource = permitted_datasource(context, name, Capability::view);
   const CurrentTable table(context, datasource, effort);
+  audit_read(context, datasource.name, fmt::format("contract proposal for version {}", table.version.number));
   return {{"datasource", datasource.name}, {"version", table.version.number}, {"contract", propose(table.subject)}};
 }
 
@@ -84,6 +89,10 @@ Json check_contract(const Context& context, const std::string& name, const std::
     if (const auto& finding = verdicts[i].finding) findings.push_back(*finding);
     results.push_back(verdict_json(rules[i], verdicts[i]));
   }
+  audit_read(context, datasource.name, fmt::format("contract check of version {}", table.version.number));
+  const HiddenInputs hidden(context, datasource);
+  hidden.hide(findings);
+  hidden.hide(results);
   return {{"datasource", datasource.name},
           {"version", table.version.number},
           {"status", has_error(findings) ? "failed" : "passed"},
@@ -91,15 +100,20 @@ Json check_contract(const Context& context, const std::string& name, const std::
           {"rules", results}};
 }
 
-Change save_contract(const Context& context, const std::string& name, const Json& rules) {
+Change save_contract(const Context& context, const std::string& name, const Json& rules,
+                     const std::optional<Json>& expected) {
   const std::string whole_name = permitted_datasource(context, name, Capability::edit).name;
-  return edit_datasource(context, whole_name, {{"contract", check_value(contract::contract_setting(), rules)}}, false);
+  DatasourceEdit edit{.settings = {{"contract", check_value(contract::contract_setting(), rules)}}};
+  if (expected) edit.expected["contract"] = *expected;
+  return edit_datasource(context, whole_name, edit);
 }
 
 Json export_contract(const Context& context, const std::string& name) {
   const Datasource datasource = permitted_datasource(context, name, Capability::view);
   const Version current = datasource.version == 0 ? Version() : History(context.catalog(), datasource).version();
-  return odcs_document(datasource, contract::current_rules(context.catalog(), datasource), current.columns);
+  Json document = odcs_document(datasource, contract::current_rules(context.catalog(), datasource), current.columns);
+  HiddenInputs(context, datasource).hide(document);
+  return document;
 }
 
 }  // namespace sheaf

@@ -19,8 +19,10 @@ Json propose_contract(const Context& context, const std::string& name, const Eff
 Json check_contract(const Context& context, const std::string& name, const std::optional<Json>& draft,
                     const Effort& effort);
 
-// Replaces the contract; an empty list takes it away. It applies from the next run.
-Change save_contract(const Context& context, const std::string& name, const Json& rules);
+// Replaces the contract; an empty list takes it away. It applies from the next run. With `expected`, the rules that
+// the editor saw, it is the Error `stale_write` if those have changed.
+Change save_contract(const Context& context, const std::string& name, const Json& rules,
+                     const std::optional<Json>& expected = std::nullopt);
 
 // As a document of the Open Data Contract Standard 3.1.0. yaml_text() gives its usual form.
 Json export_contract(const Context& context, const std::string& name);

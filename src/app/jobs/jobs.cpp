@@ -5,6 +5,7 @@
 #include <set>
 
 #include "app/audit.h"
+#include "app/hidden_inputs.h"
 #include "app/jobs/job_table.h"
 #include "app/permissions.h"
 #include "app/run_one.h"
@@ -34,15 +35,19 @@ bool can_see_job(const Context& context, const StoredJob& job) {
          (job.datasource_id.empty() || can_see(context, context.catalog().datasource_by_id(job.datasource_id)));
 }
 
-// The report tells of the flows that whoever ran it could view. Its reader may be someone else.
-void hide_unseen_flows(const Context& context, StoredJob& job) {
-  if (job.kind != JobRequest::Kind::refresh || job.state != Job::State::ended || context.user().administrator) return;
+// The report tells of the flows that whoever ran it could view, and can name their inputs. Its reader may be someone
+// else.
+void hide_unseen(const Context& context, StoredJob& job) {
+  if (job.datasource_id.empty() || job.state != Job::State::ended || context.user().administrator) return;
   Json report = Json::parse(job.report);
-  const Json flows = report.value("flows", Json::array());
+  Json flows = report.value("flows", Json::array());
   report.erase("flows");
-  for (const Json& flow : flows) {
+  HiddenInputs(context, context.catalog().datasource_by_id(job.datasource_id)).hide(report);
+  for (Json& flow : flows) {
     const auto found = context.catalog().find_datasource(flow["datasource"]);
-    if (found && can_see(context, *found)) report["flows"].push_back(flow);
+    if (!found || !can_see(context, *found)) continue;
+    HiddenInputs(context, *found).hide(flow);
+    report["flows"].push_back(flow);
   }
   job.report = json_line(report);
 }
@@ -53,7 +58,7 @@ StoredJob visible_job(const Context& context, const std::string& id) {
     fail("unknown_job", fmt::format("there is no job {}.", in_quotes(id)),
          "A job is forgotten an hour after it ends. The datasource's runs tell how each refresh went.");
   }
-  hide_unseen_flows(context, *job);
+  hide_unseen(context, *job);
   return std::move(*job);
 }
 
@@ -95,6 +100,7 @@ Job submit_job(const Context& context, const JobRequest& request) {
       require_run(context, datasource, action_name(request.kind), request.accept);
     } else if (request.kind == JobRequest::Kind::cells) {
       require_source_cells(context, datasource);
+      audit_read(context, datasource.name, "source cells");
     } else {
       require_source(context, datasource);
     }

@@ -90,8 +90,8 @@ Upload::Upload(Context context, const std::string& datasource, const std::string
   if (!edit_.is_object() && !edit_.is_null()) fail_setting("settings", "is not a map.", "Give names and their values.");
   for (const auto& [name, value] : edit_.items()) require_setting(upload_settings(), name);
   const std::optional<Datasource> before = existing();
-  require_refresh(context_,
-                  permitted_declaration(context_, datasource_, settings_for(before), before, true).datasource);
+  const Json bound = bound_settings(context_, datasource_, settings_for(before), before);
+  require_refresh(context_, permitted_declaration(context_, datasource_, bound, before, true).datasource);
 }
 
 void Upload::write(std::string_view bytes) {
@@ -126,7 +126,7 @@ std::optional<Datasource> Upload::existing() const {
 }
 
 Json Upload::settings_for(const std::optional<Datasource>& datasource) const {
-  return edited_settings(datasource ? declared_settings(context_.home(), *datasource) : Json{{"upload", true}}, edit_);
+  return edited_settings(datasource ? shown_settings(context_, *datasource) : Json{{"upload", true}}, edit_);
 }
 
 Datasource Upload::create_if_new() const {

@@ -123,9 +123,12 @@ Change add_channel(const Context& context, const std::string& name, const Json& 
   return change;
 }
 
-Change edit_channel(const Context& context, const std::string& name, const Json& edit, const AskSecret& ask) {
+Change edit_channel(const Context& context, const std::string& name, const Json& edit, const AskSecret& ask,
+                    const Json& expected) {
   require_channel_rights(context);
   const notify::Channel before = notify::require_channel(context.catalog(), name);
+  const std::string what = "the channel " + in_quotes(before.name);
+  require_expected(what, before.settings, expected);
   if (edit.contains("type") && given_type(edit).name != before.type) {
     fail_setting("type", "cannot change.", "Add a channel with another name.");
   }
@@ -135,6 +138,8 @@ Change edit_channel(const Context& context, const std::string& name, const Json&
   if (change.settings.empty()) return change;
   change.action = Change::Action::updated;
   auto transaction = context.catalog().begin();
+  const notify::Channel now = notify::require_channel(context.catalog(), name);
+  if (now.settings != before.settings || now.secrets != before.secrets) fail_stale_write(what);
   notify::save_channel(context.catalog(), channel);
   audit(context, change);
   transaction.commit();

@@ -18,7 +18,8 @@ const Settings& channel_settings();
 Change add_channel(const Context& context, const std::string& name, const Json& given, const AskSecret& ask = {});
 
 // `edit` is as for edited_settings(). A stored secret stays, unless a setting that guards it changes.
-Change edit_channel(const Context& context, const std::string& name, const Json& edit, const AskSecret& ask = {});
+Change edit_channel(const Context& context, const std::string& name, const Json& edit, const AskSecret& ask = {},
+                    const Json& expected = Json::object());
 
 // Refused while datasources use it.
 Change delete_channel(const Context& context, const std::string& name);

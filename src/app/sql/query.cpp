@@ -10,6 +10,7 @@
 namespace sheaf {
 
 QueryResult run_query(const Context& context, const QueryRequest& request, const Effort& effort) {
+  require_any_view(context);
   refuse_output_among_snapshots(context, request.output);
   Selection selection{.sql = request.sql, .most_rows = request.most_rows};
   std::vector<std::string> names;

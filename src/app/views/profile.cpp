@@ -3,6 +3,8 @@
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
 
+#include "app/audit.h"
+#include "app/permissions.h"
 #include "app/views/recent.h"
 #include "app/views/shown_table.h"
 #include "refresh/source_cells.h"
@@ -79,6 +81,8 @@ Json profile_column(TableSql& sql, std::int64_t index, const Column& column) {
 Profiles profile_columns(const Context& context, const ProfileRequest& request, const Effort& effort) {
   static Recent<Json> pages(32);
   const ShownTable table = open_shown_table(context, request.datasource, 0);
+  audit_read(context, permitted_datasource(context, request.datasource, Capability::view).name,
+             fmt::format("profile of version {}", table.version));
   const std::vector<Column>& columns = table.file->columns();
   const auto profiles = pages.get(fmt::format("{} {} {}", table.path, request.offset, request.limit), [&] {
     TableSql sql(table, effort);

@@ -103,11 +103,8 @@ std::string rows_json(const TableFile& table, std::int64_t offset, std::int64_t 
 std::string datasource_rows(const Context& context, const RowsRequest& request, const Effort& effort) {
   const ShownTable table = open_shown_table(context, request.datasource, request.version);
   const RowOrder order(table.file->columns(), request);
-  // A grid asks for many pages as it scrolls, so only the first is recorded.
-  if (request.offset == 0) {
-    audit(context, "datasource.read", permitted_datasource(context, request.datasource, Capability::view).name,
-          fmt::format("version {}", table.version));
-  }
+  audit_read(context, permitted_datasource(context, request.datasource, Capability::view).name,
+             fmt::format("version {}", table.version), request.offset == 0);
   const Json head = {{"version", table.version}};
   if (order.is_plain()) return rows_json(*table.file, request.offset, request.limit, head);
   return page_text(table.file->columns(), ordered_rows(table, order, request, effort), request.offset, head);

@@ -20,7 +20,8 @@ int status_of(const Error& error) {
       {"cross_site", 403},        {"unknown_route", 404},  {"unknown_run", 404},       {"unknown_version", 404},
       {"client_stalled", 408},    {"name_taken", 409},     {"datasource_in_use", 409}, {"last_administrator", 409},
       {"already_running", 409},   {"channel_in_use", 409}, {"folder_not_empty", 409},  {"no_version", 409},
-      {"connection_in_use", 409}, {"body_too_large", 413}, {"internal_error", 500}};
+      {"connection_in_use", 409}, {"body_too_large", 413}, {"internal_error", 500},    {"stale_write", 409},
+      {"take_over_needed", 409}};
   if (const int status = refusal_status(error.findings())) return status;
   if (const auto known = by_code.find(first_error(error.findings()).code); known != by_code.end()) return known->second;
   if (error.failure() == Failure::try_later || error.failure() == Failure::cancelled) return 503;

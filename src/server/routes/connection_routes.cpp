@@ -23,7 +23,9 @@ Reply answer_connections(Call& call) {
 }
 
 Reply answer_edit_connection(Call& call) {
-  const ConnectionEdit edit{call.body.value("settings", Json::object()), given<std::string>(call.body, "name")};
+  const ConnectionEdit edit{.settings = call.body.value("settings", Json::object()),
+                            .new_name = given<std::string>(call.body, "name"),
+                            .expected = call.body.value("expected", Json::object())};
   return json_reply(edit_connection(call.context(), call.name(), edit, {}));
 }
 
@@ -115,7 +117,7 @@ RouteSet connection_routes() {
         .id = "editConnection",
         .summary = "Change or move a connection. For its owner, CONNECT is enough.",
         .needs = "MANAGE",
-        .body = "{settings?: object, name?: string}",
+        .body = "{settings?: object, name?: string, expected?: object}",
         .reply = "Change",
         .example = R"({"name": "Sales/intake"})",
         .answer = answer_edit_connection},

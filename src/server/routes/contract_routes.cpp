@@ -4,6 +4,12 @@
 namespace sheaf::server {
 namespace {
 
+Reply answer_save_contract(Call& call) {
+  std::optional<Json> expected;
+  if (call.body.contains("expected")) expected.emplace(call.body["expected"]);
+  return json_reply(save_contract(call.context(), call.name(), call.body["rules"], expected));
+}
+
 Reply answer_check_contract(Call& call) {
   std::optional<Json> draft;
   if (call.body.contains("rules")) draft.emplace(call.body["rules"]);
@@ -27,11 +33,10 @@ RouteSet contract_routes() {
         .id = "saveContract",
         .summary = "Replace the contract, from the next run on. No rules take it away.",
         .needs = "EDIT",
-        .body = "{rules: object[]}",
+        .body = "{rules: object[], expected?: object[]}",
         .reply = "Change",
         .example = R"({"rules": [{"rule": "not_null", "column": "id"}]})",
-        .answer =
-            [](Call& call) { return json_reply(save_contract(call.context(), call.name(), call.body["rules"])); }},
+        .answer = answer_save_contract},
        {.method = "POST",
         .path = "/datasources/{name}/contract/propose",
         .id = "proposeContract",

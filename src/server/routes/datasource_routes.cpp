@@ -43,8 +43,12 @@ Reply answer_datasource(Call& call) {
 }
 
 Reply answer_edit_datasource(Call& call) {
-  return json_reply(
-      edit_datasource(call.context(), call.name(), call.body["settings"], call.body.value("repoint", false)));
+  const Json& body = call.body;
+  return json_reply(edit_datasource(call.context(), call.name(),
+                                    {.settings = body.value("settings", Json::object()),
+                                     .expected = body.value("expected", Json::object()),
+                                     .repoint = body.value("repoint", false),
+                                     .take_over = body.value("take_over", false)}));
 }
 
 Reply answer_export(Call& call) {
@@ -64,6 +68,7 @@ RouteSet datasource_routes() {
       {{"Schedule", "{cron: string, timezone: string, state: 'on'|'paused'|'off', next: time[], findings?: Finding[]}"},
        {"DatasourceSummary",
         "{name: string, kind: 'import'|'upload'|'flow', connection: string|null, description: string,"
+        " author: string|null,"
         " status: 'new'|RunStatus, version: ordinal|null, rows: count|null, last_refresh: time|null, warnings: count,"
         " overdue: boolean, schedule: Schedule|null, schedule_paused: boolean,"
         " can: ('refresh'|'read_source'|'edit'|'edit_reading')[]}"},
@@ -101,7 +106,7 @@ RouteSet datasource_routes() {
         .id = "editDatasource",
         .summary = "Change settings. Those of reading take CONNECT too; `schedule` takes only what a refresh does.",
         .needs = "EDIT",
-        .body = "{settings: object, repoint?: boolean}",
+        .body = "{settings?: object, expected?: object, repoint?: boolean, take_over?: boolean}",
         .reply = "Change",
         .example = R"({"settings": {"description": "One row for each order."}})",
         .answer = answer_edit_datasource},

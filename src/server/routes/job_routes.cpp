@@ -66,7 +66,7 @@ RouteSet job_routes() {
        {.method = "POST",
         .path = "/datasources/{name}/refresh",
         .id = "refreshDatasource",
-        .summary = "Read what changed, and publish a new version.",
+        .summary = "Read what changed, and publish a new version. `accept` takes EDIT.",
         .needs = "RUN CONNECT",
         .body = "{full?: boolean, accept?: boolean}",
         .reply = "Job",

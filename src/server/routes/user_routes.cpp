@@ -18,13 +18,13 @@ Reply answer_add_user(Call& call) {
 
 Reply answer_edit_user(Call& call) {
   const UserEdit edit{given<std::string>(call.body, "name"), given<bool>(call.body, "administrator"),
-                      given<bool>(call.body, "disabled")};
+                      given<bool>(call.body, "disabled"), call.body.value("expected", Json::object())};
   return json_reply(edit_user(call.context(), call.name(), edit));
 }
 
 Reply answer_edit_group(Call& call) {
   const GroupEdit edit{given<Names>(call.body, "members"), call.body.value("add", Names()),
-                       call.body.value("remove", Names())};
+                       call.body.value("remove", Names()), given<Names>(call.body, "expected")};
   return json_reply(edit_group(call.context(), call.name(), edit));
 }
 
@@ -81,7 +81,8 @@ RouteSet user_routes() {
         .id = "editUser",
         .summary = "Rename, promote or disable a user.",
         .needs = "administrator",
-        .body = "{name?: string, administrator?: boolean, disabled?: boolean}",
+        .body = "{name?: string, administrator?: boolean, disabled?: boolean,"
+                " expected?: {name?: string, administrator?: boolean, disabled?: boolean}}",
         .reply = "User",
         .example = R"({"disabled": true})",
         .answer = answer_edit_user},
@@ -134,7 +135,7 @@ RouteSet user_routes() {
         .id = "editGroup",
         .summary = "Replace, add or remove members.",
         .needs = "administrator",
-        .body = "{members?: string[], add?: string[], remove?: string[]}",
+        .body = "{members?: string[], add?: string[], remove?: string[], expected?: string[]}",
         .reply = "Group",
         .example = R"({"add": ["bruno"]})",
         .answer = answer_edit_group},
