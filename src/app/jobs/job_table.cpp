@@ -15,7 +15,7 @@ constexpr Micros kEndedJobsStay = kHour;
 // A job that takes its worker down with it must not do so to every worker in turn.
 constexpr std::int64_t kMostInterruptions = 3;
 
-constexpr std::array kActionNames = {"refresh", "check", "preview", "cells", "discover"};
+constexpr std::array kActionNames = {"refresh", "check", "preview", "cells", "discover", "rollback", "forget"};
 constexpr std::array kStateNames = {"queued", "running", "ended"};
 
 template <class Enum>
@@ -110,9 +110,9 @@ void JobTable::cancel(const StoredJob& job) {
 }
 
 std::optional<StoredJob> JobTable::claim(const std::string& worker, bool preview) {
-  const std::string next = fmt::format(
-      "state = 'queued' AND action {} ('preview', 'cells', 'discover') ORDER BY user_id = '', queued_at LIMIT 1",
-      preview ? "IN" : "NOT IN");
+  const std::string next =
+      fmt::format("state = 'queued' AND action {} ('refresh', 'check') ORDER BY user_id = '', queued_at LIMIT 1",
+                  preview ? "NOT IN" : "IN");
   if (select(next).empty()) return std::nullopt;  // An idle worker does not write.
   const std::vector<SqlRow> claimed = database_.run(
       fmt::format("UPDATE jobs SET state = 'running', worker = $1, step = 'starting', steps_done = 0, steps = 0 "

@@ -43,8 +43,8 @@ class JobTable {
   void cancel(const StoredJob& job);
 
   // The rest is for workers.
-  // The next preview, discovery or look at cells, or else the next refresh or check. What a person asked for goes
-  // before what a schedule did.
+  // With `preview` the next job that a client waits for, and otherwise the next refresh or check. What a person asked
+  // for goes before what a schedule did.
   std::optional<StoredJob> claim(const std::string& worker, bool preview);
   // The IDs of the jobs that are still this worker's, and that nobody has cancelled.
   std::vector<std::string> wanted_of(const std::string& worker);

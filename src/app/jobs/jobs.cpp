@@ -96,7 +96,7 @@ Job submit_job(const Context& context, const JobRequest& request) {
   } else {
     const Capability needed = request.kind == JobRequest::Kind::cells ? Capability::view : Capability::run;
     const Datasource datasource = permitted_datasource(context, request.datasource, needed);
-    if (request.kind == JobRequest::Kind::refresh) {
+    if (job.is_recorded()) {
       require_run(context, datasource, action_name(request.kind), request.accept);
     } else if (request.kind == JobRequest::Kind::cells) {
       require_source_cells(context, datasource);
@@ -124,10 +124,17 @@ Job show_job(const Context& context, const std::string& id) { return visible_job
 
 std::string await_job(const Context& context, const std::string& id, const std::stop_token& stop) {
   StoredJob job = visible_job(context, id);
-  for (; job.state != Job::State::ended; job = visible_job(context, id))
-    context.home().clock().sleep(kSecond / 10, stop);
+  try {
+    for (; job.state != Job::State::ended; job = visible_job(context, id)) {
+      context.home().clock().sleep(kSecond / 20, stop);
+    }
+  } catch (const Error&) {
+    // The client is told that it failed, so the next server must not carry it out.
+    JobTable(context.home()).cancel(job);
+    throw;
+  }
   const Json report = Json::parse(job.report);
-  if (report.at("status") == "succeeded") return job.report;
+  if (report.at("status") == "succeeded" || report.at("status") == "unchanged") return job.report;
   throw Error(report.contains("retry") ? Failure::try_later : Failure::failed, report.at("findings").get<Findings>());
 }
 

@@ -13,14 +13,15 @@
 namespace sheaf {
 
 struct JobRequest {
-  enum class Kind { refresh, check, preview, cells, discover };
+  enum class Kind { refresh, check, preview, cells, discover, rollback, forget };
 
   Kind kind = Kind::refresh;
   std::string datasource;  // Its name. For a preview it need not exist. For discovery, the connection's.
   bool full = false;
   bool accept = false;
   // For a preview: all that add_datasource() takes. For cells: the file, sheet and cell of a finding.
-  // For discovery: `settings`, and whether to `apply` the proposals.
+  // For discovery: `settings`, and whether to `apply` the proposals. For a rollback: the `version`. For forget: the
+  // `file`.
   Json settings = Json::object();
 };
 
@@ -43,6 +44,11 @@ struct Job {
   // Once it has ended: report_json(), or what `datasource add --dry-run --json` prints. It always has `status` and
   // `findings`. It is kept as text, since a JSON value would round the decimals of a preview's rows.
   std::string report;
+
+  // Whether it makes a run in the datasource's history.
+  bool is_recorded() const {
+    return kind == JobRequest::Kind::refresh || kind == JobRequest::Kind::rollback || kind == JobRequest::Kind::forget;
+  }
 };
 
 // One line of JSON: id, action, datasource, actor, queued_at, status (queued, running, then the report's), progress
@@ -53,11 +59,11 @@ std::string job_text(const Job& job);
 // try_later Error. Call RunQueue::wake() afterwards, or it starts within a second.
 Job submit_job(const Context& context, const JobRequest& request);
 
-// A refresh is seen by those who may view its datasource, a check or a preview only by whoever asked for it. Any other,
-// and one that ended more than an hour ago, is the Error `unknown_job`.
+// A refresh is seen by those who may view its datasource, any other job only by whoever asked for it. One that is not
+// seen, and one that ended more than an hour ago, is the Error `unknown_job`.
 Job show_job(const Context& context, const std::string& id);
 
-// Waits for a job's report. That of a failure is thrown as an Error.
+// Waits for a job's report. That of a failure is thrown as an Error. A stop cancels the job.
 std::string await_job(const Context& context, const std::string& id, const std::stop_token& stop);
 
 // Those that wait or run, the oldest first.

@@ -54,8 +54,7 @@ std::string job_report(const std::shared_ptr<Home>& home, const StoredJob& job, 
   if (job.kind == JobRequest::Kind::discover) return discovery_report(user_context(home, job.user_id), job, effort);
   const Datasource datasource = home->catalog().datasource_by_id(job.datasource_id);
   // The process of the worker that had this job before can outlive that worker.
-  while (job.interruptions > 0 && job.kind == JobRequest::Kind::refresh &&
-         Lease::is_held(*home, storage_folder(datasource))) {
+  while (job.interruptions > 0 && job.is_recorded() && Lease::is_held(*home, storage_folder(datasource))) {
     show("waiting for an earlier attempt to end", 0, 0);
     system_clock().sleep(250 * kMillisecond, effort.stop);
   }
@@ -72,6 +71,12 @@ std::string job_report(const std::shared_ptr<Home>& home, const StoredJob& job, 
     Json report = {{"datasource", datasource.name}, {"status", "succeeded"}, {"findings", Json::array()}};
     report.update(cells_around(*home, datasource, job.settings.get<Finding>().place, effort));
     return json_line(report);
+  }
+  if (job.kind == JobRequest::Kind::rollback) {
+    return json_line(report_json(roll_back(context, datasource.name, job.settings.at("version"), request)));
+  }
+  if (job.kind == JobRequest::Kind::forget) {
+    return json_line(report_json(forget_file(context, datasource.name, job.settings.at("file"), request)));
   }
   const auto run = job.kind == JobRequest::Kind::check ? check_datasource : refresh_datasource;
   return json_line(report_json(run(context, datasource.name, request)));

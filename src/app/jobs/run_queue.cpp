@@ -136,7 +136,7 @@ class RunQueue::Workers {
     const Json report = Json::parse(text);
     // A service manager's SIGTERM can reach a child before it reaches the server.
     const bool is_interrupted = died ? child.told_to_stop_at || signal == SIGTERM : was_cut_short(job, report);
-    if (died && table_.find(job.id) && job.kind == JobRequest::Kind::refresh) {
+    if (died && table_.find(job.id) && job.is_recorded()) {
       const Datasource datasource = home_->catalog().datasource_by_id(job.datasource_id);
       mark_dead_runs(*home_, datasource);
       if (!is_interrupted) notify::post_changes(*home_, datasource);

@@ -58,6 +58,12 @@ Reply Call::accepted(const Job& job) const {
   return reply;
 }
 
+Reply Call::report_of(const JobRequest& job) const {
+  const std::string id = submit_job(context(), job).id;
+  services.wake_queue();
+  return json_text_reply(await_job(context(), id, services.stop));
+}
+
 Reply json_reply(const Json& value) { return json_text_reply(json_line(value)); }
 
 Reply json_text_reply(std::string text) { return {.type = "application/json", .body = std::move(text) + '\n'}; }

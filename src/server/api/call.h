@@ -63,6 +63,8 @@ struct Call {
   Reply page(const Json& all) const;
   // For a job that was just submitted. It wakes the queue.
   Reply accepted(const Job& job) const;
+  // Submits a job, waits for it, and replies with its report.
+  Reply report_of(const JobRequest& job) const;
 };
 
 // The route's own status replaces 200.

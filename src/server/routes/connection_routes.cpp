@@ -39,10 +39,7 @@ Reply answer_discover(Call& call) {
   const Json settings = {
       {"settings", check_settings(discovery_settings(), call.body.value("settings", Json::object()))},
       {"apply", call.body.value("apply", false)}};
-  const Job job =
-      submit_job(call.context(), {.kind = JobRequest::Kind::discover, .datasource = call.name(), .settings = settings});
-  call.services.wake_queue();
-  return json_text_reply(await_job(call.context(), job.id, call.services.stop));
+  return call.report_of({.kind = JobRequest::Kind::discover, .datasource = call.name(), .settings = settings});
 }
 
 Reply answer_begin_login(Call& call) {

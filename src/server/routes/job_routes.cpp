@@ -50,7 +50,8 @@ RouteSet job_routes() {
         " url: string|null, columns: string[], rows: {number: ordinal, cells: (string|null)[]}[]}"},
        {"Stopped", "{datasource: string, status: 'failed'|'cancelled', retry?: boolean, findings: Finding[]}"},
        {"Job",
-        "{id: string, action: 'refresh'|'check'|'preview'|'discover'|'cells', datasource: string, actor: string,"
+        "{id: string, action: 'refresh'|'check'|'preview'|'discover'|'cells'|'rollback'|'forget',"
+        " datasource: string, actor: string,"
         " queued_at: time, status: 'queued'|RunStatus, progress?: {label: string, done: count, total: count},"
         " report?: Report|Preview|Discovery|Cells|Stopped}"}},
       {{.method = "POST",

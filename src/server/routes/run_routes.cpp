@@ -8,11 +8,6 @@
 namespace sheaf::server {
 namespace {
 
-Reply finished_run_reply(const RunReport& report) {
-  if (report.failure) throw Error(*report.failure, report.run.findings);
-  return json_reply(report_json(report));
-}
-
 Reply answer_runs(Call& call) {
   const auto [offset, limit] = call.page_range();
   const std::vector<Run> runs = list_runs(call.context(), call.name(), std::numeric_limits<int>::max());
@@ -41,12 +36,14 @@ Reply answer_diff(Call& call) {
 }
 
 Reply answer_rollback(Call& call) {
-  return finished_run_reply(roll_back(call.context(), call.name(), call.body["version"], {.effort = call.effort()}));
+  return call.report_of({.kind = JobRequest::Kind::rollback, .datasource = call.name(), .settings = call.body});
 }
 
 Reply answer_forget(Call& call) {
-  const RunRequest request{.accept = call.body.value("accept", false), .effort = call.effort()};
-  return finished_run_reply(forget_file(call.context(), call.name(), call.body["file"], request));
+  return call.report_of({.kind = JobRequest::Kind::forget,
+                         .datasource = call.name(),
+                         .accept = call.body.value("accept", false),
+                         .settings = call.body});
 }
 
 }  // namespace
