@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "refresh/declaration.h"
 #include "refresh/flow.h"
-#include "store/schedule_switch.h"
+#include "store/schedules.h"
 
 namespace sheaf {
 namespace {

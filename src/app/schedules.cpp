@@ -5,7 +5,7 @@
 #include "app/authors.h"
 #include "base/text.h"
 #include "refresh/cron.h"
-#include "store/schedule_switch.h"
+#include "store/schedules.h"
 #include "store/worker_pass.h"
 
 namespace sheaf {
@@ -41,16 +41,10 @@ std::optional<ScheduleState> schedule_state(Home& home, const Datasource& dataso
 }
 
 Findings start_schedule(Home& home, const Datasource& datasource) {
-  Database& database = home.catalog().database();
   const std::string cron = datasource.settings.value("schedule", "");
-  database.run("DELETE FROM schedules WHERE datasource_id = $1 AND (cron <> $2 OR (switched_off <> '' AND $3 = 1))",
-               {datasource.id, cron, std::int64_t{!cron.empty() && !schedule_problem(home, datasource)}});
-  if (cron.empty() || database
-                          .run("INSERT INTO schedules VALUES ($1, $2, $3, '') ON CONFLICT DO NOTHING RETURNING cron",
-                               {datasource.id, cron, home.clock().now()})
-                          .empty()) {
-    return {};
-  }
+  const bool may_fire = !cron.empty() && !schedule_problem(home, datasource);
+  if (!save_schedule(home.catalog(), {datasource.id, cron, home.clock().now()}, may_fire)) return {};
+
   const std::string subject = "the schedule of " + in_quotes(datasource.name);
   Findings findings;
   if (const auto state = schedule_state(home, datasource, kFiringsShown); state && !state->next.empty()) {

@@ -3,11 +3,11 @@
 #include <functional>
 #include <utility>
 
-#include "app/jobs/job_table.h"
 #include "app/jobs/scheduler.h"
 #include "outputs/notify/changes.h"
 #include "outputs/notify/outbox.h"
 #include "refresh/cron.h"
+#include "store/job_table.h"
 
 namespace sheaf {
 namespace {

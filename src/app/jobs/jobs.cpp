@@ -6,10 +6,10 @@
 
 #include "app/audit.h"
 #include "app/hidden_inputs.h"
-#include "app/jobs/job_table.h"
 #include "app/permissions.h"
 #include "app/run_one.h"
 #include "base/text.h"
+#include "store/job_table.h"
 
 namespace sheaf {
 namespace {

@@ -9,47 +9,9 @@
 #include <vector>
 
 #include "app/context.h"
+#include "store/job_table.h"
 
 namespace sheaf {
-
-struct JobRequest {
-  enum class Kind { refresh, check, preview, cells, discover, rollback, forget };
-
-  Kind kind = Kind::refresh;
-  std::string datasource;  // Its name. For a preview it need not exist. For discovery, the connection's.
-  bool full = false;
-  bool accept = false;
-  // For a preview: all that add_datasource() takes. For cells: the file, sheet and cell of a finding.
-  // For discovery: `settings`, and whether to `apply` the proposals. For a rollback: the `version`. For forget: the
-  // `file`.
-  Json settings = Json::object();
-};
-
-struct JobProgress {
-  std::string label;  // "file 3 of 40"
-  std::int64_t done = 0;
-  std::int64_t total = 0;  // 0 for a step that has no parts.
-};
-
-struct Job {
-  enum class State { queued, running, ended };
-
-  std::string id;
-  JobRequest::Kind kind = JobRequest::Kind::refresh;
-  std::string datasource;
-  std::string actor;
-  State state = State::queued;
-  Micros queued_at = 0;
-  JobProgress progress;
-  // Once it has ended: report_json(), or what `datasource add --dry-run --json` prints. It always has `status` and
-  // `findings`. It is kept as text, since a JSON value would round the decimals of a preview's rows.
-  std::string report;
-
-  // Whether it makes a run in the datasource's history.
-  bool is_recorded() const {
-    return kind == JobRequest::Kind::refresh || kind == JobRequest::Kind::rollback || kind == JobRequest::Kind::forget;
-  }
-};
 
 // One line of JSON: id, action, datasource, actor, queued_at, status (queued, running, then the report's), progress
 // while it runs, and report once it has ended.

@@ -9,11 +9,11 @@
 #include "app/datasources.h"
 #include "app/discovery/discover.h"
 #include "app/jobs/job_process.h"
-#include "app/jobs/job_table.h"
 #include "app/permissions.h"
 #include "app/runs.h"
 #include "app/table_text.h"
 #include "refresh/source_cells.h"
+#include "store/job_table.h"
 #include "store/snapshots.h"
 
 namespace sheaf {

@@ -11,10 +11,10 @@
 #include <utility>
 
 #include "app/jobs/job_process.h"
-#include "app/jobs/job_table.h"
 #include "base/effort.h"
 #include "base/environment.h"
 #include "outputs/notify/changes.h"
+#include "store/job_table.h"
 #include "store/snapshots.h"
 #include "store/worker_pass.h"
 

@@ -3,22 +3,12 @@
 #include <fmt/format.h>
 
 #include "app/authors.h"
-#include "app/jobs/job_table.h"
 #include "refresh/cron.h"
-#include "store/schedule_switch.h"
+#include "store/job_table.h"
+#include "store/schedules.h"
 
 namespace sheaf {
 namespace {
-
-// False if another process was quicker, or the schedule has been saved meanwhile.
-bool count_anew(Database& database, const std::string& id, Micros counted_from, Micros now) {
-  return !database
-              .run(
-                  "UPDATE schedules SET counted_from = $3 WHERE datasource_id = $1 AND counted_from = $2 RETURNING "
-                  "cron",
-                  {id, counted_from, now})
-              .empty();
-}
 
 // Gives the reason if it queued nothing.
 std::string_view queue_firing(const std::shared_ptr<Home>& home, const Datasource& datasource) {
@@ -36,17 +26,15 @@ std::string_view queue_firing(const std::shared_ptr<Home>& home, const Datasourc
   return JobTable(*home).add(job) ? "" : "skipped, since a refresh is still waiting or under way";
 }
 
-void fire_if_due(const std::shared_ptr<Home>& home, const SqlRow& schedule, const std::string& zone, Micros now,
+void fire_if_due(const std::shared_ptr<Home>& home, const StoredSchedule& schedule, const std::string& zone, Micros now,
                  const LogLine& log) {
   Catalog& catalog = home->catalog();
-  const std::string& id = schedule.text(0);
-  const Micros counted_from = schedule.integer(2);
   // A clock that is put back a little must not fire twice. One that was days ahead must not silence the schedule.
-  if (counted_from > now + kDay) count_anew(catalog.database(), id, counted_from, now);
-  if (Cron(schedule.text(1)).next_after(counted_from, zone) > now) return;
+  if (schedule.counted_from > now + kDay) count_anew(catalog, schedule, now);
+  if (Cron(schedule.cron).next_after(schedule.counted_from, zone) > now) return;
   auto transaction = catalog.begin();
-  if (!count_anew(catalog.database(), id, counted_from, now)) return;
-  const Datasource datasource = catalog.datasource_by_id(id);
+  if (!count_anew(catalog, schedule, now)) return;
+  const Datasource datasource = catalog.datasource_by_id(schedule.datasource_id);
   const std::string_view obstacle = queue_firing(home, datasource);
   transaction.commit();
   if (!obstacle.empty()) log(fmt::format("schedule of {}: {}", datasource.name, obstacle));
@@ -56,8 +44,7 @@ void fire_if_due(const std::shared_ptr<Home>& home, const SqlRow& schedule, cons
 
 void fire_schedules(const std::shared_ptr<Home>& home, const std::string& zone, const LogLine& log) {
   const Micros now = home->clock().now();
-  for (const SqlRow& schedule : home->catalog().database().run(
-           "SELECT datasource_id, cron, counted_from FROM schedules WHERE switched_off = ''")) {
+  for (const StoredSchedule& schedule : live_schedules(home->catalog())) {
     log_failure(log, "the scheduler", [&] { fire_if_due(home, schedule, zone, now, log); });
   }
 }

@@ -7,7 +7,6 @@
 
 #include "app/audit.h"
 #include "app/datasources.h"
-#include "app/jobs/job_table.h"
 #include "app/permissions.h"
 #include "app/runs.h"
 #include "app/saving_rights.h"
@@ -16,6 +15,7 @@
 #include "base/utf8.h"
 #include "refresh/declaration.h"
 #include "refresh/upload_source.h"
+#include "store/job_table.h"
 #include "store/snapshots.h"
 
 namespace sheaf {

@@ -10,7 +10,7 @@
 #include "outputs/notify/outbox.h"
 #include "refresh/column_changes.h"
 #include "refresh/contract/rule.h"
-#include "store/schedule_switch.h"
+#include "store/schedules.h"
 #include "store/snapshots.h"
 
 namespace sheaf::notify {

@@ -1,4 +1,4 @@
-#include "app/jobs/job_table.h"
+#include "store/job_table.h"
 
 #include <fmt/format.h>
 

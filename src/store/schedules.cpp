@@ -1,0 +1,46 @@
+#include "store/schedules.h"
+
+namespace sheaf {
+
+std::vector<StoredSchedule> live_schedules(Catalog& catalog) {
+  std::vector<StoredSchedule> schedules;
+  for (const SqlRow& row :
+       catalog.database().run("SELECT datasource_id, cron, counted_from FROM schedules WHERE switched_off = ''")) {
+    schedules.push_back({row.text(0), row.text(1), row.integer(2)});
+  }
+  return schedules;
+}
+
+bool save_schedule(Catalog& catalog, const StoredSchedule& schedule, bool switch_on) {
+  const auto& [id, cron, counted_from] = schedule;
+  catalog.database().run(
+      "DELETE FROM schedules WHERE datasource_id = $1 AND (cron <> $2 OR (switched_off <> '' AND $3 = 1))",
+      {id, cron, std::int64_t{switch_on}});
+  if (cron.empty()) return false;
+  const auto added = catalog.database().run(
+      "INSERT INTO schedules (datasource_id, cron, counted_from, switched_off) VALUES ($1, $2, $3, '') "
+      "ON CONFLICT DO NOTHING RETURNING cron",
+      {id, cron, counted_from});
+  return !added.empty();
+}
+
+bool count_anew(Catalog& catalog, const StoredSchedule& schedule, Micros now) {
+  const auto changed = catalog.database().run(
+      "UPDATE schedules SET counted_from = $3 WHERE datasource_id = $1 AND counted_from = $2 RETURNING cron",
+      {schedule.datasource_id, schedule.counted_from, now});
+  return !changed.empty();
+}
+
+void switch_schedule_off(Catalog& catalog, const Datasource& datasource, const Finding& reason) {
+  catalog.database().run("UPDATE schedules SET switched_off = $2 WHERE datasource_id = $1",
+                         {datasource.id, json_line(reason)});
+}
+
+std::optional<Finding> switched_off_reason(Catalog& catalog, const Datasource& datasource) {
+  const auto rows = catalog.database().run(
+      "SELECT switched_off FROM schedules WHERE datasource_id = $1 AND switched_off <> ''", {datasource.id});
+  if (rows.empty()) return std::nullopt;
+  return Json::parse(rows.front().text(0)).get<Finding>();
+}
+
+}  // namespace sheaf
