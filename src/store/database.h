@@ -1,6 +1,7 @@
 // The catalog's database: SQLite, or PostgreSQL for several machines. Statements keep to the SQL that both take.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
@@ -33,8 +34,9 @@ class SqlEngine {
   // For messages: it holds no password.
   virtual const std::string& name() const = 0;
   virtual bool is_postgres() const = 0;
-  // Any thread may ask it at any time.
+  // Any thread may ask these two at any time.
   virtual Clock& clock() = 0;
+  virtual std::unique_ptr<SqlEngine> connect_again() const = 0;
 
   virtual std::vector<SqlRow> run(std::string_view sql, std::span<const SqlArgument> arguments) = 0;
   virtual void run_script(const std::string& sql) = 0;
@@ -47,7 +49,9 @@ class SqlEngine {
 
 std::unique_ptr<SqlEngine> open_sqlite(std::string path);
 
-// Threads can share one. They take turns, and a transaction keeps its turn until it ends.
+// Threads can share one. The catalog allows one writer at a time, so writers take turns on one connection, and a
+// transaction keeps its turn until it ends. A SELECT never waits for that turn: it takes a connection from a small
+// pool.
 class Database {
  public:
   explicit Database(std::unique_ptr<SqlEngine> engine);
@@ -69,9 +73,17 @@ class Database {
  private:
   friend class Transaction;
 
+  std::vector<SqlRow> read_from_pool(std::string_view sql, std::span<const SqlArgument> arguments);
+
   std::unique_ptr<SqlEngine> engine_;
   std::recursive_mutex mutex_;
   int depth_ = 0;
+
+  struct Reader {
+    std::mutex mutex;
+    std::unique_ptr<SqlEngine> engine;  // Opened when it is first needed.
+  };
+  std::array<Reader, 3> readers_;
 };
 
 // All or nothing: without commit(), what was done since it began is undone. Other writers, in any process, wait for

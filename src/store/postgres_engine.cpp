@@ -61,6 +61,7 @@ class PostgresEngine final : public SqlEngine {
   const std::string& name() const override { return name_; }
   bool is_postgres() const override { return true; }
   Clock& clock() override { return clock_; }
+  std::unique_ptr<SqlEngine> connect_again() const override { return open_postgres(url_); }
 
   std::vector<SqlRow> run(std::string_view sql, std::span<const SqlArgument> arguments) override {
     if (in_transaction_) return execute(sql, arguments);

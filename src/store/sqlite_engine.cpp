@@ -44,6 +44,7 @@ class SqliteEngine final : public SqlEngine {
   const std::string& name() const override { return path_; }
   bool is_postgres() const override { return false; }
   Clock& clock() override { return system_clock(); }
+  std::unique_ptr<SqlEngine> connect_again() const override { return open_sqlite(path_); }
   std::vector<SqlRow> run(std::string_view sql, std::span<const SqlArgument> arguments) override;
   void run_script(const std::string& sql) override;
   void begin() override { run_script("BEGIN IMMEDIATE"); }
