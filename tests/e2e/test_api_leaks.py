@@ -281,7 +281,7 @@ def test_a_viewer_of_an_upload_gets_the_table_and_not_the_file(server):
 
 def test_reading_rows_in_any_way_is_in_the_audit_log(server):
     eve = server.user("eve", "VIEW", folder="Team")
-    for offset in (1, 0):
+    for offset in (1, 2):
         eve.get(f"{STOCK}/rows", offset=offset)
     eve.request("GET", f"{STOCK}/rows.csv")
     eve.post("/query", {"sql": "SELECT * FROM stock"})

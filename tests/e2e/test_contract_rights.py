@@ -1,4 +1,4 @@
-"""A contract reads other datasources with the rights of whoever last changed it."""
+"""A contract reads other datasources with the rights of its author."""
 
 import pytest
 from refreshing import finding
@@ -42,5 +42,5 @@ def test_its_author_needs_view_on_saving_and_at_every_run(sheaf, server, eva, ki
     sheaf.run("user", "edit", "eva", "--disabled")
     assert "removed or disabled" in finding(sheaf.refresh("stock", status=1), f"contract_{kind}")["message"]
 
-    server.admin.put(CONTRACT, body)
+    server.admin.patch(named("datasources", "Depot/stock"), {"take_over": True})
     assert sheaf.refresh("stock")["status"] == "unchanged"

@@ -1,4 +1,4 @@
-"""Whose rights SQL has: a query its user's, and a flow those of whoever last changed it."""
+"""Whose rights SQL has: a query its user's, and a flow those of its author."""
 
 import pytest
 from refreshing import codes, finding
@@ -59,7 +59,7 @@ def test_sql_cannot_name_what_its_user_may_not_view(bea, server):
 def test_a_flow_is_off_while_its_author_lacks_the_rights(bea, sheaf):
     sheaf.run("grant", "remove", "VIEW", "Staff", "--user", "bea")
     (report,) = refresh_pay(sheaf, 2, status=1)
-    assert '"bea", who last changed it, may not view its input "pay"' in finding(report, "flow_switched_off")["message"]
+    assert 'its author, "bea", may not view its input "pay"' in finding(report, "flow_switched_off")["message"]
     assert refresh_pay(sheaf, 3) == []
     # An administrator's own rights do not count either.
     assert codes(sheaf.refresh(FLOW, status=1)) == ["flow_switched_off"]
@@ -70,18 +70,12 @@ def test_a_flow_is_off_while_its_author_lacks_the_rights(bea, sheaf):
     assert total(sheaf) == [3]
 
 
-def test_saving_a_flow_takes_it_over_from_a_removed_author(bea, sheaf, server):
+def test_a_flow_is_taken_over_from_a_removed_author(bea, sheaf, server):
     server.admin.delete("/users/bea")
     assert [codes(report) for report in refresh_pay(sheaf, 2, status=1)] == [["flow_switched_off"]]
-    sheaf.run("datasource", "edit", FLOW, "--sql", SQL)
+    sheaf.run("datasource", "edit", FLOW, "--take-over")
     refresh_pay(sheaf, 2)
     assert total(sheaf) == [2]
-
-
-def test_moving_a_flow_does_not_borrow_its_authors_rights(bea, sheaf, server):
-    carl = server.user("carl", "EDIT", folder="Reports")
-    carl.post(named("datasources", FLOW, "/move"), {"to": "Reports/his"})
-    assert [codes(report) for report in refresh_pay(sheaf, 2, status=1)] == [["flow_switched_off"]]
 
 
 def test_a_flow_follows_a_refresh_by_someone_who_may_not_view_it(bea, sheaf, server):

@@ -85,6 +85,7 @@ def carry_on(sheaf, site, server):
     reader = server.start().sign_in("bo")
     wait_for(lambda: sheaf.table("value")["total"].to_pylist() == [3034])
     assert stock_rows(sheaf) == [("A", 1), ("B", 20), ("C", 3), ("D", 4)]
+    assert {each["author"] for each in reader.get("/datasources")["items"]} == {"command line"}
     assert [each["name"] for each in reader.get("/datasources")["items"]] == [STOCK["name"], VALUE["name"]]
 
 

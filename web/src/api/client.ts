@@ -113,6 +113,8 @@ export function useChange<Input = void, Output = unknown>(
       await reloadAll();
       return output;
     },
+    // After a conflict the page shows what the other person did.
+    onError: (error) => (error instanceof ApiError && error.status === 409 ? reloadAll() : undefined),
     onSuccess: (output, input) => onDone?.(output, input),
   });
 }

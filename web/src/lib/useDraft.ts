@@ -1,16 +1,20 @@
 import { useState } from "react";
 import { useSelf } from "../api/lists";
 
-/** A user's state that outlives a reload, or a visit to another page, until it is discarded. Never for secrets. */
+/** As useTyped(), but it outlives a reload, or a visit to another page, until it is discarded. Never for secrets. */
 export function useDraft<T>(name: string, initial: T) {
-  const key = JSON.stringify(["draft", useSelf().name, name]);
-  const [draft, setDraft] = useState<T | null>(() => JSON.parse(sessionStorage.getItem(key) ?? "null"));
+  const key = JSON.stringify(["typed", useSelf().name, name]);
+  const [draft, setDraft] = useState<{ seen: T; value: T } | null>(() =>
+    JSON.parse(sessionStorage.getItem(key) ?? "null"),
+  );
+  const { seen, value } = draft ?? { seen: initial, value: initial };
   return {
-    value: draft ?? initial,
+    seen,
+    value,
     isDrafted: draft !== null,
-    set(value: T) {
-      sessionStorage.setItem(key, JSON.stringify(value));
-      setDraft(value);
+    set(next: T) {
+      sessionStorage.setItem(key, JSON.stringify({ seen, value: next }));
+      setDraft({ seen, value: next });
     },
     discard() {
       sessionStorage.removeItem(key);

@@ -43,19 +43,34 @@ export function filled(values: Values): Values {
   return Object.fromEntries(entries.filter(([name, value]) => name !== "" && !isBlank(value)));
 }
 
-/** The edit that turns `saved` into `form`: null takes a setting away, and an empty text a map's entry. */
-export function editBetween(saved: Values, form: Values): Values {
-  const wanted = filled(form);
-  const names = Object.keys({ ...saved, ...wanted }).filter(
-    (name) => JSON.stringify(saved[name]) !== JSON.stringify(wanted[name]),
+function changedEntries(before: Values, after: Values): string[] {
+  return Object.keys({ ...before, ...after }).filter(
+    (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
   );
+}
+
+const entriesOf = (map: unknown, keys: string[]): Values =>
+  Object.fromEntries(keys.map((key) => [key, (isMap(map) ? map[key] : undefined) ?? ""]));
+
+/** Only what differs between `seen` and `form`: null takes a setting away, and an empty text a map's entry. */
+export function editBetween(seen: Values, form: Values): Values {
+  const wanted = filled(form);
   return Object.fromEntries(
-    names.map((name) => {
-      const [before, after] = [saved[name], wanted[name] ?? null];
-      if (!isMap(before) || !isMap(after)) return [name, after];
-      return [name, { ...Object.fromEntries(Object.keys(before).map((key) => [key, ""])), ...after }];
+    changedEntries(seen, wanted).map((name) => {
+      const [before, after] = [seen[name] ?? {}, wanted[name] ?? {}];
+      if (!isMap(before) || !isMap(after)) return [name, wanted[name] ?? null];
+      return [name, entriesOf(after, changedEntries(before, after))];
     }),
   );
+}
+
+/** An edit, with what the user saw of the same settings. The server refuses it if someone has changed those since. */
+export function guarded(seen: Values, settings: Values) {
+  const expected = Object.entries(settings).map(([name, value]) => [
+    name,
+    isMap(value) ? entriesOf(seen[name], Object.keys(value)) : (seen[name] ?? null),
+  ]);
+  return { settings, expected: Object.fromEntries(expected) as Values };
 }
 
 export const only = (settings: Setting[], names: string[]) =>

@@ -5,7 +5,7 @@ import { useDeclarations } from "../../api/lists";
 import type { Channel, Values } from "../../api/types";
 import { capitalized, formatNumber } from "../../lib/format";
 import { SettingFields } from "../../settings/SettingsForm";
-import { editBetween, filled, only, valuesOf, without } from "../../settings/values";
+import { editBetween, filled, guarded, only, valuesOf, without } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { FormDialog } from "../../ui/Dialog";
 import { SelectField, TextField } from "../../ui/Field";
@@ -24,7 +24,7 @@ function ChannelDialog({ channel, ...closing }: { channel?: Channel } & Closing)
   const send = () =>
     channel
       ? api("PATCH", pathTo("/channels", channel.name), {
-          body: { settings: editBetween(channel.settings ?? {}, values) },
+          body: guarded(channel.settings ?? {}, editBetween(channel.settings ?? {}, values)),
         })
       : api("POST", "/channels", { body: { name, settings: { type, ...filled(valuesOf(settings, values)) } } });
   return (

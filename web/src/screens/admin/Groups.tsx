@@ -8,13 +8,17 @@ import { CheckField, TextField } from "../../ui/Field";
 import { Loaded } from "../../ui/States";
 import { Listing, removal, type Closing } from "./Listing";
 
+const lacking = (names: string[], others: string[]) => names.filter((name) => !others.includes(name));
+
 function GroupDialog({ group, ...closing }: { group?: Group } & Closing) {
   const users = useList<User>("/users");
   const [name, setName] = useState("");
   const [members, setMembers] = useState(group?.members ?? []);
   const send = () =>
     group
-      ? api("PATCH", pathTo("/groups", group.name), { body: { members } })
+      ? api("PATCH", pathTo("/groups", group.name), {
+          body: { add: lacking(members, group.members), remove: lacking(group.members, members) },
+        })
       : api("POST", "/groups", { body: { name, members } });
   return (
     <FormDialog title={group?.name ?? "New group"} action={group ? "Save" : "Create"} send={send} {...closing}>

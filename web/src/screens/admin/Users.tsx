@@ -3,6 +3,7 @@ import { useState } from "react";
 import { api, pathTo, useList } from "../../api/client";
 import { useSelf } from "../../api/lists";
 import type { User } from "../../api/types";
+import { editBetween, guarded } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { FormDialog } from "../../ui/Dialog";
 import { CheckField, TextField } from "../../ui/Field";
@@ -37,7 +38,11 @@ function EditUser({ user, ...closing }: { user: User } & Closing) {
   const [name, setName] = useState(user.name);
   const [administrator, setAdministrator] = useState(user.administrator);
   const [disabled, setDisabled] = useState(user.disabled);
-  const send = () => api("PATCH", pathTo("/users", user.name), { body: { name, administrator, disabled } });
+  function send() {
+    const seen = { name: user.name, administrator: user.administrator, disabled: user.disabled };
+    const { settings, expected } = guarded(seen, editBetween(seen, { name, administrator, disabled }));
+    return api("PATCH", pathTo("/users", user.name), { body: { ...settings, expected } });
+  }
   return (
     <FormDialog title={`Edit ${user.name}`} action="Save" send={send} {...closing}>
       <TextField label="Name" required value={name} onChange={setName} />

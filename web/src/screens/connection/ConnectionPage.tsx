@@ -6,7 +6,8 @@ import type { Connection } from "../../api/types";
 import { connectionPage, setParameters, usePageName, useParameters, withQuery } from "../../lib/address";
 import { isReadable, lookOf } from "../../lib/connectionTypes";
 import { folderOf, lastPart } from "../../lib/names";
-import { editBetween, textAt, valuesOf } from "../../settings/values";
+import { useTyped } from "../../lib/useTyped";
+import { editBetween, guarded, textAt, valuesOf } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { Button, LinkButton } from "../../ui/Button";
 import { Form } from "../../ui/Form";
@@ -25,15 +26,16 @@ const test = () => setParameters({ test: Date.now() });
 
 function EditForm({ connection }: { connection: Connection }) {
   const { name, type, settings: saved, secrets } = connection;
-  const [typed, setTyped] = useState<Connection["settings"]>();
-  const values = typed ?? saved;
+  const form = useTyped(saved);
+  const values = form.value;
   const settings = useConnectionSettings(type, values);
-  const edit = editBetween(valuesOf(settings, saved), valuesOf(settings, values));
+  const edit = editBetween(valuesOf(settings, form.seen), valuesOf(settings, values));
+  const isChanged = Object.keys(edit).length > 0;
   const canEdit = connection.can.includes("edit");
   const save = useChange(
-    () => api("PATCH", connectionPath(name), { body: { settings: edit } }),
+    () => api("PATCH", connectionPath(name), { body: guarded(form.seen, edit) }),
     () => {
-      setTyped(undefined);
+      form.discard();
       toast("Connection saved");
       test();
     },
@@ -42,13 +44,25 @@ function EditForm({ connection }: { connection: Connection }) {
     <div className="beside">
       <Form onSubmit={save.mutate}>
         <fieldset className="form" disabled={!canEdit}>
-          <ConnectionFields type={type} values={values} onChange={setTyped} secrets={secrets} />
+          <ConnectionFields type={type} values={values} onChange={form.set} secrets={secrets} />
         </fieldset>
         <Problem error={save.error} />
         {canEdit && (
-          <Button type="submit" kind="primary" busy={save.isPending} disabled={Object.keys(edit).length === 0}>
-            Save changes
-          </Button>
+          <div className="row">
+            <Button type="submit" kind="primary" busy={save.isPending} disabled={!isChanged}>
+              Save changes
+            </Button>
+            {isChanged && (
+              <Button
+                onClick={() => {
+                  form.discard();
+                  save.reset();
+                }}
+              >
+                Discard
+              </Button>
+            )}
+          </div>
         )}
       </Form>
       {canEdit && <SetupGuide type={type} auth={textAt(values, "auth")} />}

@@ -1,7 +1,8 @@
-import { ListChecks, RefreshCw, RotateCcw, Upload } from "lucide-react";
+import { ListChecks, RefreshCw, RotateCcw, Upload, UserRoundCheck } from "lucide-react";
 import { useState } from "react";
 import { api, datasourcePath } from "../../api/client";
 import { startUpload } from "../../api/jobs";
+import { useSelf } from "../../api/lists";
 import { datasourcePage } from "../../lib/address";
 import { Button } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
@@ -10,6 +11,7 @@ import { Menu } from "../../ui/Menu";
 import { useMoveAndDelete } from "../../ui/MoveAndDelete";
 import { CheckDialog } from "./CheckDialog";
 import type { TabProps } from "./edit";
+import { TakeOverDialog } from "./TakeOverDialog";
 
 function UploadDialog({ name, onClose }: { name: string; onClose: () => void }) {
   const [file, setFile] = useState<File>();
@@ -30,8 +32,8 @@ export function Actions({
   isBusy,
   onRefresh,
 }: TabProps & { isBusy: boolean; onRefresh: (full: boolean) => void }) {
-  const { name, kind, can } = datasource;
-  const [open, setOpen] = useState<"upload" | "check">();
+  const { name, kind, can, author } = datasource;
+  const [open, setOpen] = useState<"upload" | "check" | "take over">();
   const onClose = () => setOpen(undefined);
   const { items, dialog } = useMoveAndDelete({
     name,
@@ -42,6 +44,7 @@ export function Actions({
     warning: "All its versions and its history are deleted for good. The files that it reads are not touched.",
   });
   const canRefresh = can.includes("refresh");
+  const canTakeOver = useSelf().name !== author && (can.includes("edit") || (canRefresh && kind === "import"));
   const canUpload = kind === "upload" && can.includes("edit");
   return (
     <>
@@ -60,11 +63,13 @@ export function Actions({
         items={[
           canRefresh && { label: "Check without importing", icon: ListChecks, onSelect: () => setOpen("check") },
           canRefresh && { label: "Read everything again", icon: RotateCcw, onSelect: () => onRefresh(true) },
+          canTakeOver && { label: "Take over", icon: UserRoundCheck, onSelect: () => setOpen("take over") },
           ...(can.includes("edit") ? items : []),
         ]}
       />
       {dialog}
       {open === "upload" && <UploadDialog name={name} onClose={onClose} />}
+      {open === "take over" && <TakeOverDialog datasource={datasource} onClose={onClose} />}
       {open === "check" && <CheckDialog datasource={datasource} onClose={onClose} />}
     </>
   );

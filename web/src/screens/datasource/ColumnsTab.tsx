@@ -4,6 +4,7 @@ import { useState } from "react";
 import { api, datasourcePath } from "../../api/client";
 import type { Page, Profile } from "../../api/types";
 import { countOf, formatNumber } from "../../lib/format";
+import { useTyped } from "../../lib/useTyped";
 import { Button, IconButton } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
 import { TextAreaField } from "../../ui/Field";
@@ -47,12 +48,18 @@ function DescriptionDialog({
   saved: string;
   onClose: () => void;
 }) {
-  const [text, setText] = useState(saved);
+  const { seen, value: text, set: setText } = useTyped(saved);
   return (
     <FormDialog
       title={column}
       action="Save"
-      send={() => editDatasource(datasource, { column_descriptions: { [column]: text } })}
+      send={() =>
+        editDatasource(
+          datasource,
+          { column_descriptions: { [column]: seen } },
+          { column_descriptions: { [column]: text } },
+        )
+      }
       onClose={onClose}
     >
       <TextAreaField label="Description" value={text} onChange={setText} />

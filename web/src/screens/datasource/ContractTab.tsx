@@ -34,8 +34,10 @@ export function ContractTab({ datasource }: TabProps) {
   const canEdit = datasource.can.includes("edit");
   const draft = useDraft(`contract ${name}`, itemsOf(datasource, "contract"));
   const rules = draft.value;
-  // The number of rules stands for a new one.
-  const [edited, setEdited] = useState<number>();
+  // A dialog's result goes into the rules as they were when it opened, whatever the page has loaded since.
+  const [edited, setEdited] = useState<{ rule?: Values; onDone: (rule: Values) => void }>();
+  const edit = (index: number) =>
+    setEdited({ rule: rules[index], onDone: (rule) => draft.set(rules.toSpliced(index, 1, rule)) });
   const check = useQuery({
     queryKey: [path, version, rules],
     queryFn: ({ signal }) =>
@@ -48,14 +50,14 @@ export function ContractTab({ datasource }: TabProps) {
     ({ contract }) => draft.set(contract),
   );
   const save = useChange(
-    () => api("PUT", path, { body: { rules } }),
+    () => api("PUT", path, { body: { rules, expected: draft.seen } }),
     () => {
       draft.discard();
       toast("Contract saved");
     },
   );
   const add = canEdit && (
-    <Button icon={Plus} onClick={() => setEdited(rules.length)}>
+    <Button icon={Plus} onClick={() => edit(rules.length)}>
       Add a rule
     </Button>
   );
@@ -67,7 +69,14 @@ export function ContractTab({ datasource }: TabProps) {
           <p className="grow">
             <strong>This is a draft.</strong> Once saved, it applies from the next refresh.
           </p>
-          <Button onClick={draft.discard}>Discard</Button>
+          <Button
+            onClick={() => {
+              draft.discard();
+              save.reset();
+            }}
+          >
+            Discard
+          </Button>
           <Button kind="primary" busy={save.isPending} onClick={() => save.mutate()}>
             Save contract
           </Button>
@@ -134,7 +143,7 @@ export function ContractTab({ datasource }: TabProps) {
                 untitled: true,
                 cell: (_, index) => (
                   <div className="row">
-                    <IconButton icon={Pencil} label={`Edit rule ${index + 1}`} onClick={() => setEdited(index)} />
+                    <IconButton icon={Pencil} label={`Edit rule ${index + 1}`} onClick={() => edit(index)} />
                     <IconButton
                       icon={X}
                       label={`Remove rule ${index + 1}`}
@@ -148,14 +157,7 @@ export function ContractTab({ datasource }: TabProps) {
           <Findings findings={check.data?.findings ?? []} />
         </Section>
       )}
-      {edited !== undefined && (
-        <RuleDialog
-          datasource={datasource}
-          rule={rules[edited]}
-          onDone={(rule) => draft.set(rules.toSpliced(edited, 1, rule))}
-          onClose={() => setEdited(undefined)}
-        />
-      )}
+      {edited && <RuleDialog datasource={datasource} {...edited} onClose={() => setEdited(undefined)} />}
     </div>
   );
 }

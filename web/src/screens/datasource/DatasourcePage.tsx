@@ -41,7 +41,7 @@ const TABS: Record<string, ComponentType<TabProps>> = {
   settings: SettingsTab,
 };
 
-function Summary({ datasource: { version, rows, columns, last_refresh, connection, description } }: TabProps) {
+function Summary({ datasource: { version, rows, columns, last_refresh, connection, author, description } }: TabProps) {
   const through = useVisibleName()(connection);
   return (
     <>
@@ -62,6 +62,9 @@ function Summary({ datasource: { version, rows, columns, last_refresh, connectio
           Through {lastPart(through)}
         </Link>
       )}
+      <span className="truncate" title="Its schedule, SQL and contract act with this user’s rights">
+        Author: {author ?? "a removed user"}
+      </span>
       {description && (
         <span className="truncate" title={description}>
           {description}

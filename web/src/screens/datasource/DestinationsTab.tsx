@@ -22,7 +22,8 @@ interface DestinationProps extends TabProps {
 }
 
 function DestinationDialog({ datasource, index, writable, onClose }: DestinationProps) {
-  const destinations = itemsOf(datasource, "destinations");
+  // The page may load a newer list while this is open, in which `index` is another destination.
+  const [destinations] = useState(itemsOf(datasource, "destinations"));
   const [values, setValues] = useState<Values>(destinations[index] ?? { connection: writable[0]?.name });
   const isDatabase = writable.find(({ name }) => name === values.connection)?.type === "postgres";
   const settings = only(useDeclarations().destination, [
@@ -30,9 +31,13 @@ function DestinationDialog({ datasource, index, writable, onClose }: Destination
     ...(isDatabase ? ["table", "overwrite"] : ["path", "raw"]),
   ]);
   const send = () =>
-    editDatasource(datasource.name, {
-      destinations: destinations.toSpliced(index, 1, filled(valuesOf(settings, values))),
-    });
+    editDatasource(
+      datasource.name,
+      { destinations },
+      {
+        destinations: destinations.toSpliced(index, 1, filled(valuesOf(settings, values))),
+      },
+    );
   return (
     <FormDialog title="Destination" action="Save" send={send} onClose={onClose}>
       <SettingFields
@@ -54,7 +59,7 @@ export function DestinationsTab({ datasource }: TabProps) {
   const visibleName = useVisibleName();
   const canEdit = datasource.can.includes("edit");
   const [edited, setEdited] = useState<number>();
-  const remove = useEdit(datasource.name, "Destination removed");
+  const remove = useEdit(datasource, "Destination removed");
   const add = canEdit && writable.length > 0 && (
     <Button icon={Plus} onClick={() => setEdited(destinations.length)}>
       Add a destination

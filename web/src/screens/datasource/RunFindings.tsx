@@ -30,7 +30,7 @@ function Help({ datasource, finding, isFirst }: { datasource: Datasource; findin
     staleTime: "static",
   });
   const cure = useChange(async ({ settings, accept }: { settings?: Values; accept?: boolean }) => {
-    if (settings) await editDatasource(name, settings);
+    if (settings) await editDatasource(name, datasource.settings, settings);
     await startRefresh(name, { accept });
     navigate(datasourcePage(name));
   });

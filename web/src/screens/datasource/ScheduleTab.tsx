@@ -1,7 +1,7 @@
-import { useState } from "react";
-import { useList } from "../../api/client";
+import { useChange, useList } from "../../api/client";
 import { useDeclarations } from "../../api/lists";
 import type { Channel, Schedule } from "../../api/types";
+import { useTyped } from "../../lib/useTyped";
 import { Button } from "../../ui/Button";
 import { CheckField, SelectField, TextField } from "../../ui/Field";
 import { Findings, Notice } from "../../ui/Findings";
@@ -9,23 +9,32 @@ import { Form } from "../../ui/Form";
 import { Section } from "../../ui/Page";
 import { Loaded, Problem } from "../../ui/States";
 import { Time } from "../../ui/Time";
+import { toast } from "../../ui/Toasts";
 import { cronOf, inWords, planOf, REPEATS, type Plan } from "./cron";
-import { itemsOf, useEdit, type TabProps } from "./edit";
+import { editDatasource, itemsOf, useEdit, type TabProps } from "./edit";
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 function ScheduleForm({ datasource: { name, schedule } }: TabProps) {
   const { timezone } = useDeclarations();
-  const [plan, setPlan] = useState(() => planOf(schedule?.cron ?? ""));
-  const save = useEdit(name, "Schedule saved");
+  const form = useTyped({ cron: schedule?.cron, plan: planOf(schedule?.cron ?? "") });
+  const { plan } = form.value;
   const cron = cronOf(plan);
+  const isChanged = cron !== (form.seen.cron ?? "");
+  const save = useChange(
+    () => editDatasource(name, { schedule: form.seen.cron }, { schedule: cron || null }),
+    () => {
+      form.discard();
+      toast("Schedule saved");
+    },
+  );
   const part = (key: keyof Plan) => ({
     value: plan[key],
-    onChange: (value: string) => setPlan({ ...plan, [key]: value }),
+    onChange: (value: string) => form.set({ ...form.value, plan: { ...plan, [key]: value } }),
   });
   const words = inWords(cron);
   return (
-    <Form onSubmit={() => save.mutate({ schedule: cron || null })}>
+    <Form onSubmit={save.mutate}>
       <div className="fields">
         <SelectField label="Refresh" {...part("repeat")}>
           {Object.entries(REPEATS).map(([repeat, label]) => (
@@ -74,14 +83,21 @@ function ScheduleForm({ datasource: { name, schedule } }: TabProps) {
         </p>
       )}
       <Problem error={save.error} />
-      <Button
-        type="submit"
-        kind="primary"
-        busy={save.isPending}
-        disabled={cron === (schedule?.cron ?? "") && schedule?.state !== "off"}
-      >
-        Save schedule
-      </Button>
+      <div className="row">
+        <Button type="submit" kind="primary" busy={save.isPending} disabled={!isChanged && schedule?.state !== "off"}>
+          Save schedule
+        </Button>
+        {isChanged && (
+          <Button
+            onClick={() => {
+              form.discard();
+              save.reset();
+            }}
+          >
+            Discard
+          </Button>
+        )}
+      </div>
     </Form>
   );
 }
@@ -115,7 +131,7 @@ function Firings({ schedule: { cron, timezone, state, next, findings = [] } }: {
 
 function Notifications({ datasource }: TabProps) {
   const channels = useList<Channel>("/channels");
-  const save = useEdit(datasource.name, "Notifications saved");
+  const save = useEdit(datasource, "Notifications saved");
   const chosen = save.isPending ? (save.variables.notify as string[]) : itemsOf<string>(datasource, "notify");
   return (
     <Section title="Notifications">

@@ -2,9 +2,9 @@ import { SquareTerminal } from "lucide-react";
 import { useState } from "react";
 import { useChange } from "../../api/client";
 import { useConnections, useDeclarations } from "../../api/lists";
-import type { Values } from "../../api/types";
 import { withQuery } from "../../lib/address";
 import { isReadable } from "../../lib/connectionTypes";
+import { useTyped } from "../../lib/useTyped";
 import { SettingsForm } from "../../settings/SettingsForm";
 import { settingsOfSource } from "../../settings/sources";
 import { editBetween, labelOf, only, textAt, valuesOf } from "../../settings/values";
@@ -27,17 +27,17 @@ function SettingsEditor({ datasource: { name, kind, settings: saved, columns, ca
     ...settingsOfSource(declarations, kind !== "import" ? kind : saved.spreadsheet ? "google" : "files"),
   ];
   const settings = can.includes("edit_reading") ? all : only(all, ["description"]);
-  const [typed, setTyped] = useState<Values>();
+  const form = useTyped(saved);
   const [repoint, setRepoint] = useState(false);
-  const values = typed ?? saved;
-  const edit = editBetween(valuesOf(settings, saved), valuesOf(settings, values));
+  const edit = editBetween(valuesOf(settings, form.seen), valuesOf(settings, form.value));
+  const isChanged = Object.keys(edit).length > 0;
   const moved = settings
     .filter((setting) => setting.source && setting.name in edit)
     .map((setting) => labelOf(setting.name));
   const save = useChange(
-    () => editDatasource(name, edit, moved.length > 0 && repoint),
+    () => editDatasource(name, form.seen, edit, { repoint: moved.length > 0 && repoint }),
     () => {
-      setTyped(undefined);
+      form.discard();
       setRepoint(false);
       toast("Saved. It applies from the next refresh.");
     },
@@ -51,8 +51,8 @@ function SettingsEditor({ datasource: { name, kind, settings: saved, columns, ca
       <SettingsForm
         settings={settings}
         common={["description", "connection", "path", "spreadsheet", "sheet", "tab", "header"]}
-        values={values}
-        onChange={setTyped}
+        values={form.value}
+        onChange={form.set}
         choices={choices}
       />
       {moved.length > 0 && (
@@ -66,10 +66,20 @@ function SettingsEditor({ datasource: { name, kind, settings: saved, columns, ca
       )}
       <Problem error={save.error} />
       <Findings findings={save.data?.findings ?? []} />
-      <div className="form-foot">
-        <Button type="submit" kind="primary" busy={save.isPending} disabled={Object.keys(edit).length === 0}>
+      <div className="form-foot row">
+        <Button type="submit" kind="primary" busy={save.isPending} disabled={!isChanged}>
           Save changes
         </Button>
+        {isChanged && (
+          <Button
+            onClick={() => {
+              form.discard();
+              save.reset();
+            }}
+          >
+            Discard
+          </Button>
+        )}
       </div>
     </Form>
   );

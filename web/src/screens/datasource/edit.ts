@@ -1,18 +1,24 @@
 import { api, datasourcePath, useChange } from "../../api/client";
 import type { Change, Datasource, Values } from "../../api/types";
+import { guarded } from "../../settings/values";
 import { toast } from "../../ui/Toasts";
 
 export interface TabProps {
   datasource: Datasource;
 }
 
-export const editDatasource = (name: string, settings: Values, repoint?: boolean) =>
-  api<Change>("PATCH", datasourcePath(name), { body: { settings, repoint } });
+/** `seen` is the settings that the user started from. */
+export const editDatasource = (
+  name: string,
+  seen: Values,
+  edit: Values,
+  options: { repoint?: boolean; take_over?: boolean } = {},
+) => api<Change>("PATCH", datasourcePath(name), { body: { ...guarded(seen, edit), ...options } });
 
 /** Saves an edit, and says so. */
-export const useEdit = (name: string, saved: string) =>
+export const useEdit = ({ name, settings }: Datasource, saved: string) =>
   useChange(
-    (settings: Values) => editDatasource(name, settings),
+    (edit: Values) => editDatasource(name, settings, edit),
     () => toast(saved),
   );
 

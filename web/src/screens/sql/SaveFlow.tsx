@@ -1,11 +1,14 @@
 import { useState } from "react";
-import { api, datasourcePath } from "../../api/client";
+import { api } from "../../api/client";
 import { startRefresh } from "../../api/jobs";
+import { useSelf } from "../../api/lists";
+import type { Datasource } from "../../api/types";
 import { datasourcePage, navigate, useParameters } from "../../lib/address";
 import { inFolder, lastPart } from "../../lib/names";
 import { FormDialog } from "../../ui/Dialog";
 import { TextField } from "../../ui/Field";
 import { useName } from "../../ui/NameFields";
+import { editDatasource } from "../datasource/edit";
 
 interface SaveProps {
   sql: string;
@@ -38,14 +41,30 @@ export function NewFlowDialog({ sql, onSaved, onClose }: SaveProps) {
   );
 }
 
-export function ChangeFlowDialog({ name, sql, onSaved, onClose }: SaveProps & { name: string }) {
+/** `seen` is the SQL that the user started from. */
+export function ChangeFlowDialog({
+  flow: { name, author },
+  seen,
+  sql,
+  onSaved,
+  onClose,
+}: SaveProps & { flow: Datasource; seen: string }) {
+  const takesOver = useSelf().name !== author;
   async function send() {
-    await api("PATCH", datasourcePath(name), { body: { settings: { sql } } });
+    await editDatasource(name, { sql: seen }, { sql }, { take_over: takesOver });
     await startRun(name, onSaved);
   }
   return (
-    <FormDialog title={`Change ${lastPart(name)}?`} action="Save & run" send={send} onClose={onClose}>
-      <p>It runs now with this SQL, as do the flows that read it. From then on it runs with your rights.</p>
+    <FormDialog
+      title={`Change ${lastPart(name)}?`}
+      action={takesOver ? "Take over, save & run" : "Save & run"}
+      send={send}
+      onClose={onClose}
+    >
+      <p>
+        It runs now with this SQL, as do the flows that read it.
+        {takesOver && ` From then on it runs with your rights instead of those of ${author ?? "a removed user"}.`}
+      </p>
     </FormDialog>
   );
 }

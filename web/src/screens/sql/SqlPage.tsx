@@ -21,8 +21,8 @@ import { TableList } from "./TableList";
 const Editor = lazy(() => import("./Editor"));
 
 function Workbench({ initial, flow }: { initial: string; flow?: Datasource }) {
-  // What was typed is kept apart for each text that one can start from.
-  const draft = useDraft(JSON.stringify(["sql", flow?.name, initial]), initial);
+  // What was typed is kept apart for each flow, and for each text that one can start from.
+  const draft = useDraft(JSON.stringify(["sql", flow?.name, flow ? "" : initial]), initial);
   const sql = draft.value;
   const editor = useRef<EditorHandle>(null);
   const datasources = useDatasources();
@@ -31,6 +31,7 @@ function Workbench({ initial, flow }: { initial: string; flow?: Datasource }) {
     return sqlTables(all.map(({ name }) => name)).filter((_, index) => all[index]?.version);
   }, [datasources.data]);
   const query = useMutation({ mutationFn: runQuery });
+  const [discards, setDiscards] = useState(0);
   const [isSaving, setSaving] = useState(false);
   const canCreate = useFoldersWith("EDIT").length > 0;
   const isBlank = sql.trim() === "";
@@ -44,6 +45,16 @@ function Workbench({ initial, flow }: { initial: string; flow?: Datasource }) {
       flush
       actions={
         <>
+          {flow && draft.isDrafted && (
+            <Button
+              onClick={() => {
+                draft.discard();
+                setDiscards(discards + 1);
+              }}
+            >
+              Discard
+            </Button>
+          )}
           {(flow ? flow.can.includes("edit_reading") : canCreate) && (
             <Button icon={Workflow} disabled={isBlank} onClick={() => setSaving(true)}>
               {flow ? "Save the flow" : "Save as a flow"}
@@ -66,7 +77,14 @@ function Workbench({ initial, flow }: { initial: string; flow?: Datasource }) {
         <div className="sql-work">
           <div className="sql-editor">
             <Suspense>
-              <Editor ref={editor} initial={sql} tables={tables} onChange={draft.set} onRun={run} />
+              <Editor
+                key={`${discards} ${draft.seen}`}
+                ref={editor}
+                initial={sql}
+                tables={tables}
+                onChange={draft.set}
+                onRun={run}
+              />
             </Suspense>
           </div>
           <Results query={query} />
@@ -77,7 +95,8 @@ function Workbench({ initial, flow }: { initial: string; flow?: Datasource }) {
           </Loaded>
         </aside>
       </div>
-      {isSaving && (flow ? <ChangeFlowDialog name={flow.name} {...saving} /> : <NewFlowDialog {...saving} />)}
+      {isSaving &&
+        (flow ? <ChangeFlowDialog flow={flow} seen={draft.seen} {...saving} /> : <NewFlowDialog {...saving} />)}
     </Page>
   );
 }
@@ -87,11 +106,7 @@ function FlowWorkbench({ name }: { name: string }) {
   return (
     <LoadedPage query={query}>
       {(flow) =>
-        flow.kind === "flow" ? (
-          <Workbench key={textAt(flow.settings, "sql")} initial={textAt(flow.settings, "sql")} flow={flow} />
-        ) : (
-          <NotFound />
-        )
+        flow.kind === "flow" ? <Workbench initial={textAt(flow.settings, "sql")} flow={flow} /> : <NotFound />
       }
     </LoadedPage>
   );
