@@ -175,7 +175,8 @@ def test_a_shared_flow_cannot_be_widened_by_its_editors(server):
     preview = eve.finish(eve.post("/previews", {"name": "Team/other", "settings": COPY}))
     assert codes(preview) == ["unknown_datasource"]
     eve.post(f"{MINE}/move", {"to": "Team/Sub/"})
-    assert codes(refresh(eve, "/datasources/mine")) == ["flow_switched_off"]
+    edit(eve, "/datasources/mine", 404, **COPY)
+    assert refresh(eve, "/datasources/mine")["status"] == "unchanged"
     assert HIDDEN not in everything(eve)
 
 
@@ -222,10 +223,12 @@ def test_a_references_rule_answers_only_with_its_authors_rights(server):
     assert refresh(server.admin, STOCK)["status"] == "refused"
 
     edit(server.admin, STOCK)
+    assert verdict() == "unchecked"
+    server.admin.patch(STOCK, {"take_over": True})
     assert verdict() == "broken"
     eve.put(f"{STOCK}/contract", {"rules": [KNOWN_PERSON | {"target": "pay"}]}, status=404)
     eve.post(f"{STOCK}/move", {"to": "Team/renamed"})
-    assert eve.post("/datasources/renamed/contract/check")["rules"][0]["status"] == "unchecked"
+    assert eve.post("/datasources/renamed/contract/check")["rules"][0]["status"] == "broken"
 
 
 def test_nobody_writes_through_a_destination_that_they_may_not_use(server):
@@ -238,8 +241,8 @@ def test_nobody_writes_through_a_destination_that_they_may_not_use(server):
     edit(eve, MINE, 403, destinations=[outbox | {"path": "other.csv"}])
     eve.post(f"{MINE}/refresh", status=403)
     eve.post(f"{MINE}/rollback", {"version": 1}, status=403)
-    edit(eve, MINE, sql="SELECT 'forged' AS word FROM stock")
-    assert codes(refresh(server.admin, MINE)) == ["flow_switched_off"]
+    edit(eve, MINE, 403, sql="SELECT 'forged' AS word FROM stock")
+    assert refresh(server.admin, MINE)["status"] == "unchanged"
     assert "fair" in delivered.read_text()
 
 

@@ -7,7 +7,8 @@ RouteSet shared_shapes() {
   return {.shapes = {
               {"Finding",
                "{severity: 'error'|'warning'|'notice', code: string, message: string, remedy: string, file?: string,"
-               " sheet?: string, cell?: string, column?: string, count?: integer, known?: boolean}"},
+               " sheet?: string, cell?: string, column?: string, count?: integer, known?: boolean,"
+               " fixes?: {label: string, settings: object, scope: 'datasource'|'file'|'request'}[]}"},
               {"Problem",
                "{type: string, title: string, status: integer, detail: string, code: string, findings: Finding[]}"},
               {"Change",
