@@ -22,6 +22,43 @@ enum class SettingType {
   object,       // A map whose values may be maps or lists; as a flag, in YAML. Its owner checks the keys.
 };
 
+struct Setting;
+
+// Holds when another setting of the same form has this value, or has none and this is its default. Empty always holds.
+struct SettingValue {
+  std::string_view setting;
+  std::string_view value;
+};
+
+// Where a form puts a setting.
+enum class InForm {
+  folded,  // Under "More settings", unless it is required or already set.
+  always,
+  apart,  // Not in the form: it has a screen of its own, or Sheaf sets it.
+};
+
+// What a form offers to pick a setting's value from.
+enum class Picks { nothing, columns, connections, datasources, places, sheets, tabs };
+
+// How the web app shows a setting. The defaults suit most.
+struct FormField {
+  struct Option {
+    std::string_view value;
+    std::string_view label;
+  };
+
+  InForm shown = InForm::folded;
+  std::string_view label;  // By default the name, in words.
+  std::string_view help;   // In place of the setting's own, where that speaks of the command line.
+  bool multiline = false;
+  Picks picks = Picks::nothing;
+  std::vector<Option> options;  // Words for a choice's values, or usual values of a text.
+  SettingValue only_with;
+  // For a value that Sheaf takes from the JSON text in another setting: that setting, and the member.
+  SettingValue taken_from;
+  std::vector<Setting> (*items)() = nullptr;  // For an object_list, the settings of one item.
+};
+
 struct Setting {
   std::string_view name;
   SettingType type = SettingType::text;
@@ -35,6 +72,7 @@ struct Setting {
   bool guards_secret = false;  // Changing it changes where a secret goes or what it reaches, so that is asked again.
   bool local_path = false;     // Names a file or folder of this machine, relative to the YAML file or current folder.
   bool source = false;         // Part of a datasource's source, which only --repoint changes.
+  FormField form;
 };
 
 using Settings = std::vector<Setting>;
