@@ -1,4 +1,3 @@
-add_subdirectory(copy_format)
 add_subdirectory(notify)
 
-sheaf_library(outputs USES copy_format refresh writers)
+sheaf_library(outputs USES refresh)

@@ -3,13 +3,11 @@
 #include <utility>
 
 #include "base/digest.h"
-#include "outputs/postgres_table.h"
 #include "refresh/destinations.h"
 #include "refresh/refresh_settings.h"
 #include "store/deliveries.h"
 #include "store/open_connection.h"
 #include "store/snapshots.h"
-#include "writers/output_format.h"
 
 namespace sheaf {
 namespace {
@@ -20,11 +18,11 @@ class Courier {
       : home_(home), datasource_(datasource), request_(request), run_(run), log_(home.catalog(), datasource) {}
 
   Delivery deliver(const Json& item) {
-    Delivery delivery{.target = item.value("table", item.value("path", "")), .version = run_.version};
+    Delivery delivery{.target = declared_target(item), .version = run_.version};
     try {
-      const Destination destination = read_destination(home_.catalog(), datasource_, item, run_.started_at);
+      const DeclaredDestination destination = read_destination(home_.catalog(), datasource_, item, run_.started_at);
       delivery.connection = destination.connection.name;
-      delivery.target = destination.target();
+      delivery.target = destination.target.name;
       send_if_owed(destination, delivery);
     } catch (const Error& error) {
       delivery.status = error.failure() == Failure::cancelled ? RunStatus::cancelled : RunStatus::failed;
@@ -37,7 +35,7 @@ class Courier {
   void forget_other_destinations() { log_.keep_only(keys_); }
 
  private:
-  void send_if_owed(const Destination& destination, Delivery& delivery) {
+  void send_if_owed(const DeclaredDestination& destination, Delivery& delivery) {
     const Connection& connection = destination.connection;
     const std::string& key = keys_.emplace_back(
         Digest().add(connection.id).add(json_line(connection.settings)).add(json_line(destination.settings)).hex());
@@ -55,29 +53,19 @@ class Courier {
     // Again, since connections can be edited, and placeholders move.
     refuse_clashes(home_.catalog(), datasource_, destination, run_.started_at);
     const OpenConnection open(home_, connection, false);
-    delivery.findings = destination.is_table() ? send_table(destination, open) : send_file(destination, open);
+    require_writable(open.type(), connection.name, connection.settings);
+    delivery.findings =
+        open.type()
+            .destination->open(open.access(), destination.target, destination.settings, request_.effort.stop)
+            ->send(parcel(History(home_.catalog(), datasource_).version(run_.version)));
     ReadSettings{.accept_findings = parse_refresh_settings(datasource_).accepted}.drop_accepted(delivery.findings);
     log_.save_receipt(key, {run_.version, delivery.target});
     delivery.status = RunStatus::succeeded;
   }
 
-  Version version() const { return History(home_.catalog(), datasource_).version(run_.version); }
-
-  Findings send_table(const Destination& destination, const OpenConnection& open) const {
-    PostgresSession session(open.access(), request_.effort.stop);
-    return load_postgres_table(session, destination, datasource_, *open_snapshot(home_, datasource_, version()));
-  }
-
-  Findings send_file(const Destination& destination, const OpenConnection& open) const {
-    const auto target = open_for_writing(open.type(), open.access(), request_.effort.stop);
-    const File content = File::anonymous(drafts_folder(home_, datasource_));
-    const OutputOptions options{.format = format_of_extension(destination.path).value(),
-                                .raw = destination.settings.value("raw", false)};
-    Findings findings = write_table(
-        stored_file(home_, datasource_, version().snapshot, request_.effort.stop), options,
-        [&](std::string_view bytes) { content.write(bytes); }, request_.effort);
-    target->put(content, destination.path, request_.effort.stop);
-    return findings;
+  Parcel parcel(const Version& version) const {
+    return {datasource_.id, datasource_.name, stored_file(home_, datasource_, version.snapshot, request_.effort.stop),
+            drafts_folder(home_, datasource_), request_.effort};
   }
 
   Home& home_;

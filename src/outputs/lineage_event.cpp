@@ -8,6 +8,7 @@
 #include "net/url.h"
 #include "refresh/flow.h"
 #include "refresh/manifest.h"
+#include "sources/connection.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -42,33 +43,16 @@ std::string run_uuid(const Run& run) {
 
 Json dataset(const std::string& space, const std::string& name) { return {{"namespace", space}, {"name", name}}; }
 
-std::string path_below(std::string folder, const std::string& path) {
-  if (!folder.empty() && !folder.ends_with('/')) folder += '/';
-  return folder + path;
-}
-
-// By OpenLineage's naming conventions where it has one, so that other tools' events meet ours.
-Json file_dataset(const Connection& connection, const std::string& path) {
-  const auto setting = [&](const char* name) { return connection.settings.value(name, ""); };
-  if (connection.type == "folder") return dataset("file", path_below(setting("root"), path));
-  if (connection.type == "s3") return dataset("s3://" + setting("bucket"), path_below(setting("prefix"), path));
-  if (connection.type == "sftp") {
-    return dataset(fmt::format("sftp://{}:{}", setting("host"), connection.settings.value("port", 22)),
-                   path_below(setting("root"), path));
-  }
-  // Without its query, which in a sharing link is a secret.
-  if (const auto site = parse_url(setting("url"))) {
-    return dataset(fmt::format("{}://{}{}", site->scheme, site->host, site->path),
-                   path_below(setting("library"), path));
-  }
-  return dataset(fmt::format("{}://{}", connection.type, percent_encode_path(connection.name)), path);
+StoreAddress source_address(Catalog& catalog, const Datasource& datasource) {
+  if (datasource.connection_id.empty()) return {.space = "upload://" + percent_encode_path(datasource.name)};
+  const Connection connection = catalog.connection_by_id(datasource.connection_id);
+  const ConnectionType& type = connection_type(connection.type);
+  return type.address ? type.address(connection.settings) : StoreAddress();
 }
 
 // Only a run that completes knows which files, or which tab, it has read.
 Json source_datasets(Home& home, const Datasource& datasource) {
-  const Connection connection = datasource.connection_id.empty()
-                                    ? Connection{.name = datasource.name, .type = "upload"}
-                                    : home.catalog().connection_by_id(datasource.connection_id);
+  const StoreAddress address = source_address(home.catalog(), datasource);
   const Manifest manifest =
       read_manifest(stored_file(home, datasource, home.catalog().datasource_by_id(datasource.id).manifest));
   Json inputs = Json::array();
@@ -79,7 +63,7 @@ Json source_datasets(Home& home, const Datasource& datasource) {
     const std::string spreadsheet = file.id.substr(0, file.id.find('#'));
     inputs.push_back(datasource.settings.contains("spreadsheet")
                          ? dataset("https://docs.google.com/spreadsheets/d/" + spreadsheet, slice.part.sheet)
-                         : file_dataset(connection, file.path));
+                         : dataset(address.space, child_path(address.top, file.path)));
   }
   return inputs;
 }

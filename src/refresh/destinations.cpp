@@ -3,99 +3,41 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <map>
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/glob.h"
 #include "base/text.h"
-#include "net/url.h"
 #include "refresh/refresh_settings.h"
-#include "sources/connection.h"
 #include "sources/match.h"
 #include "sources/path_template.h"
-#include "sources/postgres/postgres_connection.h"
 #include "store/folders.h"
 
 namespace sheaf {
 namespace {
 
-// As in SQL: a dot follows the schema, and only double quotes keep capitals and dots.
-std::vector<std::string> parse_table_name(std::string_view text) {
-  std::vector<std::string> names(1);
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (quoted && text.substr(i).starts_with("\"\"")) {
-      names.back() += text[i++];
-    } else if (text[i] == '"') {
-      quoted = !quoted;
-    } else if (text[i] == '.' && !quoted) {
-      names.emplace_back();
-    } else {
-      names.back() += quoted ? text[i] : ascii_lower(text[i]);
-    }
-  }
-  const auto is_unusable = [](const std::string& name) {
-    return name.empty() || name.size() > kPostgresNameBytes || name.contains('\0');
-  };
-  if (quoted || names.size() > 2 || std::ranges::any_of(names, is_unusable)) {
-    fail_setting("table", fmt::format("cannot be {}.", in_quotes(text)),
-                 fmt::format("Give name or schema.name, each of up to {} bytes.", kPostgresNameBytes));
-  }
-  return names;
-}
-
-std::string delivery_path(const Datasource& datasource, const std::string& declared, Micros now) {
-  Json settings = {{"path", declared}};
-  for (const char* shared : {"timezone", "initial_last_refresh"}) {
-    if (datasource.settings.contains(shared)) settings[shared] = datasource.settings[shared];
-  }
-  const std::string pattern = expand_path(settings, now, datasource.last_refresh).front().pattern;
-  std::string path = plain_text(pattern);
-  const std::string extension = file_extension(path);
-  if (has_wildcard(pattern) || (extension != "parquet" && extension != "csv" && extension != "xlsx") ||
-      fold_case(path).starts_with(child_path(kStagingFolder, ""))) {
-    fail_setting("path", fmt::format("of a destination cannot be {}.", in_quotes(declared)),
-                 fmt::format("Name one file that ends in .parquet, .csv or .xlsx, outside {}.", kStagingFolder));
-  }
-  return path;
-}
-
-// Where a path of the connection leads, spelt alike for all the connections that reach that place: one that reads and
-// one that writes often have the same root.
-std::string store_address(const Connection& connection, const std::string& path) {
-  const auto value = [&](const char* name) { return connection.settings.value(name, ""); };
-  const std::string port = std::to_string(connection.settings.value("port", connection.type == "sftp" ? 22 : 5432));
-  std::string top;
-  if (connection.type == "folder") {
-    std::error_code unreadable;
-    top = std::filesystem::weakly_canonical(value("root"), unreadable);
-    if (unreadable) top = value("root");
-  } else if (connection.type == "sftp") {
-    top = join({value("host"), port, value("user"), value("root")}, "/");
-  } else if (connection.type == "s3") {
-    top = join({value("endpoint"), value("bucket"), value("prefix")}, "/");
-  } else if (connection.type == kPostgresType) {
-    top = join({value("host"), port, value("database")}, "/");
-  } else {
-    top = join({percent_decode(value("url")), value("library")}, "/");
-  }
-  std::vector<std::string> names = split(join({connection.type, top, path}, "/"), '/');
+// Where a place of the connection is, spelt alike for all the connections that reach it: one that reads and one that
+// writes often have the same root.
+std::string whole_address(const Connection& connection, const std::string& place) {
+  const std::string top = fold_case(connection_type(connection.type).address(connection.settings).identity);
+  std::vector<std::string> names = split(join({connection.type, top, place}, "/"), '/');
   std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
   return join(names, "/");
 }
 
-std::string destination_address(const Destination& destination) {
-  const std::string schema = destination.schema.empty() ? "public" : destination.schema;
-  // Paths are matched without regard to case.
-  return destination.is_table() ? store_address(destination.connection, schema + "/" + destination.table)
-                                : fold_case(store_address(destination.connection, destination.path));
+DeclaredDestination on_connection(const Connection& connection, const Datasource& datasource, const Json& item,
+                                  Micros now) {
+  DeclaredDestination destination{.connection = connection, .settings = item};
+  destination.settings.erase("connection_id");
+  const DestinationType& type = connection_type(connection.type).destination.value();
+  destination.target = type.target(item[type.target_key()], datasource.settings, now, datasource.last_refresh);
+  return destination;
 }
 
-bool reads_destination(Catalog& catalog, const Datasource& datasource, const Destination& destination, Micros now) {
-  if (destination.is_table() || !datasource.settings.contains("path")) return false;
-  const std::string top = fold_case(store_address(catalog.connection_by_id(datasource.connection_id), "")) + "/";
-  const std::string address = destination_address(destination);
+// Whether the datasource's `path` takes a file at this address.
+bool reads_address(Catalog& catalog, const Datasource& datasource, const std::string& address, Micros now) {
+  if (!datasource.settings.contains("path")) return false;
+  const std::string top = whole_address(catalog.connection_by_id(datasource.connection_id), "") + "/";
   if (!address.starts_with(top)) return false;
   const ReadSettings reading = parse_refresh_settings(datasource).reading;
   // What it writes as {today}, it may read as {yesterday}.
@@ -107,27 +49,36 @@ bool reads_destination(Catalog& catalog, const Datasource& datasource, const Des
   return false;
 }
 
-Destination without_connection(const Datasource& datasource, const Json& item, Micros now) {
-  Destination destination{.settings = item};
-  destination.settings.erase("connection_id");
-  if (item.contains("path")) {
-    destination.path = delivery_path(datasource, item["path"], now);
-    return destination;
+// The datasources that deliver to this destination's table or file, each as often as it lists it.
+std::vector<const Datasource*> writers_of(Catalog& catalog, const std::vector<Datasource>& datasources,
+                                          const DeclaredDestination& destination, Micros now) {
+  const std::string address = whole_address(destination.connection, destination.target.place);
+  std::map<std::string, Connection> connections;
+  std::vector<const Datasource*> writers;
+  for (const Datasource& datasource : datasources) {
+    for (const Json& item : datasource.settings.value("destinations", Json::array())) {
+      const auto [known, is_new] = connections.try_emplace(item["connection_id"].get<std::string>());
+      if (is_new) known->second = catalog.connection_by_id(known->first);
+      const std::string place = on_connection(known->second, datasource, item, now).target.place;
+      // Most differ in their last part, and a folder's address takes a look at the disk.
+      if (address.ends_with(file_name(place)) && whole_address(known->second, place) == address) {
+        writers.push_back(&datasource);
+      }
+    }
   }
-  const std::vector<std::string> names = parse_table_name(trim(item["table"].get<std::string>()));
-  if (names.size() == 2) destination.schema = names.front();
-  destination.table = names.back();
-  return destination;
+  return writers;
 }
 
-std::ptrdiff_t deliveries_to(Catalog& catalog, const Datasource& datasource, const std::string& address, Micros now) {
-  const Json items = datasource.settings.value("destinations", Json::array());
-  return std::ranges::count_if(items, [&](const Json& item) {
-    // Most differ in their own part of the address, which takes no look-up.
-    const Destination own = without_connection(datasource, item, now);
-    return (own.is_table() ? address.ends_with(file_name(own.table)) : address.ends_with(fold_case(own.path))) &&
-           destination_address(read_destination(catalog, datasource, item, now)) == address;
-  });
+// Whoever sees `viewer` sees the datasources in and below its folder, and perhaps no other.
+std::string name_shown_to(const Datasource& viewer, const Datasource& other) {
+  return is_within(other.name, folder_of(viewer.name)) ? other.name : "another datasource";
+}
+
+[[noreturn]] void fail_clash(const DeclaredDestination& destination, const std::string& clash, std::string remedy) {
+  fail("destination_clash",
+       fmt::format("the destination {} on {} {}.", in_quotes(destination.target.name), destination.connection.name,
+                   clash),
+       std::move(remedy));
 }
 
 Json declare_destination(Catalog& catalog, const Json& given) {
@@ -137,19 +88,20 @@ Json declare_destination(Catalog& catalog, const Json& given) {
   }
   Json checked = check_settings(destination_settings(), given);
   const Connection connection = catalog.connection(checked["connection"].get<std::string>());
-  const bool is_table = connection.type == kPostgresType;
-  if (!is_table) require_writable(connection_type(connection.type), connection.name, connection.settings);
-  const char* needed = is_table ? "table" : "path";
-  for (const char* other : {is_table ? "path" : "table", is_table ? "raw" : "overwrite"}) {
-    if (!checked.contains(other)) continue;
-    fail_setting(other, fmt::format("does not apply to the {} connection {}.", connection.type, connection.name),
-                 fmt::format("Such a destination takes {} and {}.", needed, is_table ? "overwrite" : "raw"));
+  const ConnectionType& type = connection_type(connection.type);
+  require_writable(type, connection.name, connection.settings);
+  checked.erase("connection");
+  const std::vector<std::string> keys = destination_keys(type);
+  for (const auto& [key, value] : checked.items()) {
+    if (std::ranges::contains(keys, key)) continue;
+    fail_setting(key, fmt::format("does not apply to the {} connection {}.", connection.type, connection.name),
+                 fmt::format("Such a destination takes {}.", list_quoted(keys)));
   }
+  const std::string needed = type.destination->target_key();
   if (!checked.contains(needed)) {
     fail_usage("missing_setting", fmt::format("the destination on {} has no {}.", connection.name, needed),
                std::string(require_setting(destination_settings(), needed).help));
   }
-  checked.erase("connection");
   checked["connection_id"] = connection.id;
   return checked;
 }
@@ -165,46 +117,51 @@ Setting destinations_setting() {
 }
 
 const Settings& destination_settings() {
-  static const Settings declared{
-      {.name = "connection", .help = "A postgres connection, or a store with allow_write.", .required = true},
-      {.name = "table", .help = "The PostgreSQL table to fill, as name or schema.name."},
-      {.name = "overwrite",
-       .type = SettingType::boolean,
-       .help = "Take over a table that this datasource did not create.",
-       .fallback = "false"},
-      {.name = "path", .help = "The .parquet, .csv or .xlsx file to write. It may hold placeholders such as {today}."},
-      {.name = "raw",
-       .type = SettingType::boolean,
-       .help = "In CSV, put no apostrophe before text that a spreadsheet would run as a formula.",
-       .fallback = "false"}};
+  static const Settings declared = [] {
+    Settings all{
+        {.name = "connection", .help = "A postgres connection, or a store with allow_write.", .required = true}};
+    for (const ConnectionType& type : connection_types()) {
+      for (const Setting& setting : type.destination ? type.destination->settings : Settings()) {
+        if (find_setting(all, setting.name) == nullptr) all.push_back(setting);
+      }
+    }
+    return all;
+  }();
   return declared;
 }
 
-std::string Destination::target() const { return is_table() ? settings["table"].get<std::string>() : path; }
-
-Destination read_destination(Catalog& catalog, const Datasource& datasource, const Json& item, Micros now) {
-  Destination destination = without_connection(datasource, item, now);
-  destination.connection = catalog.connection_by_id(item["connection_id"]);
-  return destination;
+std::vector<std::string> destination_keys(const ConnectionType& type) {
+  if (!type.destination) return {};
+  std::vector<std::string> keys;
+  for (const Setting& setting : type.destination->settings) keys.emplace_back(setting.name);
+  return keys;
 }
 
-void refuse_clashes(Catalog& catalog, const Datasource& datasource, const Destination& destination, Micros now) {
-  const auto refuse = [&](const std::string& clash, std::string remedy) {
-    fail("destination_clash",
-         fmt::format("the destination {} on {} {}.", in_quotes(destination.target()), destination.connection.name,
-                     clash),
-         std::move(remedy));
-  };
-  if (reads_destination(catalog, datasource, destination, now)) {
-    refuse("is a file that this datasource reads", "Deliver to another path, or leave this one out with exclude.");
+std::string declared_target(const Json& item) {
+  for (const ConnectionType& type : connection_types()) {
+    if (type.destination && item.contains(type.destination->target_key())) return item[type.destination->target_key()];
   }
-  const std::string address = destination_address(destination);
-  if (deliveries_to(catalog, datasource, address, now) > 1) refuse("is listed twice", "Remove one of them.");
-  for (const Datasource& other : catalog.datasources()) {
-    if (other.id == datasource.id || deliveries_to(catalog, other, address, now) == 0) continue;
-    // Whoever sees this datasource sees those in and below its folder, and perhaps no other.
-    refuse("is also one of " + (is_within(other.name, folder_of(datasource.name)) ? other.name : "another datasource"),
-           "Give each datasource a place of its own. `sheaf connection show` names those that use a connection.");
+  return "";
+}
+
+DeclaredDestination read_destination(Catalog& catalog, const Datasource& datasource, const Json& item, Micros now) {
+  return on_connection(catalog.connection_by_id(item["connection_id"]), datasource, item, now);
+}
+
+void refuse_clashes(Catalog& catalog, const Datasource& datasource, const DeclaredDestination& destination,
+                    Micros now) {
+  if (reads_address(catalog, datasource, whole_address(destination.connection, destination.target.place), now)) {
+    fail_clash(destination, "is a file that this datasource reads",
+               "Deliver to another path, or leave this one out with exclude.");
+  }
+  if (writers_of(catalog, {datasource}, destination, now).size() > 1) {
+    fail_clash(destination, "is listed twice", "Remove one of them.");
+  }
+  const std::vector<Datasource> all = catalog.datasources();
+  for (const Datasource* other : writers_of(catalog, all, destination, now)) {
+    if (other->id == datasource.id) continue;
+    fail_clash(destination, "is also one of " + name_shown_to(datasource, *other),
+               "Give each datasource a place of its own. `sheaf connection show` names those that use a connection.");
   }
 }
 

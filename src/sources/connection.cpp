@@ -14,10 +14,21 @@
 namespace sheaf {
 
 void require_readable(const ConnectionType& type, const std::string& name) {
-  if (type.name != kPostgresType) return;
+  if (!type.is_write_only) return;
   fail_usage("not_readable",
              fmt::format("{} is a {} connection, which Sheaf delivers to and does not read.", name, type.name),
              "Name it under a datasource's destinations.");
+}
+
+void require_writable(const ConnectionType& type, const std::string& name, const Json& settings) {
+  if (!type.destination) {
+    fail("not_writable", fmt::format("{} is a {} connection, which takes no files.", name, type.name),
+         "Deliver files through a folder, sftp, s3 or sharepoint connection.");
+  }
+  if (find_setting(type.settings, "allow_write") != nullptr && !settings.value("allow_write", false)) {
+    fail("not_writable", fmt::format("the connection {} is for reading only.", name),
+         "Set allow_write: true on it, or deliver through another connection.");
+  }
 }
 
 const std::vector<ConnectionType>& connection_types() {

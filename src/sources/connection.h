@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -13,8 +14,8 @@
 #include "base/finding.h"
 #include "base/setting.h"
 #include "net/shared_state.h"
+#include "sources/destination.h"
 #include "sources/file_store.h"
-#include "sources/file_target.h"
 
 namespace sheaf {
 
@@ -43,6 +44,15 @@ struct TestStep {
   std::map<std::string, std::string> learnt;  // Settings to save with the connection, such as a host key to pin.
 };
 
+// Where a connection's paths start. It holds no secret.
+struct StoreAddress {
+  // The namespace and the start of a name, by OpenLineage's conventions, so that other tools' events meet ours.
+  std::string space;
+  std::string top;
+  // A path that is equal for all connections of the type that reach this place, as far as their settings tell.
+  std::string identity;
+};
+
 struct ConnectionType {
   std::string_view name;
   std::string_view summary;
@@ -53,8 +63,11 @@ struct ConnectionType {
   std::function<std::vector<TestStep>(const ConnectionAccess&, const std::stop_token&)> test;
   // Empty for a type that is no store of files.
   std::function<std::unique_ptr<FileStore>(const ConnectionAccess&, const std::stop_token&)> open_store;
-  // Empty for a type that takes no files. Call open_for_writing() instead, which checks `allow_write`.
-  std::function<std::unique_ptr<FileTarget>(const ConnectionAccess&, const std::stop_token&)> open_target;
+  // From the prepared settings. Every type with a store or a destination has it.
+  std::function<StoreAddress(const Json& settings)> address;
+  // Nothing for a type that takes no deliveries.
+  std::optional<DestinationType> destination;
+  bool is_write_only = false;
   // For a type with several ways to sign in: whether these prepared settings use the secret of this name. One that is
   // not used is neither asked for nor kept. Empty if all its secrets are always needed.
   std::function<bool(const Json& settings, std::string_view secret)> uses_secret;
@@ -64,6 +77,9 @@ struct ConnectionType {
 
 // An Error for a type that only takes deliveries, and so has nothing to read or browse.
 void require_readable(const ConnectionType& type, const std::string& name);
+
+// An Error unless the type takes deliveries and, if it has the setting `allow_write`, the connection has turned it on.
+void require_writable(const ConnectionType& type, const std::string& name, const Json& settings);
 
 const std::vector<ConnectionType>& connection_types();
 

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
-#include "base/json.h"
 #include "base/text.h"
-#include "sources/connection.h"
 
 namespace sheaf {
 
@@ -22,23 +20,6 @@ Setting allow_write_setting() {
           .help = "Let datasources deliver files through this connection. Without it, nothing is ever written.",
           .fallback = "false",
           .guards_secret = true};
-}
-
-void require_writable(const ConnectionType& type, const std::string& name, const Json& settings) {
-  if (!type.open_target) {
-    fail("not_writable", fmt::format("{} is a {} connection, which takes no files.", name, type.name),
-         "Deliver files through a folder, sftp, s3 or sharepoint connection.");
-  }
-  if (!settings.value("allow_write", false)) {
-    fail("not_writable", fmt::format("the connection {} is for reading only.", name),
-         "Set allow_write: true on it, or deliver through another connection.");
-  }
-}
-
-std::unique_ptr<FileTarget> open_for_writing(const ConnectionType& type, const ConnectionAccess& access,
-                                             const std::stop_token& stop) {
-  require_writable(type, access.name, access.settings);
-  return type.open_target(access, stop);
 }
 
 }  // namespace sheaf

@@ -1,7 +1,6 @@
 // The interface of every store that files can be delivered to.
 #pragma once
 
-#include <memory>
 #include <stop_token>
 #include <string>
 
@@ -9,9 +8,6 @@
 #include "base/setting.h"
 
 namespace sheaf {
-
-struct ConnectionAccess;
-struct ConnectionType;
 
 // At the store's top. It holds files on their way.
 inline constexpr const char* kStagingFolder = "_sheaf_staging";
@@ -32,14 +28,7 @@ std::string staging_path();
 // For put(), when something else stands where it needs a "file" or a "folder".
 [[noreturn]] void fail_path_blocked(const std::string& path, const char* needed);
 
-// `allow_write`, for the settings of each type that has open_target.
+// `allow_write`, for the settings of each type that delivers files.
 Setting allow_write_setting();
-
-// An Error unless the connection is of a type that takes files, and has `allow_write`.
-void require_writable(const ConnectionType& type, const std::string& name, const Json& settings);
-
-// The only way to a FileTarget, so that a connection without `allow_write` never writes.
-std::unique_ptr<FileTarget> open_for_writing(const ConnectionType& type, const ConnectionAccess& access,
-                                             const std::stop_token& stop);
 
 }  // namespace sheaf

@@ -7,6 +7,7 @@
 #include "app/datasources.h"
 #include "app/permissions.h"
 #include "app/sql/flow_graph.h"
+#include "refresh/destinations.h"
 
 namespace sheaf {
 namespace {
@@ -38,7 +39,7 @@ class Lineage {
     int count = 0;
     for (const Json& destination : declared.value("destinations", Json::array())) {
       const std::string id = fmt::format("/destination/{}/{}", ++count, name);
-      add_end(id, "destination", destination.value("table", destination.value("path", "")), destination);
+      add_end(id, "destination", declared_target(destination), destination);
       add_edge(name, id);
     }
   }

@@ -40,7 +40,10 @@ Json settings_json(const Settings& settings) {
 Reply answer_settings(Call& /*call*/) {
   Json types = Json::array();
   for (const ConnectionType& type : connection_types()) {
-    types.push_back({{"name", type.name}, {"summary", type.summary}, {"settings", settings_json(type.settings)}});
+    types.push_back({{"name", type.name},
+                     {"summary", type.summary},
+                     {"settings", settings_json(type.settings)},
+                     {"destination_keys", destination_keys(type)}});
   }
   Json rules = Json::array();
   for (const contract::Kind kind : contract::all_kinds()) {
@@ -77,7 +80,8 @@ RouteSet setting_routes() {
         " help: string, default: string, choices: string[], least?: integer, most?: integer, required: boolean,"
         " secret: boolean, guards_secret: boolean, source: boolean}"},
        {"Settings",
-        "{timezone: string, connection_types: {name: string, summary: string, settings: Setting[]}[],"
+        "{timezone: string, connection_types: {name: string, summary: string, settings: Setting[],"
+        " destination_keys: string[]}[],"
         " datasource: Setting[], reading: Setting[], destination: Setting[], upload: Setting[], discovery: Setting[],"
         " channel: Setting[], rules: {name: string, settings: Setting[]}[]}"}},
       {{.method = "GET",

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "sources/file_destination.h"
 #include "sources/folder/folder_store.h"
 #include "sources/folder/folder_target.h"
 #include "sources/test_steps.h"
@@ -37,6 +40,13 @@ std::vector<TestStep> test_folder(const ConnectionAccess& access, const std::sto
   return steps.finish();
 }
 
+StoreAddress folder_address(const Json& settings) {
+  const std::string root = settings["root"];
+  std::error_code unreadable;
+  const std::string resolved = std::filesystem::weakly_canonical(root, unreadable);
+  return {"file", root, unreadable ? root : resolved};
+}
+
 void prepare_folder(Json& settings) {
   if (trim(settings["root"].get<std::string>()).empty()) fail_setting("root", "is empty.", "Give the folder to read.");
 }
@@ -54,9 +64,10 @@ ConnectionType folder_connection_type() {
           .prepare = prepare_folder,
           .test = test_folder,
           .open_store = open_folder,
-          .open_target = [](const ConnectionAccess& access, const std::stop_token&) {
+          .address = folder_address,
+          .destination = file_destination([](const ConnectionAccess& access, const std::stop_token&) {
             return open_folder_target(resolved_root(access));
-          }};
+          })};
 }
 
 }  // namespace sheaf

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "sources/json_reply.h"
 #include "sources/postgres/postgres_session.h"
+#include "sources/postgres/postgres_table.h"
 #include "sources/server_settings.h"
 #include "sources/test_steps.h"
 
@@ -37,6 +38,12 @@ std::vector<TestStep> test_postgres(const ConnectionAccess& access, const std::s
   return steps.finish();
 }
 
+StoreAddress postgres_address(const Json& settings) {
+  const std::string server = fmt::format("{}:{}", text_member(settings, "host"), settings.value("port", 5432));
+  const std::string database = text_member(settings, "database");
+  return {"postgres://" + server, database, server + "/" + database};
+}
+
 void prepare_postgres(Json& settings) {
   prepare_host(settings);
   for (const char* name : {"database", "user"}) {
@@ -47,7 +54,7 @@ void prepare_postgres(Json& settings) {
 }  // namespace
 
 ConnectionType postgres_connection_type() {
-  return {.name = kPostgresType,
+  return {.name = "postgres",
           .summary = "A PostgreSQL database that tables are delivered to",
           .settings = {host_setting(),
                        port_setting("5432"),
@@ -61,7 +68,10 @@ ConnectionType postgres_connection_type() {
                         .choices = {"verify-full", "verify-ca", "require", "prefer", "disable"},
                         .guards_secret = true}},
           .prepare = prepare_postgres,
-          .test = test_postgres};
+          .test = test_postgres,
+          .address = postgres_address,
+          .destination = postgres_table_destination(),
+          .is_write_only = true};
 }
 
 }  // namespace sheaf

@@ -4,8 +4,6 @@
 
 namespace sheaf {
 
-inline constexpr std::string_view kPostgresType = "postgres";
-
 ConnectionType postgres_connection_type();
 
 }  // namespace sheaf

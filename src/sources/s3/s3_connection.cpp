@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "net/url.h"
+#include "sources/file_destination.h"
 #include "sources/json_reply.h"
 #include "sources/s3/bucket/bucket.h"
 #include "sources/test_steps.h"
@@ -136,6 +137,12 @@ std::vector<TestStep> test_s3(const ConnectionAccess& access, const std::stop_to
   return steps.finish();
 }
 
+StoreAddress s3_address(const Json& settings) {
+  const std::string bucket = text_member(settings, "bucket");
+  const std::string prefix = text_member(settings, "prefix");
+  return {"s3://" + bucket, prefix, join({text_member(settings, "endpoint"), bucket, prefix}, "/")};
+}
+
 // The bucket may be pasted as s3://bucket/prefix.
 void prepare_bucket(Json& settings) {
   std::string address(trim(text_member(settings, "bucket")));
@@ -196,7 +203,8 @@ ConnectionType s3_connection_type() {
           .prepare = prepare_s3,
           .test = test_s3,
           .open_store = open_s3,
-          .open_target = open_s3,
+          .address = s3_address,
+          .destination = file_destination(open_s3),
           .uses_secret = [](const Json& settings, std::string_view) {
             return !text_member(settings, "access_key_id").empty();
           }};

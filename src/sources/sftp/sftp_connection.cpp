@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "sources/file_destination.h"
 #include "sources/json_reply.h"
 #include "sources/key_file.h"
 #include "sources/server_settings.h"
@@ -46,6 +47,12 @@ std::vector<TestStep> test_sftp(const ConnectionAccess& access, const std::stop_
   std::vector<TestStep> outcome = steps.finish();
   if (!key.fingerprint.empty()) outcome.front().learnt["host_key"] = key.fingerprint;
   return outcome;
+}
+
+StoreAddress sftp_address(const Json& settings) {
+  const std::string server = fmt::format("{}:{}", text_member(settings, "host"), settings.value("port", 22));
+  const std::string root = text_member(settings, "root");
+  return {"sftp://" + server, root, join({server, text_member(settings, "user"), root}, "/")};
 }
 
 // The secret that is given decides how it signs in.
@@ -129,7 +136,8 @@ ConnectionType sftp_connection_type() {
       .prepare = prepare_sftp,
       .test = test_sftp,
       .open_store = open_sftp,
-      .open_target = open_sftp,
+      .address = sftp_address,
+      .destination = file_destination(open_sftp),
       .uses_secret = [](const Json& settings,
                         std::string_view secret) { return (settings["auth"] == "key") == (secret == "private_key"); },
       .carry_over = carry_over_sftp};

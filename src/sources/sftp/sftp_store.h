@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 
+#include "sources/file_target.h"
 #include "sources/sftp/sftp_server.h"
 
 namespace sheaf {

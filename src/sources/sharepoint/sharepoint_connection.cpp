@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "sources/file_destination.h"
 #include "sources/json_reply.h"
 #include "sources/key_file.h"
 #include "sources/sharepoint/certificate.h"
@@ -40,6 +41,12 @@ std::vector<TestStep> test_sharepoint(const ConnectionAccess& access, const std:
   steps.run("library", [&](Findings&) { return locator.find_library(); });
   steps.run("folder", [&](Findings&) { return describe_top(*open_library(graph, locator.find_folder()), stop); });
   return steps.finish();
+}
+
+StoreAddress sharepoint_address(const Json& settings) {
+  const Url site = parse_url(trim(text_member(settings, "url"))).value();
+  const std::string library = text_member(settings, "library");
+  return {"https://" + site.host + site.path, library, percent_decode(text_member(settings, "url")) + "/" + library};
 }
 
 bool sharepoint_uses(const Json& settings, std::string_view secret) {
@@ -112,7 +119,8 @@ ConnectionType sharepoint_connection_type() {
       .prepare = prepare_sharepoint,
       .test = test_sharepoint,
       .open_store = open_sharepoint,
-      .open_target = open_sharepoint_target,
+      .address = sharepoint_address,
+      .destination = file_destination(open_sharepoint_target),
       .uses_secret = sharepoint_uses};
 }
 

@@ -1,7 +1,7 @@
 import { Pencil, Plus, Send, X } from "lucide-react";
 import { useState } from "react";
 import { useConnections, useDeclarations, useVisibleName } from "../../api/lists";
-import type { Connection, Values } from "../../api/types";
+import type { Connection, Declarations, Values } from "../../api/types";
 import { SettingFields } from "../../settings/SettingsForm";
 import { filled, only, valuesOf } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
@@ -21,15 +21,26 @@ interface DestinationProps extends TabProps {
   onClose: () => void;
 }
 
+/** The keys that a destination on this connection takes. None if it takes no deliveries. */
+function keysOf({ connection_types }: Declarations, connection: Connection): string[] {
+  const type = connection_types.find(({ name }) => name === connection.type);
+  const needsLeave = type?.settings.some(({ name }) => name === "allow_write");
+  return !type || (needsLeave && !connection.settings.allow_write) ? [] : type.destination_keys;
+}
+
+/** The table or the path, as it is declared. */
+function targetOf({ connection_types }: Declarations, destination: Values): string {
+  return String(connection_types.map(({ destination_keys: [key = ""] }) => destination[key]).find(Boolean));
+}
+
 function DestinationDialog({ datasource, index, writable, onClose }: DestinationProps) {
   // The page may load a newer list while this is open, in which `index` is another destination.
   const [destinations] = useState(itemsOf(datasource, "destinations"));
   const [values, setValues] = useState<Values>(destinations[index] ?? { connection: writable[0]?.name });
-  const isDatabase = writable.find(({ name }) => name === values.connection)?.type === "postgres";
-  const settings = only(useDeclarations().destination, [
-    "connection",
-    ...(isDatabase ? ["table", "overwrite"] : ["path", "raw"]),
-  ]);
+  const declarations = useDeclarations();
+  const connection = writable.find(({ name }) => name === values.connection);
+  const keys = connection ? keysOf(declarations, connection) : Object.keys(values);
+  const settings = only(declarations.destination, [...new Set(["connection", ...keys])]);
   const send = () =>
     editDatasource(
       datasource.name,
@@ -53,8 +64,9 @@ function DestinationDialog({ datasource, index, writable, onClose }: Destination
 export function DestinationsTab({ datasource }: TabProps) {
   const destinations = itemsOf(datasource, "destinations");
   const deliveries = datasource.last_run?.deliveries ?? [];
+  const declarations = useDeclarations();
   const writable = (useConnections().data ?? []).filter(
-    ({ type, settings, can }) => can.includes("use") && (type === "postgres" || settings.allow_write),
+    (connection) => connection.can.includes("use") && keysOf(declarations, connection).length > 0,
   );
   const visibleName = useVisibleName();
   const canEdit = datasource.can.includes("edit");
@@ -67,10 +79,11 @@ export function DestinationsTab({ datasource }: TabProps) {
   );
 
   // A delivery names its target with the placeholders filled in.
-  function lastDelivery({ connection, table, path }: Values, index: number) {
-    const isSame = (target: string) => target === (table ?? path) || String(path).includes("{");
+  function lastDelivery(destination: Values, index: number) {
+    const declared = targetOf(declarations, destination);
+    const isSame = (target: string) => target === declared || declared.includes("{");
     const delivery = deliveries.length === destinations.length ? deliveries[index] : undefined;
-    return delivery && delivery.connection === connection && isSame(delivery.target) ? (
+    return delivery && delivery.connection === destination.connection && isSame(delivery.target) ? (
       <RunStatus status={delivery.status} />
     ) : (
       <Badge>None</Badge>
@@ -91,7 +104,7 @@ export function DestinationsTab({ datasource }: TabProps) {
             label="Destinations"
             items={destinations}
             columns={[
-              { title: "Target", className: "fill", cell: ({ table, path }) => String(table ?? path) },
+              { title: "Target", className: "fill", cell: (item) => targetOf(declarations, item) },
               {
                 title: "Connection",
                 className: "capped muted",

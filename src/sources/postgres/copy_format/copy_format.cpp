@@ -1,4 +1,4 @@
-#include "outputs/copy_format/copy_format.h"
+#include "sources/postgres/copy_format/copy_format.h"
 
 #include <arrow/array/data.h>
 #include <arrow/record_batch.h>
