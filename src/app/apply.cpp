@@ -13,7 +13,9 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "refresh/prune.h"
 #include "sources/connection.h"
+#include "store/disk_reserve.h"
 
 namespace sheaf {
 namespace {
@@ -186,7 +188,13 @@ class Applier {
 
 std::vector<Change> apply_declarations(const Context& context, const ApplyRequest& request) {
   require_writable(context);
-  return Applier(context, request).run();
+  const ReserveLoan room(context.home());
+  std::vector<Change> changes = Applier(context, request).run();
+  for (const Change& change : changes) {
+    if (!request.dry_run && std::ranges::contains(change.settings, "keep_versions"))
+      prune_versions(context.home(), change.name);
+  }
+  return changes;
 }
 
 Json dump_declarations(const Context& context) {

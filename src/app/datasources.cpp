@@ -16,6 +16,8 @@
 #include "base/text.h"
 #include "outputs/notify/changes.h"
 #include "refresh/declaration.h"
+#include "refresh/prune.h"
+#include "store/disk_reserve.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -114,14 +116,19 @@ Preview preview_new_datasource(const Context& context, const std::string& name, 
 }
 
 Change edit_datasource(const Context& context, const std::string& name, const DatasourceEdit& edit) {
+  // Lowering keep_versions is how to free a full disk. Only a user's own edit names it, so no transaction is open.
+  const bool may_prune = edit.settings.contains("keep_versions");
+  const auto room = may_prune ? std::make_unique<ReserveLoan>(context.home()) : nullptr;
   // If another save comes between, the edit is made again on top of that one.
   while (true) {
     const Datasource existing = permitted_datasource(context, name, Capability::run);
     const Json shown = shown_settings(context, existing);
     require_expected(in_quotes(existing.name), shown, edit.expected);
     const Json given = edited_settings(shown, edit.settings);
-    if (auto change = try_to_save(context, existing.name, given, existing, edit.repoint, &edit))
-      return std::move(*change);
+    std::optional<Change> change = try_to_save(context, existing.name, given, existing, edit.repoint, &edit);
+    if (!change) continue;
+    if (may_prune) prune_versions(context.home(), change->name);
+    return std::move(*change);
   }
 }
 
@@ -136,14 +143,6 @@ Change move_datasource(const Context& context, const std::string& name, const st
   audit(context, "datasource.move", datasource.name, "from " + old_name);
   transaction.commit();
   return change;
-}
-
-Change delete_datasource(const Context& context, const std::string& name) {
-  const Datasource datasource = permitted_datasource(context, name, Capability::edit);
-  refuse_if_read_by_flows(context, datasource);
-  remove_datasource(context.home(), datasource);
-  audit(context, "datasource.delete", datasource.name);
-  return {"datasource", datasource.name, Change::Action::removed};
 }
 
 Json shown_settings(const Context& context, const Datasource& datasource) {

@@ -39,7 +39,10 @@ Change edit_datasource(const Context& context, const std::string& name, const Da
 // `new_name` is as for moved_name().
 Change move_datasource(const Context& context, const std::string& name, const std::string& new_name);
 
-// With its versions and runs.
+// An Error if a flow, or the contract of another datasource, reads it.
+void require_unused(const Context& context, const Datasource& datasource);
+
+// With its versions and runs. It must be unused.
 Change delete_datasource(const Context& context, const std::string& name);
 
 // `connection` and the settings, without the paths of inputs that the user may not view.

@@ -16,6 +16,10 @@ class ScratchFolder {
 
  private:
   std::string path_;
+  int lock_ = -1;  // The open folder, whose lock says that its process is alive.
 };
+
+// Removes the scratch folders of this user's processes that were killed. It never fails.
+void remove_abandoned_scratch_folders();
 
 }  // namespace sheaf

@@ -171,10 +171,10 @@ std::string Console::ask_secret(std::string_view question) {
   return ask(fmt::format("{}: ", question));
 }
 
-bool Console::is_declined(std::string_view question) {
+bool Console::is_confirmed(std::string_view question) {
   if (::isatty(STDIN_FILENO) != 1 || ::isatty(STDERR_FILENO) != 1) return false;
   const std::string answer = ascii_lower(trim(ask(fmt::format("{} [y/N] ", question))));
-  return answer != "y" && answer != "yes";
+  return answer == "y" || answer == "yes";
 }
 
 }  // namespace sheaf::cli

@@ -51,8 +51,8 @@ class Console {
 
   // Asks on the terminal, without echo. Empty if standard input is no terminal.
   std::string ask_secret(std::string_view question);
-  // Whether the person at the terminal answers anything but yes. Without a terminal nobody is asked, so it is false.
-  bool is_declined(std::string_view question);
+  // Whether the person at the terminal answers yes. Without a terminal nobody is asked, so it is false.
+  bool is_confirmed(std::string_view question);
 
  private:
   std::string ask(std::string_view prompt);

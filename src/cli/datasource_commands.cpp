@@ -48,9 +48,13 @@ int run_datasource_remove(Invocation& call) {
   const Context context = open_context(call);
   const DatasourceState state = show_datasource(context, call.arguments()[0]);
   if (state.version && !call.is_on("yes")) {
-    const std::string question = fmt::format("Delete {}, its {} and its history?", in_quotes(state.datasource.name),
-                                             count_of(state.version->rows, "row"));
-    if (call.console().is_declined(question)) fail("declined", "nothing was removed.", "Answer y, or give --yes.");
+    require_unused(context, state.datasource);  // There is no point in asking first.
+    const std::string loss = fmt::format("{}, its {} and its history", in_quotes(state.datasource.name),
+                                         count_of(state.version->rows, "row"));
+    if (!call.console().is_confirmed(fmt::format("Delete {}?", loss))) {
+      fail("declined", fmt::format("deleting {} was not confirmed, so nothing was removed.", loss),
+           "Answer y at a terminal, or give --yes. The rows of an upload or an append mode may exist nowhere else.");
+    }
   }
   print_change(call, delete_datasource(context, state.datasource.name));
   return 0;
@@ -115,7 +119,7 @@ Command datasource_remove_command() {
           .summary = "Delete a datasource with its versions and runs.",
           .details = "The files that it reads are not touched.",
           .arguments = {"NAME", 1, 1},
-          .flags = {{"yes", "", "Do not ask first. Only a terminal is ever asked.", 'y'}},
+          .flags = {{"yes", "", "Do not ask first. Without a terminal, one that has a table needs this.", 'y'}},
           .example = "sheaf datasource remove stock",
           .run = run_datasource_remove};
 }

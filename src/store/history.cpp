@@ -278,6 +278,10 @@ bool History::advance(const Datasource& base, const Datasource& next) {
               .empty();
 }
 
+void History::forget_replaced_snapshots() {
+  database_.run("UPDATE versions SET replaced_snapshot = NULL WHERE datasource_id = $1", {id_});
+}
+
 void History::trim(std::int64_t versions) {
   database_.run(
       "DELETE FROM versions WHERE datasource_id = $1 "

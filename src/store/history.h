@@ -114,6 +114,8 @@ class History {
   bool advance(const Datasource& base, const Datasource& next);
   // Drops all but the last `versions` versions, and the oldest runs.
   void trim(std::int64_t versions);
+  // Ends the few minutes for which a snapshot stays after it has been replaced.
+  void forget_replaced_snapshots();
 
  private:
   Database& database_;

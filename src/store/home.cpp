@@ -8,6 +8,8 @@
 
 #include "base/environment.h"
 #include "base/error.h"
+#include "base/scratch_folder.h"
+#include "store/disk_reserve.h"
 #include "store/postgres_engine.h"
 
 namespace sheaf {
@@ -76,6 +78,8 @@ Home::Home(const std::string& path)
       catalog_(database_),
       secrets_(is_shared() ? "" : path_ + "/" + kKeyFileName) {
   if (is_shared()) check_storage_location(database_, storage_->location());
+  fill_reserve(*this);
+  remove_abandoned_scratch_folders();
 }
 
 }  // namespace sheaf

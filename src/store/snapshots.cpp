@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "store/disk_reserve.h"
 #include "store/uploaded_file.h"
 
 namespace sheaf {
@@ -97,15 +98,21 @@ void mark_dead_runs(Home& home, const Datasource& datasource) {
   if (last.empty() || last.front().status != RunStatus::running) return;
   // Every list asks this of every run under way, and must not queue with the writers to hear that it is alive.
   if (Lease::is_held(home, storage_folder(datasource))) return;
+  const ReserveLoan room(home);  // A full disk may be why it could not record its end.
   // A run takes the lock before it is recorded, and cannot be recorded during this transaction.
   Transaction transaction = home.catalog().begin();
   if (!Lease::is_held(home, storage_folder(datasource))) history.fail_unfinished_runs();
   transaction.commit();
 }
 
-void remove_datasource(Home& home, const Datasource& datasource) {
+void remove_datasource(Home& home, const Datasource& datasource, const std::function<void()>& before) {
   const DatasourceLock lock(home, datasource);
-  home.catalog().database().run("DELETE FROM datasources WHERE id = $1", {datasource.id});
+  {
+    Transaction transaction = home.catalog().begin();
+    before();
+    home.catalog().database().run("DELETE FROM datasources WHERE id = $1", {datasource.id});
+    transaction.commit();
+  }
   home.storage().remove_folder(storage_folder(datasource));
 }
 

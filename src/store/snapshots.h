@@ -1,6 +1,7 @@
 // The files of a datasource's versions.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <stop_token>
@@ -55,7 +56,7 @@ void tidy_folder(Home& home, const Datasource& datasource, const DatasourceLock&
 void mark_dead_runs(Home& home, const Datasource& datasource);
 
 // With its versions, runs and files. While it is being refreshed, this is a try_later Error. Not for use within a
-// transaction.
-void remove_datasource(Home& home, const Datasource& datasource);
+// transaction. `before` runs in the transaction that removes it, and may throw to refuse.
+void remove_datasource(Home& home, const Datasource& datasource, const std::function<void()>& before);
 
 }  // namespace sheaf

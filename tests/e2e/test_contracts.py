@@ -159,8 +159,25 @@ def test_references_follow_the_other_table_through_changes_a_move_and_its_remova
     assert "datasource: Lists/articles" in dump
     assert {change["status"] for change in sheaf.run("apply", "-", "--json", stdin=dump).lines} == {"unchanged"}
 
-    sheaf.run("datasource", "remove", "articles", "--yes")
-    assert "has been removed" in finding(stock.refresh(status=1), "contract_references")["message"]
+
+@pytest.mark.parametrize("rule", [IN_PRODUCTS, {"rule": "expression", "sql": "code IN (SELECT code FROM products)"}])
+def test_a_table_that_a_contract_reads_cannot_be_removed(stock, sheaf, products, rule):
+    products("A")
+    stock.put("a.csv", "A,1")
+    stock.set(contract=[rule])
+    assert 'by the contract of "stock"' in sheaf.run("datasource", "remove", "products", "--yes", status=1).err
+    stock.refresh()
+
+    # The first release let it go. The datasource can still be saved, and takes a new table of that name.
+    sheaf.ask("DELETE FROM datasources WHERE name = 'products'")
+    assert "has been removed" in sheaf.run("refresh", "stock", status=1).err
+    sheaf.run("datasource", "edit", "stock", "--description", "Counts")
+    sheaf.run("datasource", "add", "products", "--connection", "inbox", "--path", "lists/products.csv")
+    products("A")
+    stock.set()
+    stock.refresh()
+    sheaf.run("datasource", "remove", "stock", "--yes")
+    sheaf.run("datasource", "remove", "products", "--yes")
 
 
 def test_an_expression_reads_other_datasources_and_its_own(stock, products):

@@ -144,3 +144,13 @@ def test_export_in_each_format_and_version(sheaf):
     sheaf.run("export", "stock", "-o", "out.xlsx")
     assert [row[:2] for row in openpyxl.load_workbook(sheaf.folder / "out.xlsx").active.values][1] == ("007", 1.5)
     assert sheaf.run("export", "stock", "--to", "jsonl").lines[2]["_file"] == "roma.xlsx"
+
+
+def test_without_a_terminal_a_table_is_removed_only_with_yes(sheaf, stock):
+    stock.set(mode="append")
+    stock.put("a.csv", "A,1")
+    stock.refresh()
+    assert "--yes" in sheaf.run("datasource", "remove", "stock", stdin="y\n", status=1).err
+    assert stock.rows("code") == [("A",)]
+    sheaf.run("datasource", "remove", "stock", "--yes")
+    assert sheaf.run("datasource", "list", "--json").lines == []

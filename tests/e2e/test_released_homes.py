@@ -58,7 +58,7 @@ def make_home(sheaf, site, shim):
 
 
 def copy_home(source, target):
-    shutil.copytree(source, target, symlinks=True, ignore=shutil.ignore_patterns("locks", "*-journal"))
+    shutil.copytree(source, target, symlinks=True, ignore=shutil.ignore_patterns("locks", "reserve", "*-journal"))
 
 
 def contents(home):

@@ -1,6 +1,7 @@
 // Loaded into the real program with LD_PRELOAD, to make the machine misbehave. The end-to-end tests compile it.
 //
 //   SHIM_FAULT=kill|full|once  at step SHIM_STEP: die by SIGKILL, find the disk full from then on, or fail only then
+//   SHIM_DISK=<folder>         let the files in this folder hold at most SHIM_ROOM bytes together
 //   SHIM_NOW=<seconds>         start the wall clock at this time
 //   SHIM_CLOCK=<link>          stop the wall clock at the seconds that this symbolic link names, which a test can
 //   change
@@ -9,6 +10,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -45,6 +47,27 @@ bool is_file(int descriptor) {
   return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+thread_local long used_bytes = 0;
+
+int add_size(const char* /*path*/, const struct stat* status, int kind, FTW* /*place*/) {
+  if (kind == FTW_F) used_bytes += status->st_size;
+  return 0;
+}
+
+// Whether the file is in SHIM_DISK, and has no room there to grow to `end`.
+bool lacks_room(int file, off_t end) {
+  const char* disk = getenv("SHIM_DISK");
+  char link[32] = {}, path[4096] = {};
+  struct stat status{};
+  snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+  if (disk == nullptr || readlink(link, path, sizeof path - 1) < 0 || strstr(path, disk) != path) return false;
+  if (fstat(file, &status) != 0 || end <= status.st_size) return false;
+  used_bytes = end - status.st_size;
+  nftw(disk, add_size, 8, FTW_PHYS);
+  errno = ENOSPC;
+  return used_bytes > atol(getenv("SHIM_ROOM"));
+}
+
 bool is_new(const char* path) { return access(path, F_OK) != 0; }
 
 }  // namespace
@@ -54,12 +77,17 @@ bool is_new(const char* path) { return access(path, F_OK) != 0; }
 extern "C" {
 
 ssize_t write(int file, const void* bytes, size_t size) {
-  return is_file(file) && fails(true) ? -1 : REAL(write)(file, bytes, size);
+  return is_file(file) && (fails(true) || lacks_room(file, lseek(file, 0, SEEK_CUR) + size))
+             ? -1
+             : REAL(write)(file, bytes, size);
 }
 ssize_t pwrite(int file, const void* bytes, size_t size, off_t at) {
-  return fails(true) ? -1 : REAL(pwrite)(file, bytes, size, at);
+  return fails(true) || lacks_room(file, at + size) ? -1 : REAL(pwrite)(file, bytes, size, at);
 }
 ssize_t pwrite64(int file, const void* bytes, size_t size, off64_t at) { return pwrite(file, bytes, size, at); }
+int posix_fallocate(int file, off_t at, off_t size) {
+  return lacks_room(file, at + size) ? ENOSPC : REAL(posix_fallocate)(file, at, size);
+}
 int ftruncate(int file, off_t size) { return fails(false) ? -1 : REAL(ftruncate)(file, size); }
 int ftruncate64(int file, off64_t size) { return ftruncate(file, size); }
 int fsync(int file) { return fails(false) ? -1 : REAL(fsync)(file); }

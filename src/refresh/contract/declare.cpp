@@ -33,6 +33,21 @@ std::optional<std::string> saved_name(const std::vector<Rule>& before, const std
   return std::nullopt;
 }
 
+// A rule whose table has been removed fails every run, but must not keep its datasource from being saved.
+Datasource find_or_keep_removed(Catalog& catalog, const std::vector<Rule>& before, const FindDatasource& find,
+                                const std::string& name) {
+  try {
+    return find(name);
+  } catch (const Error&) {
+    for (const Rule& rule : before) {
+      const auto input = rule.inputs.find(name);
+      if (input == rule.inputs.end() || input->second.empty()) continue;
+      if (!find_by_id(catalog, input->second)) return {.id = input->second, .name = name};
+    }
+    throw;
+  }
+}
+
 // SQL that has not changed goes on reading the same datasources, whatever they are called by now.
 Json expression_inputs(Catalog& catalog, const std::string& sql, const Datasource& owner,
                        const std::vector<Rule>& before, const FindDatasource& find) {
@@ -59,8 +74,11 @@ std::optional<Datasource> find_by_id(Catalog& catalog, const std::string& id) {
   }
 }
 
-Json declare(Catalog& catalog, const Datasource& datasource, const Json& given, const FindDatasource& find) {
+Json declare(Catalog& catalog, const Datasource& datasource, const Json& given, const FindDatasource& find_named) {
   const std::vector<Rule> before = rules_of(datasource);
+  const FindDatasource find = [&](const std::string& name) {
+    return find_or_keep_removed(catalog, before, find_named, name);
+  };
   Json items = check_value(contract_setting(), given);
   if (items.size() > kMostRules) {
     fail_setting("contract", fmt::format("has more than {} rules.", with_thousands(kMostRules)), "Remove some.");
