@@ -5,6 +5,7 @@
 #include "app/authors.h"
 #include "base/text.h"
 #include "refresh/cron.h"
+#include "store/restore_state.h"
 #include "store/schedules.h"
 #include "store/worker_pass.h"
 
@@ -23,16 +24,21 @@ std::vector<std::string> firings_in_zone(const ScheduleState& state) {
 void to_json(Json& json, const ScheduleState& state) {
   json = {{"cron", state.cron},
           {"timezone", state.timezone},
-          {"state", state.switched_off ? "off" : (state.paused ? "paused" : "on")},
+          {"state", state.switched_off ? "off"
+                    : state.paused     ? "paused"
+                    : state.waiting    ? "waiting"
+                                       : "on"},
           {"next", firings_in_zone(state)}};
-  if (state.switched_off) json["findings"] = Findings{*state.switched_off};
+  if (const auto& reason = state.switched_off ? state.switched_off : state.waiting)
+    json["findings"] = Findings{*reason};
 }
 
 std::optional<ScheduleState> schedule_state(Home& home, const Datasource& datasource, int firings) {
   if (!datasource.settings.contains("schedule")) return std::nullopt;
   ScheduleState state{datasource.settings["schedule"], schedule_timezone(), datasource.schedule_paused};
   state.switched_off = switched_off_reason(home.catalog(), datasource);
-  if (state.paused || state.switched_off) return state;
+  state.waiting = waiting_after_restore(home.catalog());
+  if (state.paused || state.switched_off || state.waiting) return state;
   const Cron cron(state.cron);
   for (Micros from = home.clock().now(); std::ssize(state.next) < firings; from = state.next.back()) {
     state.next.push_back(cron.next_after(from, state.timezone));

@@ -18,10 +18,11 @@ struct ScheduleState {
   std::string timezone;
   bool paused = false;                  // By a rollback.
   std::optional<Finding> switched_off;  // Why.
-  std::vector<Micros> next;             // None while it is paused or off.
+  std::optional<Finding> waiting;       // After a restore.
+  std::vector<Micros> next;             // None unless it is on.
 };
 
-// cron, timezone, state (on, paused or off), next, and for one that is off its findings.
+// cron, timezone, state (on, paused, waiting or off), next, and for the last two its findings.
 void to_json(Json& json, const ScheduleState& state);
 
 // With its next `firings`. Nothing for a datasource that has no schedule. It checks no rights.

@@ -36,6 +36,7 @@ void print_table(Console& console, const TableFile& table, const Json& descripti
 
 void print_schedule(Console& console, const ScheduleState& schedule) {
   if (schedule.switched_off) return console.findings({*schedule.switched_off});
+  if (schedule.waiting) return console.findings({*schedule.waiting});
   console.print(schedule.paused ? "Its schedule is paused by a rollback, until a refresh by hand."
                                 : fmt::format("Its schedule fires next at {}.",
                                               format_in_zone(schedule.next.front(), schedule.timezone)));

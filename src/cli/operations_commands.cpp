@@ -52,17 +52,29 @@ int report_backup(const Invocation& call, const BackupReport& report, const char
 }
 
 int run_backup(Invocation& call) {
-  const BackupRequest request = backup_request(call);
+  BackupRequest request = backup_request(call);
+  request.with_key = call.is_on("with-key");
   const BackupReport report = back_up(open_context(call), request);
   const int status = report_backup(call, report, "backed up to");
   call.console().hint(report.holds_key ? "It holds the key to the connections' secrets, so keep it private."
-                                       : "It holds no key. Keep any SECURITY__FERNET_KEY safe too.");
+                                       : "It holds no key. Keep your secret.key or SECURITY__FERNET_KEY safe too.");
   return status;
 }
 
 int run_restore(Invocation& call) {
-  const BackupRequest request = backup_request(call);
+  BackupRequest request = backup_request(call);
+  request.key_file = call.text("key-file").value_or("");
   return report_backup(call, restore(open_context(call), request), "restored from");
+}
+
+int run_resume(Invocation& call) {
+  const bool was_waiting = resume(open_context(call));
+  if (call.json()) {
+    call.console().print_json({{"status", was_waiting ? "succeeded" : "unchanged"}});
+  } else {
+    call.console().print(was_waiting ? "Schedules and deliveries go on." : "Nothing was waiting after a restore.");
+  }
+  return 0;
 }
 
 int run_key_rotate(Invocation& call) {
@@ -99,14 +111,22 @@ std::vector<Command> operations_commands() {
            .summary = "Copy the catalog and every kept version to a new folder.",
            .details = "Refreshes can go on meanwhile. The folder appears whole or not at all.",
            .arguments = {"FOLDER", 1, 1},
+           .flags = {{"with-key", "", "Also copy secret.key. Whoever has the backup can then read every secret."}},
            .example = "sheaf backup backups/2026-03-31",
            .run = run_backup},
           {.name = "restore",
            .summary = "Fill an empty installation from a backup.",
-           .details = "A backup of a home folder can be restored into PostgreSQL and S3, and the other way round.",
+           .details = "A backup of a home folder can be restored into PostgreSQL and S3, and the other way round. "
+                      "Schedules and deliveries wait until `sheaf resume`.",
            .arguments = {"FOLDER", 1, 1},
+           .flags = {{"key-file", "FILE", "The secret.key of the installation that was backed up."}},
            .example = "sheaf restore backups/2026-03-31 --home new-home",
            .run = run_restore},
+          {.name = "resume",
+           .summary = "Let schedules and deliveries go on after a restore.",
+           .details = "Stop the original installation first: this one then replaces what that one has delivered.",
+           .example = "sheaf resume",
+           .run = run_resume},
           {.name = "key rotate",
            .summary = "Encrypt every secret under a new key.",
            .details = "With a key file, it makes the new key. With SECURITY__FERNET_KEY, set that to NEW,OLD first.",

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { test } from "node:test";
 import { adminTest, stage } from "./shared.mjs";
-import { PASSWORD } from "./stage.mjs";
+import { openStage, PASSWORD } from "./stage.mjs";
 
 /** Presses the open dialog's button, and waits until the dialog has gone. */
 async function confirm({ page }, name) {
@@ -117,4 +118,16 @@ adminTest("A webhook channel is added and tested, and an email channel is change
     await act(ada, name, "Delete");
     await confirm(ada, "Delete");
   }
+});
+
+test("After a restore, an administrator resumes schedules and deliveries from the banner", async (context) => {
+  const restored = await openStage("--restored");
+  context.after(() => restored.close());
+  const ada = await restored.adminPage();
+  await ada.page.goto("/");
+  await ada.button("Resume…").click();
+  await confirm(ada, "Resume");
+  await ada.page.getByText("Restored from a backup.").waitFor({ state: "detached" });
+  assert.equal((await ada.api("GET", "/restore")).waiting, false);
+  await ada.close();
 });

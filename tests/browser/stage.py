@@ -1,6 +1,7 @@
 """A server and both simulators for the browser tests. Prints what they need as JSON, and stops when its input ends.
 
-With --empty the home folder holds nothing, and with --flow SQL only that flow, named "large".
+With --empty the home folder holds nothing, and with --flow SQL only that flow, named "large". With --restored it is
+an empty one that has just been restored.
 """
 
 import datetime as dt
@@ -145,6 +146,9 @@ def main():
         fill_sources(graph, google)
         if "--flow" in sys.argv:
             add_large_flow(sheaf, sys.argv[-1])
+        elif "--restored" in sys.argv:
+            sheaf.run("backup", "backup", "--home", "original")
+            sheaf.run("restore", "backup")
         elif "--empty" not in sys.argv:
             fill_workspace(sheaf, graph, google)
         server = Server(sheaf).start()

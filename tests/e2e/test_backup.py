@@ -9,6 +9,7 @@ from cryptography.fernet import Fernet, MultiFernet
 from program import Sheaf
 from refreshing import codes
 from relay import Relay
+from waiting import wait_for
 
 LISTINGS = [
     ["dump"],
@@ -53,14 +54,15 @@ def test_a_backup_restores_into_the_other_form(sheaf, shared_stock, form, servic
     sheaf.run("grant", "add", "view", "Stock", "--user", "ada")
     before = [sheaf.run(*words, "--json").out for words in LISTINGS]
     audit = sheaf.run("audit", "--json").lines
-    report = sheaf.run("backup", "backups/first", "--json").json
+    report = sheaf.run("backup", "backups/first", "--with-key", "--json").json
     assert (report["datasources"], report["holds_key"]) == (2, form == "embedded")
     assert (sheaf.folder / "backups/first").stat().st_mode & 0o777 == 0o700
 
     other = elsewhere(sheaf, services if form == "embedded" else None)
     if form == "cluster":
         other.env["SECURITY__FERNET_KEY"] = sheaf.cluster().key
-    assert other.run("restore", "backups/first", "--json").json == report
+    restored = other.run("restore", "backups/first", "--json").json
+    assert (restored | {"findings": []}, codes(restored)) == (report, ["restore_not_resumed"])
     assert [other.run(*words, "--json").out for words in LISTINGS] == before
     newest, *older = other.run("audit", "--json").lines
     assert (newest["action"], older) == ("installation.restore", audit)
@@ -116,7 +118,7 @@ def test_a_damaged_backup_restores_nothing(sheaf, small, damage, words):
 def test_a_lost_file_is_told_and_the_rest_is_backed_up(sheaf, small):
     (small.folder / "run-1.parquet").unlink()
     assert "run-1.parquet" in sheaf.run("backup", "backup", status=1).err
-    assert codes(sheaf.run("restore", "backup", "--home", "new", "--json").json) == ["snapshot_damaged"]
+    assert codes(sheaf.run("restore", "backup", "--home", "new", "--json").json)[0] == "snapshot_damaged"
     assert sheaf.table("stock", "--home", "new")["qty"].to_pylist() == [1, 2]
 
 
@@ -153,9 +155,45 @@ def test_without_the_key_tables_are_restored_and_secrets_are_missed(sheaf, share
     publish(shared_stock, 1)
     sheaf.run("backup", "backup")
     sheaf.env["SECURITY__FERNET_KEY"] = Fernet.generate_key().decode()
-    assert codes(sheaf.run("restore", "backup", "--home", "new", "--json").json) == ["wrong_fernet_key"]
+    assert codes(sheaf.run("restore", "backup", "--home", "new", "--json").json)[0] == "wrong_fernet_key"
     assert sheaf.table("stock", "--home", "new").num_rows == 1
     assert codes(sheaf.run("doctor", "--home", "new", "--json", status=1).json)[0] == "wrong_fernet_key"
+
+
+@pytest.mark.embedded
+def test_a_backup_leaves_the_key_out_and_says_so(sheaf, shared_stock):
+    shared_stock.set()
+    publish(shared_stock, 1)
+    result = sheaf.run("backup", "backup", "--json")
+    assert (result.json["holds_key"], codes(result.json)) == (False, ["key_left_out"])
+    assert "secret.key" in result.err
+    files = [path.read_bytes() for path in (sheaf.folder / "backup").rglob("*") if path.is_file()]
+    assert files and not any(sheaf.key().encode() in content for content in files)
+    assert "wrong_fernet_key" in codes(sheaf.run("restore", "backup", "--home", "keyless", "--json").json)
+    sheaf.run("restore", "backup", "--home", "new", "--key-file", sheaf.home / "secret.key")
+    assert sheaf.refresh("stock", "--home", "new")["status"] == "unchanged"
+
+
+@pytest.mark.both_forms
+def test_schedules_wait_after_a_restore_until_an_administrator_resumes_them(sheaf, small, unstarted_server):
+    small.set(schedule="0 7 * * *")
+    sheaf.ask("UPDATE schedules SET counted_from = 0")  # A firing is due.
+    sheaf.run("backup", "backup")
+    sheaf.home = sheaf.folder / "copy"
+    sheaf.env["SHEAF_HOME"] = str(sheaf.home)
+    sheaf.run("restore", "backup")
+    server = unstarted_server.start()
+    admin = server.admin
+    admin.finish(admin.post("/datasources/stock/refresh"))
+    assert [run["actor"] for run in small.runs() if "schedule" in run["actor"]] == []
+    assert sheaf.ask("SELECT counted_from FROM schedules") == [(0,)]
+    assert admin.get("/datasources/stock")["schedule"]["state"] == "waiting"
+    assert codes(server.user("bo").get("/restore")) == ["restore_not_resumed"]
+    assert "sheaf resume" in sheaf.run("doctor").err
+    admin.post("/restore/resume")
+    wait_for(lambda: "schedule" in small.runs()[0]["actor"])
+    assert sheaf.run("resume", "--json").json["status"] == "unchanged"
+    assert "installation.resume" in sheaf.run("audit").out
 
 
 def secrets_under(sheaf, key):

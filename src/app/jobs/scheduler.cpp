@@ -5,6 +5,7 @@
 #include "app/authors.h"
 #include "refresh/cron.h"
 #include "store/job_table.h"
+#include "store/restore_state.h"
 #include "store/schedules.h"
 
 namespace sheaf {
@@ -43,6 +44,7 @@ void fire_if_due(const std::shared_ptr<Home>& home, const StoredSchedule& schedu
 }  // namespace
 
 void fire_schedules(const std::shared_ptr<Home>& home, const std::string& zone, const LogLine& log) {
+  if (waiting_after_restore(home->catalog())) return;
   const Micros now = home->clock().now();
   for (const StoredSchedule& schedule : live_schedules(home->catalog())) {
     log_failure(log, "the scheduler", [&] { fire_if_due(home, schedule, zone, now, log); });

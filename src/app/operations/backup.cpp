@@ -102,7 +102,15 @@ class BackupWriter {
 
   void finish() {
     report_.files = std::ssize(index_.files);
-    report_.holds_key = keys_.size() != 0;
+    report_.holds_key = request_.with_key && keys_.size() != 0;
+    if (keys_.size() != 0 && !report_.holds_key) {
+      report_.findings.push_back(make_notice("key_left_out",
+                                             fmt::format("the backup does not hold {}, the key to the saved secrets.",
+                                                         home_.secrets().key_file()),
+                                             "Keep a copy of that file in another safe place. Without it, the secrets "
+                                             "must be given again after a restore.")
+                                     .with_fix("Put the key in the backup", {{"with_key", true}}, FixScope::request));
+    }
     if (report_.holds_key) {
       File::create(folder_ + "/" + kKeyFileName).write(keys_.text());
       index_.files[kKeyFileName] = sum_file(folder_ + "/" + kKeyFileName, "", request_.stop);

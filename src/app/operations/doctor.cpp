@@ -15,6 +15,7 @@
 #include "refresh/manifest.h"
 #include "sources/test_steps.h"
 #include "sql/sandbox.h"
+#include "store/restore_state.h"
 #include "store/snapshots.h"
 #include "store/worker_pass.h"
 
@@ -121,6 +122,7 @@ std::string examine_schedules(Home& home, Findings& findings) {
     const Finding& reason = *state->switched_off;
     findings.push_back(make_warning(reason.code, datasource.name + ": " + reason.message, reason.remedy));
   }
+  if (const std::optional<Finding> waiting = waiting_after_restore(home.catalog())) findings.push_back(*waiting);
   const bool is_served = is_server_running(home);
   if (schedules > 0 && !is_served) {
     findings.push_back(make_warning("schedule_needs_server", "no server or worker is running, so no schedule fires.",

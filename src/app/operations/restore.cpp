@@ -7,11 +7,14 @@
 #include "app/operations/backup.h"
 #include "app/operations/backup_index.h"
 #include "app/operations/keys.h"
+#include "app/permissions.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/scratch_folder.h"
 #include "base/text.h"
 #include "store/catalog_content.h"
 #include "store/lease.h"
+#include "store/restore_state.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -55,6 +58,8 @@ class Restorer {
       if (!lease.is_mine()) fail_lease_lost();
       require_empty_catalog(home_.catalog().database());
       content.write(home_.catalog().database());
+      record_restore(home_.catalog(), home_.clock().now());
+      report_.findings.push_back(waiting_after_restore(home_.catalog()).value());
       audit(context_, "installation.restore", "", "a backup of " + format_utc_timestamp(index_.made_at));
       transaction.commit();
     } catch (const Error&) {
@@ -81,7 +86,9 @@ class Restorer {
     const std::string key_file = scratch + "/" + kKeyFileName;
     report_.holds_key = index_.files.contains(kKeyFileName);
     if (report_.holds_key) copy_checked(kKeyFileName, key_file);
-    const KeyRing keys = KeyRing::from_file(key_file).followed_by(home_.secrets().keys());
+    KeyRing keys = KeyRing::from_file(key_file).followed_by(home_.secrets().keys());
+    if (const std::string& given = request_.key_file; !given.empty())
+      keys = keys.followed_by({read_small_file(given), given});
     const SecretsSurvey survey = survey_secrets(database, keys, &home_.secrets());
     if (!survey.unreadable.empty()) report_.findings.push_back(unreadable_secrets(survey, Severity::warning));
   }
@@ -140,6 +147,16 @@ BackupReport restore(const Context& context, const BackupRequest& request) {
   require_empty_catalog(context.catalog().database());
   require_empty_storage(context.home().storage());
   return restorer.restore(*lease);
+}
+
+bool resume(const Context& context) {
+  require_administrator(context);
+  require_writable(context);
+  Transaction transaction = context.catalog().begin();
+  if (!record_resumption(context.catalog())) return false;
+  audit(context, "installation.resume", "");
+  transaction.commit();
+  return true;
 }
 
 }  // namespace sheaf

@@ -65,7 +65,8 @@ Reply answer_export(Call& call) {
 RouteSet datasource_routes() {
   return {
       "Datasources",
-      {{"Schedule", "{cron: string, timezone: string, state: 'on'|'paused'|'off', next: time[], findings?: Finding[]}"},
+      {{"Schedule",
+        "{cron: string, timezone: string, state: 'on'|'paused'|'waiting'|'off', next: time[], findings?: Finding[]}"},
        {"DatasourceSummary",
         "{name: string, kind: 'import'|'upload'|'flow', connection: string|null, description: string,"
         " author: string|null,"

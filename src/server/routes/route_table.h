@@ -21,5 +21,6 @@ RouteSet view_routes();
 RouteSet contract_routes();
 RouteSet sql_routes();
 RouteSet channel_routes();
+RouteSet restore_routes();
 
 }  // namespace sheaf::server

@@ -34,6 +34,7 @@ export type Profile = Schemas["Profile"];
 export type Proposal = Schemas["Proposal"];
 export type Report = Schemas["Report"];
 export type Rows = Schemas["Rows"];
+export type RestoreState = Schemas["RestoreState"];
 export type Run = Schemas["Run"];
 export type RunDetails = Schemas["RunDetails"];
 export type Schedule = Schemas["Schedule"];

@@ -12,6 +12,7 @@ import { AccountMenu } from "./AccountMenu";
 import { Boundary } from "./Boundary";
 import { Finder } from "./Finder";
 import { Brand } from "./Gate";
+import { RestoreBanner } from "./RestoreBanner";
 
 function NavItem({
   href,
@@ -103,6 +104,7 @@ export function Shell({ children }: { children: ReactNode }) {
         <AccountMenu />
       </nav>
       <main tabIndex={-1}>
+        <RestoreBanner />
         <Boundary key={path}>{children}</Boundary>
       </main>
       {isFinding && <Finder onClose={() => setFinding(false)} />}

@@ -103,7 +103,7 @@ function ScheduleForm({ datasource: { name, schedule } }: TabProps) {
 }
 
 function Firings({ schedule: { cron, timezone, state, next, findings = [] } }: { schedule: Schedule }) {
-  if (state === "off") return <Findings findings={findings} />;
+  if (state === "off" || state === "waiting") return <Findings findings={findings} />;
   if (state === "paused")
     return (
       <Notice severity="warning">A rollback has paused the schedule. It goes on once someone refreshes by hand.</Notice>
