@@ -86,6 +86,7 @@ void print_deliveries(const Invocation& call, const Run& run) {
     if (call.json()) continue;
     const char* outcome = delivery.status == RunStatus::succeeded   ? "delivered"
                           : delivery.status == RunStatus::unchanged ? "up to date"
+                          : delivery.status == RunStatus::refused   ? "waiting after the restore"
                                                                     : "not delivered; the next run tries again";
     call.console().print(printable(fmt::format("  {} on {}: {}", delivery.target, delivery.connection, outcome)));
   }

@@ -11,6 +11,7 @@
 #include "refresh/refresh_settings.h"
 #include "sources/match.h"
 #include "sources/path_template.h"
+#include "store/deliveries.h"
 #include "store/folders.h"
 
 namespace sheaf {
@@ -125,6 +126,10 @@ const Settings& destination_settings() {
         if (find_setting(all, setting.name) == nullptr) all.push_back(setting);
       }
     }
+    all.push_back({.name = "overwrite",
+                   .type = SettingType::boolean,
+                   .help = "Replace a table or a file that this datasource did not deliver.",
+                   .fallback = "false"});
     return all;
   }();
   return declared;
@@ -134,6 +139,7 @@ std::vector<std::string> destination_keys(const ConnectionType& type) {
   if (!type.destination) return {};
   std::vector<std::string> keys;
   for (const Setting& setting : type.destination->settings) keys.emplace_back(setting.name);
+  keys.emplace_back("overwrite");
   return keys;
 }
 
@@ -162,6 +168,18 @@ void refuse_clashes(Catalog& catalog, const Datasource& datasource, const Declar
     if (other->id == datasource.id) continue;
     fail_clash(destination, "is also one of " + name_shown_to(datasource, *other),
                "Give each datasource a place of its own. `sheaf connection show` names those that use a connection.");
+  }
+}
+
+void refuse_other_readers(Catalog& catalog, const Datasource& datasource, const DeclaredDestination& destination,
+                          const std::string& tag, Micros now) {
+  const std::string address = whole_address(destination.connection, destination.target.place);
+  // The tag gives a file away even where two connections reach it under different addresses.
+  const std::vector<std::string> by_tag = readers_of_file(catalog, file_name(destination.target.name), tag);
+  for (const Datasource& other : catalog.datasources()) {
+    if (!std::ranges::contains(by_tag, other.id) && !reads_address(catalog, other, address, now)) continue;
+    fail_clash(destination, fmt::format("is a file that {} reads", name_shown_to(datasource, other)),
+               "Deliver to another path, or move that file away. Not even overwrite replaces a source.");
   }
 }
 

@@ -33,6 +33,10 @@ DeclaredDestination read_destination(Catalog& catalog, const Datasource& datasou
 // An Error if the datasource reads the destination's file, or if it or another datasource also delivers there.
 void refuse_clashes(Catalog& catalog, const Datasource& datasource, const DeclaredDestination& destination, Micros now);
 
+// An Error if any datasource reads the file that is at the destination now, with this tag.
+void refuse_other_readers(Catalog& catalog, const Datasource& datasource, const DeclaredDestination& destination,
+                          const std::string& tag, Micros now);
+
 // Checks the list among the datasource's settings, and names each connection by its ID, which a rename does not change.
 void declare_destinations(Catalog& catalog, Datasource& datasource, Micros now);
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "base/calendar.h"
 #include "base/effort.h"
@@ -27,21 +28,43 @@ struct Target {
 struct Parcel {
   std::string datasource_id;
   std::string datasource_name;
-  std::string snapshot;  // The path of its Parquet file on this machine.
+  std::function<std::string()> snapshot;  // Gives the path of its Parquet file, which may have to be fetched.
   std::string scratch_folder;
   Effort effort;
 };
+
+// What a datasource knows of its earlier deliveries to one target.
+struct Claim {
+  // Each mark describes one delivery that the target may hold, in terms that only the Destination understands.
+  std::vector<Json> marks;
+  // The datasource has delivered here, but no mark need fit: as after a restore, when the backup lacks the last ones.
+  bool is_unsure = false;
+  // Stores marks in place of the earlier ones. Save the new mark beside the old before a delivery takes effect, so that
+  // a kill at any moment leaves the target recognisable.
+  std::function<void(const std::vector<Json>&)> save;
+  // Throws if another datasource reads the target, which has this tag in its store.
+  std::function<void(const std::string& tag)> refuse_if_read;
+
+  bool has_delivered() const { return is_unsure || !marks.empty(); }
+};
+
+// What has become of the last delivery.
+enum class Holding { intact, changed, gone };
 
 class Destination {
  public:
   virtual ~Destination() = default;
 
+  virtual Holding inspect(const Claim& claim, const Parcel& parcel) = 0;
   // Replaces what the target holds. A reader gets all the old rows or all the new ones, and a failure leaves the old.
-  virtual Findings send(const Parcel& parcel) = 0;
+  // It refuses to destroy anything that the datasource did not put there, unless the item has `overwrite`.
+  virtual Findings send(const Claim& claim, const Parcel& parcel) = 0;
+  // Sheaf 0.1.0 kept no marks. This gives one for its delivery of the parcel, or null if that cannot be recognised.
+  virtual Json reconstruct_mark(const Parcel& /*parcel*/) { return {}; }
 };
 
 struct DestinationType {
-  // The keys of an item of `destinations`, besides those that all types share. The first names the target.
+  // The keys of an item of `destinations`, besides `connection` and `overwrite`. The first names the target.
   Settings settings;
   // Reads the value of that first key. `datasource` is the datasource's settings. A mistake is a usage error.
   std::function<Target(const std::string& declared, const Json& datasource, Micros now,

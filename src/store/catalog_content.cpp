@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::size_t kRowsInOneInsert = 200;
 
-// The first two describe the database itself. Without `deliveries`, each destination is written again, since it may
-// hold a version that is newer than the backup.
+// The first two describe the database itself. Without `deliveries`, each destination is written again once the restore
+// is resumed, since it may hold a version that is newer than the backup.
 constexpr std::array<std::string_view, 10> kTablesLeftBehind = {
     "migrations", "storage",         "deliveries",      "jobs", "workers", "messages", "access_tokens",
     "pauses",     "booked_requests", "sign_in_attempts"};

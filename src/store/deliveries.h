@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sources/destination.h"
 #include "store/history.h"
 
 namespace sheaf {
@@ -24,6 +25,13 @@ class DeliveryLog {
   void save_receipt(const std::string& key, const Receipt& receipt);
   // Drops the receipts of all other destinations.
   void keep_only(const std::vector<std::string>& keys);
+
+  // The marks of what was left at the target, through any connection. The claim's functions are not set.
+  Claim claim(const Target& target);
+  void save_marks(const Target& target, const std::string& connection_id, const std::vector<Json>& marks);
+  // The version that the kept runs last delivered there; 0 if none did.
+  std::int64_t version_in_runs(const std::string& connection_name, const Target& target);
+
   // Adds `run.deliveries` to the record of that run.
   void record(const Run& run);
 
@@ -31,5 +39,8 @@ class DeliveryLog {
   Database& database_;
   std::string id_;
 };
+
+// The IDs of the datasources whose table holds rows from a file with this name and tag.
+std::vector<std::string> readers_of_file(Catalog& catalog, std::string_view name, const std::string& tag);
 
 }  // namespace sheaf

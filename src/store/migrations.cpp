@@ -265,7 +265,7 @@ CREATE TABLE delivery_marks (
   target TEXT NOT NULL,
   connection_id TEXT NOT NULL,
   marks TEXT NOT NULL,
-  marked_at BIGINT NOT NULL,
+  from_backup BIGINT NOT NULL,
   PRIMARY KEY (datasource_id, target, connection_id)
 );
 CREATE INDEX audit_log_by_time ON audit_log (made_at);

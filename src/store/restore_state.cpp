@@ -17,6 +17,7 @@ std::optional<Micros> restored_at(Catalog& catalog) {
 }
 
 void record_restore(Catalog& catalog, Micros now) {
+  catalog.database().run("UPDATE delivery_marks SET from_backup = 1");
   catalog.database().run("DELETE FROM last_restore");
   catalog.database().run("INSERT INTO last_restore VALUES ($1, 0)", {now});
 }

@@ -15,6 +15,7 @@ std::optional<Finding> waiting_after_restore(Catalog& catalog);
 // When this installation was restored, if it was.
 std::optional<Micros> restored_at(Catalog& catalog);
 
+// In the transaction that fills the catalog.
 void record_restore(Catalog& catalog, Micros now);
 
 // False if nothing was waiting.

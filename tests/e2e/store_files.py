@@ -92,6 +92,7 @@ class SharePointFiles:
         graph.switches.empty_page = True
         graph.switches.encode_parent_path = graph.switches.parent_path_names_drive = encode_parent_path
         self.connection = graph.connection("store")
+        self.get = lambda path: graph.library.files()[path]
         self.put, self.delete, self.move = graph.library.put, graph.library.delete, graph.library.move
 
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import io
+import json
 import signal
 
 import openpyxl
@@ -73,13 +74,11 @@ def test_each_format_arrives_under_an_awkward_name(sheaf, store):
     assert [row[:2] for row in book.active.values] == [("n", "note"), (1, "=SUM(A1)")]
 
 
-def test_each_new_version_replaces_the_file_and_nothing_else_does(sheaf, store):
+def test_each_new_version_replaces_the_file_and_a_check_does_not(sheaf, store):
     declare(sheaf, store, "out.csv")
-    sheaf.refresh("t")
-    store.put("out.csv", "edited")
-    assert statuses(sheaf.refresh("t")) == ["unchanged"]
     sheaf.run("check", "t")
-    assert store.get("out.csv") == b"edited"
+    assert store.paths() == []
+    sheaf.refresh("t")
     large = "n,note\n" + "".join(f"{number},{'x' * 1000}\n" for number in range(3000))
     sheaf.write("inbox/a.csv", large)
     assert "out.csv on store: delivered" in sheaf.run("refresh", "t").out
@@ -87,6 +86,111 @@ def test_each_new_version_replaces_the_file_and_nothing_else_does(sheaf, store):
     sheaf.run("rollback", "t", "1")
     assert len(store.get("out.csv").splitlines()) == 2
     assert store.paths() == ["out.csv"]
+
+
+def first_codes(report):
+    return [delivery["findings"][0]["code"] for delivery in report["deliveries"]]
+
+
+def test_a_delivered_file_that_someone_edited_is_kept_and_one_that_was_only_copied_is_not(sheaf, store):
+    declare(sheaf, store, "out.csv")
+    sheaf.refresh("t")
+    delivered = store.get("out.csv")
+    store.put("out.csv", delivered + b"2,mine\n")
+    assert first_codes(sheaf.refresh("t", status=1)) == ["foreign_file"]
+    sheaf.write("inbox/a.csv", "n,note\n3,new\n")
+    assert "changed or replaced" in sheaf.run("refresh", "t", "--full", status=1).err
+    assert store.get("out.csv") == delivered + b"2,mine\n"
+    store.put("out.csv", delivered)
+    sheaf.refresh("t")
+    assert lines(store.get("out.csv")) == ["n,note", "3,new"]
+
+
+@pytest.mark.parametrize("path", ["out.csv", "out.xlsx", "out.parquet"])
+def test_a_file_of_the_first_release_is_told_from_one_that_took_its_place(sheaf, folder, path):
+    declare(sheaf, folder, path)
+    sheaf.refresh("t")
+    sheaf.ask("DELETE FROM delivery_marks")
+    delivered = folder.get(path)
+    folder.put(path, "by hand")
+    sheaf.write("inbox/a.csv", "n,note\n3,new\n")
+    assert first_codes(sheaf.refresh("t", status=1)) == ["foreign_file"]
+    folder.put(path, delivered)
+    assert statuses(sheaf.refresh("t")) == ["succeeded"]
+
+
+def test_a_file_stays_the_datasources_own_through_edits_but_not_in_another_folder(sheaf, folder):
+    for destination in ("a.csv", "b.csv", {"path": "a.csv", "raw": True}):
+        declare(sheaf, folder, destination)
+        assert statuses(sheaf.refresh("t")) == ["succeeded"]
+    theirs = sheaf.write("elsewhere/a.csv", "theirs")
+    sheaf.run("connection", "edit", "store", "--root", "elsewhere")
+    assert (first_codes(sheaf.refresh("t", status=1)), theirs.read_text()) == (["foreign_file"], "theirs")
+
+
+@pytest.mark.embedded
+def test_a_delivery_that_is_killed_at_any_step_still_knows_its_file(sheaf, folder, shim):
+    declare(sheaf, folder, "out.csv")
+    sheaf.refresh("t")
+
+    def is_killed(step):
+        sheaf.write("inbox/a.csv", f"n,note\n{step},killed\n")
+        return sheaf.run("refresh", "t", env=shim | {"SHIM_FAULT": "kill", "SHIM_STEP": str(step)}, status=None).status
+
+    after_the_move = 0
+    for step in range(1, 1000, 5):
+        if not is_killed(step):
+            break
+        if b"killed" in folder.get("out.csv"):
+            after_the_move += 1
+            sheaf.write("inbox/a.csv", f"n,note\n{step},next\n")
+            assert statuses(sheaf.refresh("t")) == ["succeeded"]
+    assert after_the_move > 1
+
+
+@pytest.mark.parametrize("has_read", [False, True])
+def test_not_even_overwrite_replaces_another_datasources_source(sheaf, store, has_read):
+    store.put("lists/prices.csv", "price\n5\n")
+    reader = {"name": "prices", "connection": "reader", "path": "Lists/*.csv"}
+    sheaf.apply([store.connection | {"name": "reader"}], [reader])
+    if has_read:
+        sheaf.refresh("prices")
+    declare(sheaf, store, {"path": "lists/prices.csv", "overwrite": True})
+    assert "a file that prices reads" in sheaf.run("refresh", "t", status=1).err
+    assert store.get("lists/prices.csv") == b"price\n5\n"
+
+
+def test_a_source_is_known_under_another_address(sheaf, folder):
+    folder.put("real/prices.csv", "price\n5\n")
+    (folder.root / "alias").symlink_to("real")
+    declare(sheaf, folder, {"path": "real/prices.csv", "overwrite": True})
+    sheaf.apply([], [{"name": "prices", "connection": "store", "path": "alias/*.csv"}])
+    sheaf.refresh("prices")
+    assert first_codes(sheaf.refresh("t", status=1)) == ["destination_clash"]
+
+
+def test_another_datasource_may_read_what_this_one_delivers(sheaf, folder):
+    declare(sheaf, folder, "out.csv")
+    sheaf.apply([], [{"name": "next", "connection": "store", "path": "out.csv", "origin_columns": ["_row"]}])
+    for number in (1, 2):
+        sheaf.write("inbox/a.csv", f"n\n{number}\n")
+        sheaf.run("refresh", "t", "next")
+        assert sheaf.table("next")["n"].to_pylist() == [number]
+
+
+def test_an_account_that_may_only_write_goes_on_delivering(sheaf, request, minio):
+    store = files_in("s3", request)
+    declare(sheaf, store, "out.csv")
+    sheaf.refresh("t")
+    rule = {"Effect": "Allow", "Principal": "*", "Action": "s3:PutObject", "Resource": f"arn:aws:s3:::{store.bucket}/*"}
+    policy = json.dumps({"Version": "2012-10-17", "Statement": [rule]}).encode()
+    assert minio.send("PUT", store.bucket, policy, query="policy=")[0] == 204
+    del store.connection["access_key_id"], store.connection["secret_access_key"]
+    declare(sheaf, store, "out.csv", "new.csv", {"path": "forced.csv", "overwrite": True})
+    sheaf.write("inbox/a.csv", "n,note\n3,new\n")
+    assert statuses(sheaf.refresh("t", status=1)) == ["succeeded", "failed", "succeeded"]
+    assert statuses(sheaf.refresh("t", status=1)) == ["unchanged", "failed", "unchanged"]
+    assert lines(store.get("out.csv")) == ["n,note", "3,new"]
 
 
 def test_a_connection_without_allow_write_never_writes(sheaf, store):
@@ -105,7 +209,7 @@ def test_an_interrupted_upload_leaves_the_old_file_and_stays_owed(sheaf, request
     sheaf.write("inbox/a.csv", "n,note\n" + f"1,{'x' * 1000}\n" * 3000)
     with Relay(request.getfixturevalue("sshd" if kind == "sftp" else "minio").port, 1_000_000, stall=True) as relay:
         store.connection |= {"port": relay.port} if kind == "sftp" else {"endpoint": f"http://127.0.0.1:{relay.port}"}
-        declare(sheaf, store, "out.csv")
+        declare(sheaf, store, {"path": "out.csv", "overwrite": True})
         with sheaf.start("refresh", "t") as process:
             assert relay.reached.wait(60)
             assert store.get("out.csv") == b"old"
@@ -121,7 +225,7 @@ def test_an_sftp_server_that_cannot_rename_over_a_file_still_gets_the_new_one(sh
     with Sshd("-P posix-rename,fsync") as sshd:
         store = SftpFiles(sshd)
         store.put("out.csv", "old")
-        declare(sheaf, store, "out.csv")
+        declare(sheaf, store, {"path": "out.csv", "overwrite": True})
         sheaf.refresh("t")
         assert (store.paths(), store.get("out.csv")[:6]) == (["out.csv"], b"n,note")
 
@@ -131,7 +235,7 @@ def test_a_delivery_follows_no_link_and_replaces_no_folder(sheaf, disk):
     disk.put("folder.csv/inner", "kept")
     (disk.root / "door").symlink_to("../beside")
     (disk.root / "link.csv").symlink_to("../beside/file.csv")
-    declare(sheaf, disk, "door/file.csv", "folder.csv", "link.csv")
+    declare(sheaf, disk, "door/file.csv", "folder.csv", {"path": "link.csv", "overwrite": True})
     report = sheaf.refresh("t", status=1)
     assert statuses(report) == ["failed", "failed", "succeeded"]
     assert {delivery["findings"][0]["code"] for delivery in report["deliveries"][:2]} == {"path_blocked"}

@@ -7,6 +7,7 @@ import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from microsoft_users import view_link
 from program import NOWHERE
 from store_files import files_in
 from waiting import wait_for
@@ -97,6 +98,20 @@ def test_sharepoint_files_are_inputs_and_an_interrupted_run_sends_abort(shared_s
         process.send_signal(signal.SIGTERM)
         assert process.wait(60) == 130
     assert collector.types()[2:] == ["START", "ABORT"]
+
+
+def test_a_folders_address_is_kept_and_a_sharing_links_token_is_not(shared_stock, graph, collector):
+    shared_stock.put("Stock 2026/a.csv", "A,1")
+    shared_stock.connection = graph.connection(url=view_link(graph.library, "Stock 2026"))
+    shared_stock.set()
+    shared_stock.refresh()
+    assert collector.events[1]["inputs"] == [{"namespace": f"{graph.library.url}/Stock%202026", "name": "a.csv"}]
+    link = graph.share(graph.library["Stock 2026"])
+    shared_stock.connection = graph.connection(url=link)
+    shared_stock.set()
+    shared_stock.refresh()
+    assert "/sharing-link/" in collector.events[3]["inputs"][0]["namespace"]
+    assert link.split("?")[0].rsplit("/", 1)[1] not in json.dumps(collector.events)
 
 
 @pytest.mark.parametrize("kind", ["s3", "sftp"])

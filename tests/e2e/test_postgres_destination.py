@@ -208,6 +208,57 @@ def test_a_table_of_someone_elses_is_overwritten_only_when_asked(sheaf, db, ware
     assert "also one of t" in declare(sheaf, warehouse, {"table": "public.Stock"}, name="other", status=1).err
 
 
+@pytest.fixture
+def delivered(sheaf, db, warehouse):
+    """The table holds id 1, and the source has moved on to 1 and 2."""
+    put(sheaf, ["id"], [1])
+    declare(sheaf, warehouse, {"overwrite": True})
+    sheaf.refresh("t")
+    put(sheaf, ["id"], [1], [2])
+
+
+@pytest.mark.parametrize("action", ["CASCADE", "SET NULL", "SET DEFAULT"])
+def test_a_foreign_key_that_would_change_other_rows_is_refused_by_name(sheaf, db, delivered, action):
+    db.execute("ALTER TABLE stock ADD PRIMARY KEY (id); CREATE TABLE notes AS SELECT 1::bigint AS id")
+    key = "ALTER TABLE notes ADD CONSTRAINT of_stock FOREIGN KEY (id) REFERENCES stock ON DELETE"
+    db.execute(f"{key} {action}")
+    error = delivery_error(sheaf)
+    assert (error["code"], rows_of(db, "notes"), rows_of(db)) == ("table_referenced", [(1,)], [(1,)])
+    assert "of_stock of the table notes" in error["message"]
+    db.execute(f"ALTER TABLE notes DROP CONSTRAINT of_stock; {key} NO ACTION DEFERRABLE INITIALLY DEFERRED")
+    sheaf.refresh("t")
+    assert (rows_of(db, "notes"), rows_of(db)) == ([(1,)], [(1,), (2,)])
+
+
+def test_a_table_that_inherits_keeps_its_values(sheaf, db, delivered):
+    db.execute("CREATE TABLE archive () INHERITS (stock); INSERT INTO archive (id) VALUES (7)")
+    sheaf.refresh("t")
+    put(sheaf, ["id"], ["text"])
+    assert "archive" in delivery_error(sheaf)["message"]
+    assert rows_of(db, "archive") == [(7,)]
+
+
+@pytest.mark.parametrize("header", [["id"], ["id", "note"]])
+def test_values_written_by_hand_in_an_added_column_are_not_lost(sheaf, db, delivered, header):
+    db.execute("ALTER TABLE stock ADD note text DEFAULT ''; UPDATE stock SET note = 'checked'")
+    put(sheaf, header, [2] * len(header))
+    error = delivery_error(sheaf)
+    assert (error["code"], rows_of(db)) == ("foreign_column", [(1, "checked")])
+    assert '"note"' in error["message"]
+
+
+def test_added_columns_that_the_server_fills_stay(sheaf, db, delivered):
+    db.execute("ALTER TABLE stock ADD empty text, ADD land text DEFAULT 'IT'")
+    sheaf.refresh("t")
+    assert rows_of(db) == [(1, None, "IT"), (2, None, "IT")]
+    db.execute("VACUUM (FULL, FREEZE) stock")
+    assert sheaf.refresh("t")["deliveries"][0]["status"] == "unchanged"
+    db.execute("ALTER TABLE stock DROP land, ADD twice bigint GENERATED ALWAYS AS (id * 2) STORED")
+    put(sheaf, ["id", "new"], [3, "x"])
+    sheaf.refresh("t")
+    assert rows_of(db) == [(3, None, 6, "x")]
+
+
 def test_text_that_postgresql_cannot_hold_is_named(sheaf, db, warehouse):
     with xlsxwriter.Workbook(sheaf.write("inbox/a.xlsx", "")) as book:
         book.add_worksheet().write_column(0, 0, ["note", *["fine"] * 20_000, "a\0b"])

@@ -22,7 +22,8 @@ def no_secret_shows(sheaf, graph):
 
 
 def declare(sheaf, connection, path=PATH, **options):
-    destination = {"connection": "sharepoint", "path": path}
+    """With `overwrite`, since most tests start from a file that is there."""
+    destination = {"connection": "sharepoint", "path": path, "overwrite": True}
     datasource = {"name": "t", "connection": "inbox", "path": "a.csv", "destinations": [destination]}
     return sheaf.apply([{"name": "inbox", "type": "folder", "root": "inbox"}, connection], [datasource], **options)
 
@@ -139,4 +140,12 @@ def test_a_folder_is_never_replaced(sheaf, graph):
     graph.library.put(f"{PATH}/keep.txt", "x")
     declare(sheaf, graph.connection(allow_write=True))
     assert "is in the way" in sheaf.run("refresh", "t", status=1).err
+    assert not writes(graph)
+
+
+def test_a_source_is_known_whether_or_not_a_connection_names_the_library(sheaf, graph):
+    graph.library.put("Out/prices.csv", "price\n5\n")
+    sheaf.apply([graph.connection("site")], [{"name": "prices", "connection": "site", "path": "Out/*.csv"}])
+    declare(sheaf, graph.connection(url=view_link(graph.library, "Out"), allow_write=True), "prices.csv")
+    assert "a file that prices reads" in sheaf.run("refresh", "t", status=1).err
     assert not writes(graph)

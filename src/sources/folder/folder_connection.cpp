@@ -66,7 +66,7 @@ ConnectionType folder_connection_type() {
           .open_store = open_folder,
           .address = folder_address,
           .destination = file_destination([](const ConnectionAccess& access, const std::stop_token&) {
-            return open_folder_target(resolved_root(access));
+            return open_folder_target(resolved_root(access), access.clock);
           })};
 }
 

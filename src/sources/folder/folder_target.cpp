@@ -9,14 +9,16 @@
 #include <vector>
 
 #include "base/error.h"
-#include "sources/file_store.h"
+#include "sources/folder/folder_store.h"
 
 namespace sheaf {
 namespace {
 
 class FolderTarget final : public FileTarget {
  public:
-  explicit FolderTarget(const std::string& root) : root_(root) {}
+  FolderTarget(const std::string& root, Clock& clock) : root_(root), store_(open_folder_store(root, clock)) {}
+
+  FileStore& files() override { return *store_; }
 
   void put(const File& content, const std::string& path, const std::stop_token& stop) override {
     const File staging = make_folder(kStagingFolder);
@@ -81,10 +83,13 @@ class FolderTarget final : public FileTarget {
   }
 
   std::string root_;
+  std::unique_ptr<FileStore> store_;
 };
 
 }  // namespace
 
-std::unique_ptr<FileTarget> open_folder_target(const std::string& root) { return std::make_unique<FolderTarget>(root); }
+std::unique_ptr<FileTarget> open_folder_target(const std::string& root, Clock& clock) {
+  return std::make_unique<FolderTarget>(root, clock);
+}
 
 }  // namespace sheaf

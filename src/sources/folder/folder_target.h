@@ -3,11 +3,12 @@
 #include <memory>
 #include <string>
 
+#include "base/clock.h"
 #include "sources/file_target.h"
 
 namespace sheaf {
 
 // It follows no link below `root`, so nothing is written outside it.
-std::unique_ptr<FileTarget> open_folder_target(const std::string& root);
+std::unique_ptr<FileTarget> open_folder_target(const std::string& root, Clock& clock);
 
 }  // namespace sheaf

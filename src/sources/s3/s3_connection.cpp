@@ -81,6 +81,8 @@ class S3Store final : public FileStore, public FileTarget {
     return spool;
   }
 
+  FileStore& files() override { return *this; }
+
   // S3 needs no staging: it shows an object only once it has all of it.
   void put(const File& content, const std::string& path, const std::stop_token& stop) override {
     bucket_.upload(content, top_ + path, stop);

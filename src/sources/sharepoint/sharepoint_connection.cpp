@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/json.h"
@@ -44,9 +47,19 @@ std::vector<TestStep> test_sharepoint(const ConnectionAccess& access, const std:
 }
 
 StoreAddress sharepoint_address(const Json& settings) {
-  const Url site = parse_url(trim(text_member(settings, "url"))).value();
+  const SiteAddress site = parse_site_address(text_member(settings, "url"));
+  // The token in a sharing link can itself give access, so a hash of it stands in.
+  const std::string path =
+      site.sharing_link.empty()
+          ? site.path
+          : "/sharing-link/" + Digest().add(parse_url(site.sharing_link).value().path).hex().substr(0, 12);
   const std::string library = text_member(settings, "library");
-  return {"https://" + site.host + site.path, library, percent_decode(text_member(settings, "url")) + "/" + library};
+  // One connection may name the default library, and another leave it out.
+  std::vector<std::string> names = split(fold_case(site.host + path + "/" + percent_decode(library)), '/');
+  const auto first = std::ranges::find_if(
+      names, [](const std::string& name) { return name == "shared documents" || name == "documents"; });
+  if (first != names.end()) names.erase(first);
+  return {"https://" + site.host + percent_encode_path(path), library, join(names, "/")};
 }
 
 bool sharepoint_uses(const Json& settings, std::string_view secret) {
