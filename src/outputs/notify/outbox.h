@@ -1,7 +1,6 @@
 // Messages wait in the catalog until their channel takes them. Each channel gets its own in order, at least once.
 #pragma once
 
-#include <cstdint>
 #include <stop_token>
 
 #include "outputs/notify/channel.h"
@@ -10,8 +9,6 @@ namespace sheaf::notify {
 
 // Call it in the transaction of the change that it tells of.
 void post(Catalog& catalog, const Channel& channel, const Message& message);
-
-std::int64_t waiting_messages(Catalog& catalog, const Channel& channel);
 
 // Sends those that are due, and gives a warning for each that failed. Several processes may call it at once.
 Findings send_due(Home& home, const std::stop_token& stop);
