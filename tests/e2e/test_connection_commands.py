@@ -94,6 +94,7 @@ def test_a_folder_is_saved_by_its_whole_path_and_tested(sheaf, inbox):
         "root": root,
         "secrets": [],
         "datasources": [],
+        "readable": True,
         "can": ["use", "test", "edit", "move"],
     }
     assert sheaf.run("connection", "list").out.split() == ["name", "type", "datasources", "Files/inbox", "folder", "0"]

@@ -23,5 +23,3 @@ export const lookOf = (type: string): Look => CONNECTION_LOOKS[type] ?? { title:
 
 export const reachOf = ({ type, settings }: Connection) =>
   textAt(settings, lookOf(type).reaches).replace(/^https:\/\//, "");
-
-export const isReadable = ({ type }: Connection) => type !== "postgres";

@@ -4,7 +4,7 @@ import { api, connectionPath, useChange, useGet } from "../../api/client";
 import { useDatasources, useFoldersWith } from "../../api/lists";
 import type { Connection } from "../../api/types";
 import { connectionPage, setParameters, usePageName, useParameters, withQuery } from "../../lib/address";
-import { isReadable, lookOf } from "../../lib/connectionTypes";
+import { lookOf } from "../../lib/connectionTypes";
 import { folderOf, lastPart } from "../../lib/names";
 import { useTyped } from "../../lib/useTyped";
 import { editBetween, guarded, textAt, valuesOf } from "../../settings/values";
@@ -75,7 +75,7 @@ function ConnectionView({ connection }: { connection: Connection }) {
   const folder = folderOf(name);
   const attempt = useParameters().get("test");
   const datasources = (useDatasources().data ?? []).filter((datasource) => datasource.connection === name);
-  const canRead = useFoldersWith("EDIT").length > 0 && can.includes("use") && isReadable(connection);
+  const canRead = useFoldersWith("EDIT").length > 0 && can.includes("use") && connection.readable;
   const canAuthorize = connection.settings.auth === "user" && can.includes("edit");
   // A new attempt means that the code has been entered.
   const [codeAskedAt, setCodeAskedAt] = useState<string | null>();

@@ -3,7 +3,7 @@ import { connectionPath, useGet } from "../../api/client";
 import { useConnections, useFoldersWith } from "../../api/lists";
 import type { Connection } from "../../api/types";
 import { useParameters, withQuery } from "../../lib/address";
-import { isReadable, lookOf, reachOf } from "../../lib/connectionTypes";
+import { lookOf, reachOf } from "../../lib/connectionTypes";
 import { lastPart } from "../../lib/names";
 import { Page, Section } from "../../ui/Page";
 import { Loaded, LoadedPage } from "../../ui/States";
@@ -23,7 +23,7 @@ function SourceChoice({ folder }: { folder: string }) {
               {(items) => (
                 <div className="tiles large">
                   {items
-                    .filter((item) => isReadable(item) && item.can.includes("use"))
+                    .filter((item) => item.readable && item.can.includes("use"))
                     .map((item) => (
                       <Tile
                         key={item.name}

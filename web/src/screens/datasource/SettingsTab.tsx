@@ -3,7 +3,6 @@ import { useState } from "react";
 import { useChange } from "../../api/client";
 import { useConnections, useDeclarations } from "../../api/lists";
 import { withQuery } from "../../lib/address";
-import { isReadable } from "../../lib/connectionTypes";
 import { useTyped } from "../../lib/useTyped";
 import { SettingsForm } from "../../settings/SettingsForm";
 import { settingsOfSource } from "../../settings/sources";
@@ -20,7 +19,7 @@ import { editDatasource, type TabProps } from "./edit";
 function SettingsEditor({ datasource: { name, kind, settings: saved, columns, can } }: TabProps) {
   const declarations = useDeclarations();
   const connections = (useConnections().data ?? []).filter(
-    (connection) => isReadable(connection) && connection.can.includes("use"),
+    (connection) => connection.readable && connection.can.includes("use"),
   );
   const all = [
     ...(kind === "import" ? only(declarations.datasource, ["connection"]) : []),
