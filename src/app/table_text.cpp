@@ -1,7 +1,6 @@
 #include "app/table_text.h"
 
-#include <fmt/format.h>
-
+#include "app/json_object.h"
 #include "writers/table_writers.h"
 
 namespace sheaf {
@@ -14,9 +13,7 @@ Json columns_json(const std::vector<Column>& columns) {
 
 std::string with_first_rows(Json report, const TableFile* table) {
   report["columns"] = table != nullptr ? columns_json(table->columns()) : Json::array();
-  std::string line = json_line(report);
-  line.pop_back();
-  return fmt::format(R"({},"first_rows":{}}})", line, table != nullptr ? first_rows_json(*table, kFirstRows) : "[]");
+  return json_line_with(report, "first_rows", table != nullptr ? first_rows_json(*table, kFirstRows) : "[]");
 }
 
 std::string preview_text(const std::string& name, const Preview& preview) {

@@ -9,10 +9,6 @@
 
 namespace sheaf {
 
-std::string base64(std::string_view bytes);
-// RFC 7515, section 2: without padding.
-std::string base64url(std::string_view bytes);
-
 // The 32 bytes themselves.
 std::string sha256(std::string_view bytes);
 

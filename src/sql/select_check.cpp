@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "base/utf8.h"
 
 namespace sheaf {
 namespace {
@@ -110,7 +111,7 @@ std::vector<std::string> check_select(SqlSession& session, const std::string& sq
     refuse_sql(fmt::format("the SQL is longer than {} bytes.", with_thousands(kMostSqlBytes)),
                "Put long lists of values in a datasource, and join it.");
   }
-  if (sql.contains('\0') || Json::parse(json_line(sql)) != sql) fail_sql("it is not UTF-8 text");
+  if (sql.contains('\0') || !is_utf8(sql)) fail_sql("it is not UTF-8 text");
   const Json tree = parse_tree(session, sql);
   if (tree.value("error_type", "") == "parser") fail_sql(tree.at("error_message"));
   if (tree.value("error", true) || tree.at("statements").size() != 1) {

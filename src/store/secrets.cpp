@@ -13,12 +13,12 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/base64.h"
 #include "base/clock.h"
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "sources/signing.h"
 
 namespace sheaf {
 namespace {
@@ -34,22 +34,6 @@ unsigned char* writable_bytes(std::string& text) { return reinterpret_cast<unsig
 std::string random_bytes(std::size_t count) {
   std::string bytes(count, '\0');
   if (::getentropy(bytes.data(), count) != 0) fail_system("get random bytes");
-  return bytes;
-}
-
-// Fernet keeps the padding.
-std::string to_url_base64(std::string_view bytes) {
-  return base64url(bytes) + std::string((3 - bytes.size() % 3) % 3, '=');
-}
-
-// Empty for what is not base64.
-std::string from_url_base64(std::string_view encoded) {
-  std::string text(trim(encoded));
-  std::ranges::replace(text, '-', '+');
-  std::ranges::replace(text, '_', '/');
-  std::string bytes(text.size(), '\0');
-  const int size = EVP_DecodeBlock(writable_bytes(bytes), bytes_of(text), static_cast<int>(text.size()));
-  bytes.resize(std::max<std::ptrdiff_t>(0, size - std::ranges::count(text, '=')));
   return bytes;
 }
 
@@ -94,7 +78,7 @@ void sync_folder_of(const std::string& path) { sync_path(path.substr(0, path.rfi
 
 KeyRing::KeyRing(std::string_view text, const std::string& holder) {
   for (const std::string& line : split(trim(text), '\n')) {
-    for (const std::string& word : split(line, ',')) keys_.push_back(from_url_base64(word));
+    for (const std::string& word : split(line, ',')) keys_.push_back(from_base64(word));
   }
   if (keys_.empty() || std::ranges::any_of(keys_, [](const auto& key) { return key.size() != 2 * kBlockBytes; })) {
     fail("bad_fernet_key", fmt::format("{} does not hold a Fernet key.", holder),
@@ -120,7 +104,7 @@ KeyRing KeyRing::followed_by(const KeyRing& older, std::size_t most) const {
 
 std::string KeyRing::text() const {
   std::string lines;
-  for (const std::string& key : keys_) lines += to_url_base64(key) + "\n";
+  for (const std::string& key : keys_) lines += base64url(key, /*padded=*/true) + "\n";
   return lines;
 }
 
@@ -131,11 +115,11 @@ std::string KeyRing::encrypt(std::string_view secret) const {
   for (int shift = 56; shift >= 0; shift -= 8) token += static_cast<char>(seconds >> shift);
   const std::string iv = random_bytes(kBlockBytes);
   token += iv + aes_cbc(true, key, iv, secret).value();
-  return to_url_base64(token + fernet_signature(key, token));
+  return base64url(token + fernet_signature(key, token), /*padded=*/true);
 }
 
 std::optional<std::string> KeyRing::decrypt(std::string_view token) const {
-  const std::string bytes = from_url_base64(token);
+  const std::string bytes = from_base64(token);
   if (bytes.size() < kIvOffset + 2 * kBlockBytes + kSignatureBytes || bytes[0] != kFernetVersion) return std::nullopt;
   const std::string_view message(bytes.data(), bytes.size() - kSignatureBytes);
   for (const std::string& key : keys_) {

@@ -6,6 +6,7 @@
 
 #include "app/audit.h"
 #include "app/hidden_inputs.h"
+#include "app/json_object.h"
 #include "app/permissions.h"
 #include "app/run_one.h"
 #include "base/text.h"
@@ -76,9 +77,7 @@ std::string job_text(const Job& job) {
   }
   if (job.state != Job::State::ended) return json_line(json);
   json["status"] = Json::parse(job.report).at("status");
-  std::string line = json_line(json);
-  line.pop_back();
-  return fmt::format(R"({},"report":{}}})", line, job.report);
+  return json_line_with(json, "report", job.report);
 }
 
 Job submit_job(const Context& context, const JobRequest& request) {

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "app/audit.h"
+#include "app/json_object.h"
 #include "app/permissions.h"
 #include "app/views/recent.h"
 #include "app/views/row_order.h"
@@ -54,9 +55,7 @@ std::string page_text(const std::vector<Column>& columns, const Rows& rows, std:
   for (const Column& column : columns) head["columns"].push_back(shown_column(column));
   head["offset"] = offset;
   head["total"] = rows.total;
-  std::string text = json_line(head);
-  text.pop_back();  // The rows are text already, and go in before the closing brace.
-  return fmt::format(R"({},"rows":[{}]}})", text, join(rows.texts, ","));
+  return json_line_with(head, "rows", fmt::format("[{}]", join(rows.texts, ",")));
 }
 
 Rows select_window(const ShownTable& table, const RowOrder& order, std::int64_t first, std::int64_t size,

@@ -7,12 +7,12 @@
 #include <memory>
 #include <new>
 
+#include "base/base64.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "net/http.h"
 #include "outputs/notify/channel_type.h"
-#include "sources/signing.h"
 
 namespace sheaf::notify {
 namespace {

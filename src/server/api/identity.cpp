@@ -1,8 +1,8 @@
 #include "server/api/identity.h"
 
-#include <arrow/util/base64.h>
 #include <fmt/format.h>
 
+#include "base/base64.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -18,7 +18,7 @@ std::string token_in(std::string_view authorization) {
   const std::string_view value = trim(authorization.substr(space));
   if (scheme == "bearer") return std::string(value);
   if (scheme != "basic") return "";
-  const std::string pair = arrow::util::base64_decode(value).ValueOr("");
+  const std::string pair = from_base64(value);
   return pair.substr(pair.rfind(':') + 1);
 }
 

@@ -1,1 +1,1 @@
-sheaf_library(server_routes USES server_api app_contracts app_notify app_sql app_views)
+sheaf_library(server_routes USES server_api app_contracts app_notify app_sql app_views PACKAGES libarchive)

@@ -36,11 +36,12 @@ Reply answer_export_query(Call& call) {
 Reply answer_dbt(Call& call) {
   return download("dbt.tar", "application/x-tar",
                   [context = call.context(), effort = call.effort()](const ByteSink& sink) {
+                    TarWriter tar(sink);
                     const auto add_file = [&](const std::string& path, const auto& produce) {
-                      write_tar_file(path, context.home().clock().now(), produce, sink);
+                      tar.add(path, context.home().clock().now(), produce);
                     };
                     make_dbt_project(context, add_file, effort);
-                    write_tar_end(sink);
+                    tar.finish();
                   });
 }
 

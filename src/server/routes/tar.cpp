@@ -1,57 +1,44 @@
 #include "server/routes/tar.h"
 
-#include <fmt/format.h>
+#include <archive.h>
+#include <archive_entry.h>
 
-#include <numeric>
+#include <stdexcept>
+#include <utility>
 
 #include "base/file.h"
 #include "writers/local_output.h"
 
 namespace sheaf::server {
-namespace {
 
-constexpr std::size_t kTarBlock = 512;
-
-std::string tar_padding(std::size_t size) { return std::string((kTarBlock - size % kTarBlock) % kTarBlock, '\0'); }
-
-// The ustar header. Its name and size are too short for some files, so an extended header overrides both.
-std::string tar_header(char type, std::size_t size, Micros modified_at) {
-  std::string header(kTarBlock, '\0');
-  const auto put = [&](std::size_t offset, const std::string& text) { header.replace(offset, text.size(), text); };
-  put(0, "file");
-  put(100, "0000644");
-  put(124, fmt::format("{:011o}", size % (1ULL << 33)));
-  put(136, fmt::format("{:011o}", modified_at / kSecond));
-  put(148, "        ");
-  header[156] = type;
-  put(257, "ustar");
-  put(263, "00");
-  put(148, fmt::format("{:06o}{}", std::accumulate(header.begin(), header.end(), 0), '\0'));
-  return header;
+TarWriter::TarWriter(ByteSink sink) : sink_(std::move(sink)), archive_(archive_write_new(), archive_write_free) {
+  // GNU's format takes names and files of any length, and unlike pax it does not depend on the locale.
+  archive_write_set_format_gnutar(archive_.get());
+  const auto collect = [](archive*, void* pending, const void* bytes, std::size_t size) -> la_ssize_t {
+    static_cast<std::string*>(pending)->append(static_cast<const char*>(bytes), size);
+    return static_cast<la_ssize_t>(size);
+  };
+  flush(archive_write_open(archive_.get(), &pending_, nullptr, collect, nullptr));
 }
 
-// It starts with its own length.
-std::string pax_record(std::string_view key, const std::string& value) {
-  const std::string rest = fmt::format(" {}={}\n", key, value);
-  std::size_t length = rest.size();
-  while (std::to_string(length).size() + rest.size() != length) ++length;
-  return std::to_string(length) + rest;
-}
-
-}  // namespace
-
-void write_tar_file(const std::string& path, Micros modified_at, const std::function<void(const ByteSink&)>& produce,
-                    const ByteSink& sink) {
+void TarWriter::add(const std::string& path, Micros modified_at, const std::function<void(const ByteSink&)>& produce) {
   const File content = File::anonymous(temporary_folder());
   produce([&](std::string_view bytes) { content.write(bytes); });
-  const auto size = static_cast<std::size_t>(content.size());
-  const std::string extended = pax_record("path", path) + pax_record("size", std::to_string(size));
-  sink(tar_header('x', extended.size(), modified_at) + extended + tar_padding(extended.size()));
-  sink(tar_header('0', size, modified_at));
-  copy_bytes(content, sink);
-  sink(tar_padding(size));
+  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(), archive_entry_free);
+  archive_entry_set_pathname(entry.get(), path.c_str());
+  archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+  archive_entry_set_size(entry.get(), content.size());
+  archive_entry_set_mtime(entry.get(), modified_at / kSecond, 0);
+  flush(archive_write_header(archive_.get(), entry.get()));
+  copy_bytes(content,
+             [&](std::string_view bytes) { flush(archive_write_data(archive_.get(), bytes.data(), bytes.size())); });
 }
 
-void write_tar_end(const ByteSink& sink) { sink(std::string(2 * kTarBlock, '\0')); }
+void TarWriter::finish() { flush(archive_write_close(archive_.get())); }
+
+void TarWriter::flush(long result) {
+  if (result < 0) throw std::runtime_error("libarchive could not write the archive");
+  if (!pending_.empty()) sink_(std::exchange(pending_, {}));
+}
 
 }  // namespace sheaf::server

@@ -7,6 +7,7 @@
 #include <ctime>
 #include <memory>
 
+#include "base/base64.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/json.h"

@@ -6,12 +6,12 @@
 #include <array>
 #include <utility>
 
+#include "base/base64.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "sources/json_reply.h"
 #include "sources/sharepoint/library_store.h"
-#include "sources/signing.h"
 
 namespace sheaf {
 namespace {
