@@ -191,6 +191,8 @@ def test_schedules_wait_after_a_restore_until_an_administrator_resumes_them(shea
     assert codes(server.user("bo").get("/restore")) == ["restore_not_resumed"]
     assert "sheaf resume" in sheaf.run("doctor").err
     admin.post("/restore/resume")
+    server.stop()
+    server.start()  # Or the scheduler would look again only in the next minute.
     wait_for(lambda: "schedule" in small.runs()[0]["actor"])
     assert sheaf.run("resume", "--json").json["status"] == "unchanged"
     assert "installation.resume" in sheaf.run("audit").out

@@ -134,7 +134,7 @@ def test_datasources_follow_a_rename_and_prevent_a_removal(sheaf, inbox):
     assert sheaf.run("datasource", "list", "--json").json["connection"] == "Old/inbox"
     assert "Used by stock." in sheaf.run("connection", "show", "inbox").out
     assert "stock" in sheaf.run("connection", "remove", "inbox", status=1).err
-    sheaf.run("datasource", "remove", "stock")
+    sheaf.run("datasource", "remove", "stock", "--yes")
     assert sheaf.run("connection", "remove", "inbox").out == "connection Old/inbox: removed\n"
     assert "no connections yet" in sheaf.run("connection", "list").err
 

@@ -112,7 +112,7 @@ def test_move_keeps_the_table_and_remove_deletes_it(sheaf):
     assert sheaf.run("datasource", "move", "stock", "Archive/2026/").out == "datasource Archive/2026/stock: moved\n"
     sheaf.run("datasource", "move", "Archive/2026/stock", "counts")
     assert sheaf.run("path", "counts", "--json").json == {"path": str(path)}
-    sheaf.run("datasource", "remove", "counts")
+    sheaf.run("datasource", "remove", "counts", "--yes")
     assert not path.exists()
     assert (sheaf.folder / "inbox/modena.xlsx").exists()
 

@@ -106,7 +106,7 @@ def test_writing_again_replaces_only_what_sheaf_wrote(sheaf):
     assert sorted(path.stem for path in seeds.glob("*.csv")) == ["a_2026_list", "b_2026_list"]
 
     own = [sheaf.write(f"out/{name}", "mine") for name in ("dbt_project.yml", "models/mine.sql")]
-    sheaf.run("datasource", "remove", "B/2026 list")
+    sheaf.run("datasource", "remove", "B/2026 list", "--yes")
     sheaf.run("dbt", "out")
     assert [path.stem for path in seeds.glob("*.csv")] == ["t_2026_list"]
 

@@ -171,7 +171,8 @@ def test_a_source_is_known_under_another_address(sheaf, folder):
 
 def test_another_datasource_may_read_what_this_one_delivers(sheaf, folder):
     declare(sheaf, folder, "out.csv")
-    sheaf.apply([], [{"name": "next", "connection": "store", "path": "out.csv", "origin_columns": ["_row"]}])
+    rename = {"_file": "first_file", "_file_modified_at": "first_modified_at"}
+    sheaf.apply([], [{"name": "next", "connection": "store", "path": "out.csv", "rename": rename}])
     for number in (1, 2):
         sheaf.write("inbox/a.csv", f"n\n{number}\n")
         sheaf.run("refresh", "t", "next")

@@ -144,8 +144,8 @@ def test_cycles_are_refused(totals):
 
 def test_an_input_cannot_be_removed_while_a_flow_reads_it(totals):
     assert '"stock" is read by "totals".' in totals.run("datasource", "remove", "stock", status=1).err
-    totals.run("datasource", "remove", "totals")
-    totals.run("datasource", "remove", "stock")
+    totals.run("datasource", "remove", "totals", "--yes")
+    totals.run("datasource", "remove", "stock", "--yes")
 
 
 def test_names_are_bound_on_saving(totals, tmp_path):
