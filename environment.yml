@@ -58,6 +58,7 @@ dependencies:
   - pyarrow-core=25.0
   - python-duckdb=1.5.1
   - pandas=3.0
+  - deltalake=1.5
   - xlsxwriter=3.2
   - openpyxl=3.1
   - cryptography=50.0
@@ -69,6 +70,7 @@ dependencies:
   - minio-server=2025.01
   - openssh=10.5p1
   - nss_wrapper=1.1
+  - asyncssh=2.24
   - aiosmtpd=1.4
   # Formatters, linters and the fuzzer
   - clang-tools=21
