@@ -26,7 +26,7 @@ const ConnectionType& declared_type(const Json& given, const std::optional<Conne
   const ConnectionType& type = connection_type(check_value(setting, name).get<std::string>());
   if (existing && existing->type != type.name) {
     fail_setting("type", fmt::format("cannot change from {} to {}.", existing->type, type.name),
-                 "Add a connection with another name, and move the datasources to it with --repoint.");
+                 "Add a connection with another name, and move the datasources to it.");
   }
   return type;
 }
@@ -56,19 +56,15 @@ std::vector<std::string> changed_guards(const ConnectionType& type, const Json& 
   return names;
 }
 
-[[noreturn]] void fail_missing_secret(const ConnectionType& type, const Setting& secret,
-                                      const std::vector<std::string>& guards) {
-  std::string flag(secret.name);
-  std::ranges::replace(flag, '_', '-');
-  const std::string remedy =
-      find_setting(type.settings, fmt::format("{}_file", secret.name)) != nullptr
-          ? fmt::format("Set {}_file (--{}-file) to the file that holds it.", secret.name, flag)
-          : fmt::format("Give --{0}-env VARIABLE or --{0}-file FILE; in YAML, {1}: ${{VARIABLE}}.", flag, secret.name);
-  if (guards.empty()) fail_usage("missing_secret", fmt::format("the secret {} is missing.", secret.name), remedy);
+[[noreturn]] void fail_missing_secret(const Setting& secret, const std::vector<std::string>& guards) {
+  const char* remedy = "Enter it together with the other settings.";
+  const Fixes fixes = {{"Give the secret", {{"secret", secret.name}}, FixScope::request}};
+  if (guards.empty())
+    fail_usage("missing_secret", fmt::format("the secret {} is missing.", secret.name), remedy, {}, fixes);
   fail("secret_needed_again",
        fmt::format("changing {} changes where the secret goes or what it reaches, so {} must be given again.",
                    list_some(guards), secret.name),
-       remedy);
+       remedy, {}, fixes);
 }
 
 // A secret that comes with a file of its own, such as a key, is nothing that a person can type.
@@ -203,7 +199,7 @@ Change save_connection(const Context& context, const std::string& name, Json giv
     }
     if (!setting.secret || settings.contains(key) || (connection.secrets.contains(key) && guards.empty())) continue;
     const std::string typed = ask && can_be_typed(type, setting) ? ask(setting) : "";
-    if (typed.empty()) fail_missing_secret(type, setting, guards);
+    if (typed.empty()) fail_missing_secret(setting, guards);
     given[key] = typed;
     settings = prepared_settings(type, given);
   }
@@ -222,8 +218,8 @@ Change save_connection(const Context& context, const std::string& name, Json giv
     change.findings.push_back(
         make_notice("sign_in_needed",
                     fmt::format("the connection {} works once someone has signed in.", in_quotes(connection.name)),
-                    fmt::format("Run `sheaf connection login {}`, or press Authorize in the web app.",
-                                in_quotes(connection.name))));
+                    "Sign in with the account that it should act as.")
+            .with_fix(action_fix("Sign in", "connection login", connection.name)));
   }
   connection.settings = std::move(settings);
   if (change.action == Change::Action::unchanged) return change;
@@ -246,7 +242,7 @@ Change add_connection(const Context& context, const std::string& name, const Jso
   require_place(context, Capability::connect, name);
   if (const auto taken = context.catalog().find_connection(checked_name(name))) {
     fail("name_taken", fmt::format("there is already a connection {}.", in_quotes(taken->name)),
-         "Choose another name, or change that one with `sheaf connection edit`.");
+         "Choose another name, or edit that one.");
   }
   return save_connection(context, name, given, std::nullopt, ask);
 }
@@ -267,7 +263,7 @@ Change edit_connection(const Context& context, const std::string& name, const Co
   for (const Setting& setting : type.settings) {
     if (!edit.renew_secret || !setting.secret) continue;
     if (type.uses_secret && !type.uses_secret(existing.settings, setting.name)) continue;
-    if (!can_be_typed(type, setting)) fail_missing_secret(type, setting, {});
+    if (!can_be_typed(type, setting)) fail_missing_secret(setting, {});
     given[setting.name] = ask(setting);
   }
   const std::string new_name = edit.new_name ? moved_name(existing.name, *edit.new_name) : existing.name;

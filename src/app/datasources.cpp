@@ -27,7 +27,7 @@ void require_free_name(const Context& context, const std::string& name) {
   require_place(context, Capability::edit, name);
   if (const auto taken = context.catalog().find_datasource(checked_name(name))) {
     fail("name_taken", fmt::format("there is already a datasource {}.", in_quotes(taken->name)),
-         "Choose another name, or change that one with `sheaf datasource edit`.");
+         "Choose another name, or edit that one.");
   }
 }
 

@@ -22,7 +22,7 @@ Folder visible_folder(const Context& context, const std::string& name) {
   std::vector<std::string> names;
   for (FolderState& state : list_folders(context)) names.push_back(std::move(state.name));
   fail("unknown_folder", fmt::format("there is no folder {}.", in_quotes(path)),
-       suggestion(path, names) + "`sheaf folder list` shows them all.");
+       suggestion(path, names) + "Check the name.", {}, {action_fix("List the folders", "folder list")});
 }
 
 // A manager arranges what lies below their folder, and not that folder itself.
@@ -147,8 +147,8 @@ Grant delete_grant(const Context& context, const Grant& given) {
   const std::vector<Grant> grants = list_grants(context);
   const auto grant = std::ranges::find(grants, id, &Grant::id);
   if (grant == grants.end()) {
-    fail("unknown_grant", "there is no such grant.",
-         "`sheaf grant list` shows them all. A right may also come from a folder above, or from a group.");
+    fail("unknown_grant", "there is no such grant.", "A right may also come from a folder above, or from a group.", {},
+         {action_fix("List the grants", "grant list")});
   }
   Grants(context.catalog().database()).remove(id);
   audit_grant(context, "grant.delete", *grant);

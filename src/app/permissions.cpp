@@ -34,21 +34,6 @@ void require_connect(const Context& context, const Datasource& datasource, const
 
 }  // namespace
 
-int refusal_status(const Findings& findings) {
-  constexpr std::pair<std::string_view, int> kStatuses[] = {
-      {"not_signed_in", 401},      {"bad_credentials", 401}, {"forbidden", 403},       {"read_only_token", 403},
-      {"bad_setup_link", 403},     {"wrong_password", 403},  {"author_gone", 403},     {"unknown_datasource", 404},
-      {"unknown_connection", 404}, {"unknown_folder", 404},  {"unknown_user", 404},    {"unknown_group", 404},
-      {"unknown_grant", 404},      {"unknown_token", 404},   {"unknown_channel", 404}, {"unknown_job", 404},
-      {"too_many_attempts", 429}};
-  const auto first = std::ranges::find(findings, Severity::error, &Finding::severity);
-  if (first == findings.end()) return 0;
-  for (const auto& [code, status] : kStatuses) {
-    if (first->code == code) return status;
-  }
-  return 0;
-}
-
 void require_writable(const Context& context) {
   if (!context.user().read_only) return;
   fail("read_only_token", "this token can only read.", "Use a token that is not read-only.");

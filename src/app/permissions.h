@@ -13,9 +13,6 @@
 
 namespace sheaf {
 
-// 401, 403, 404 or 429 if the first error among them is such a refusal; otherwise 0.
-int refusal_status(const Findings& findings);
-
 // Refuses a read-only token.
 void require_writable(const Context& context);
 // To read what only administrators may. For a change, call require_writable() too.

@@ -62,7 +62,8 @@ Findings start_schedule(Home& home, const Datasource& datasource) {
   if (!is_server_running(home)) {
     findings.push_back(make_notice("schedule_needs_server",
                                    subject + " needs a server to fire it, and none is running.",
-                                   "Start one with `sheaf serve`."));
+                                   "Keep a server running.")
+                           .with_fix(action_fix("Start one", "serve")));
   }
   return findings;
 }

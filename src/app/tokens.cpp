@@ -85,10 +85,11 @@ Pass revoke_token(const Context& context, const std::string& id) {
                 [&](const Pass& token) { return is_id ? token.id != id : fold_case(token.name) != fold_case(id); });
   // What was given is not repeated: it may be the secret itself.
   if (tokens.empty())
-    fail("unknown_token", "there is no token with that ID or name.", "`sheaf token list` shows them.");
+    fail("unknown_token", "there is no token with that ID or name.", "Check the ID or the name.", {},
+         {action_fix("List the tokens", "token list")});
   if (tokens.size() > 1) {
-    fail("ambiguous_name", fmt::format("{} tokens are named {}.", tokens.size(), in_quotes(id)),
-         "Give the ID, which `sheaf token list` shows.");
+    fail("ambiguous_name", fmt::format("{} tokens are named {}.", tokens.size(), in_quotes(id)), "Give the ID instead.",
+         {}, {action_fix("List the tokens", "token list")});
   }
   Accounts(context.catalog().database()).remove_pass(tokens.front().id);
   audit(context, "token.revoke", tokens.front().name, token_summary(tokens.front()));

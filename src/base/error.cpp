@@ -16,20 +16,24 @@ Error::Error(Failure failure, Findings findings) : failure_(failure), findings_(
 
 Error::Error(Failure failure, Finding finding) : Error(failure, Findings{std::move(finding)}) {}
 
-void fail(std::string code, std::string message, std::string remedy, Place place) {
-  throw Error(Failure::failed, make_error(std::move(code), std::move(message), std::move(remedy), std::move(place)));
+void fail(std::string code, std::string message, std::string remedy, Place place, Fixes fixes) {
+  throw Error(Failure::failed, Finding{Severity::error, std::move(code), std::move(message), std::move(remedy),
+                                       std::move(place), 0, std::move(fixes)});
 }
 
-void fail_file(std::string code, std::string message, std::string remedy, Place place) {
-  throw Error(Failure::bad_file, make_error(std::move(code), std::move(message), std::move(remedy), std::move(place)));
+void fail_file(std::string code, std::string message, std::string remedy, Place place, Fixes fixes) {
+  throw Error(Failure::bad_file, Finding{Severity::error, std::move(code), std::move(message), std::move(remedy),
+                                         std::move(place), 0, std::move(fixes)});
 }
 
-void fail_usage(std::string code, std::string message, std::string remedy, Place place) {
-  throw Error(Failure::usage, make_error(std::move(code), std::move(message), std::move(remedy), std::move(place)));
+void fail_usage(std::string code, std::string message, std::string remedy, Place place, Fixes fixes) {
+  throw Error(Failure::usage, Finding{Severity::error, std::move(code), std::move(message), std::move(remedy),
+                                      std::move(place), 0, std::move(fixes)});
 }
 
-void fail_later(std::string code, std::string message, std::string remedy, Place place) {
-  throw Error(Failure::try_later, make_error(std::move(code), std::move(message), std::move(remedy), std::move(place)));
+void fail_later(std::string code, std::string message, std::string remedy, Place place, Fixes fixes) {
+  throw Error(Failure::try_later, Finding{Severity::error, std::move(code), std::move(message), std::move(remedy),
+                                          std::move(place), 0, std::move(fixes)});
 }
 
 void fail_system(const std::string& action) {

@@ -36,10 +36,13 @@ class Error : public std::exception {
   std::string summary_;
 };
 
-[[noreturn]] void fail(std::string code, std::string message, std::string remedy, Place place = {});
-[[noreturn]] void fail_file(std::string code, std::string message, std::string remedy, Place place = {});
-[[noreturn]] void fail_usage(std::string code, std::string message, std::string remedy, Place place = {});
-[[noreturn]] void fail_later(std::string code, std::string message, std::string remedy, Place place = {});
+[[noreturn]] void fail(std::string code, std::string message, std::string remedy, Place place = {}, Fixes fixes = {});
+[[noreturn]] void fail_file(std::string code, std::string message, std::string remedy, Place place = {},
+                            Fixes fixes = {});
+[[noreturn]] void fail_usage(std::string code, std::string message, std::string remedy, Place place = {},
+                             Fixes fixes = {});
+[[noreturn]] void fail_later(std::string code, std::string message, std::string remedy, Place place = {},
+                             Fixes fixes = {});
 
 // Reports errno. `action` reads "write /data/x.parquet".
 [[noreturn]] void fail_system(const std::string& action);

@@ -10,10 +10,20 @@ namespace sheaf {
 
 NLOHMANN_JSON_SERIALIZE_ENUM(FixScope, {{FixScope::datasource, "datasource"},
                                         {FixScope::file, "file"},
-                                        {FixScope::request, "request"}})
+                                        {FixScope::request, "request"},
+                                        {FixScope::action, "action"}})
+
+Fix action_fix(std::string label, std::string action, const std::string& name, Json options) {
+  if (!name.empty()) options["name"] = name;
+  return {std::move(label), std::move(options), FixScope::action, std::move(action)};
+}
 
 Finding Finding::with_fix(std::string label, Json settings, FixScope scope) && {
-  fixes.push_back({std::move(label), std::move(settings), scope});
+  return std::move(*this).with_fix({std::move(label), std::move(settings), scope});
+}
+
+Finding Finding::with_fix(Fix fix) && {
+  fixes.push_back(std::move(fix));
   return std::move(*this);
 }
 
@@ -40,6 +50,12 @@ bool has_error(const Findings& findings) {
 
 void append(Findings& findings, Findings more) {
   for (Finding& finding : more) findings.push_back(std::move(finding));
+}
+
+Finding warning_from(Finding cause, std::string code, std::string message) {
+  return {Severity::warning,       std::move(code),        std::move(message),
+          std::move(cause.remedy), std::move(cause.place), 0,
+          std::move(cause.fixes)};
 }
 
 void locate(Findings& findings, const std::string& file, const std::string& sheet) {
@@ -75,6 +91,7 @@ void to_json(Json& json, const Finding& finding) {
   if (finding.count != 0) json["count"] = finding.count;
   for (const Fix& fix : finding.fixes) {
     json["fixes"].push_back({{"label", fix.label}, {"settings", fix.settings}, {"scope", fix.scope}});
+    if (!fix.action.empty()) json["fixes"].back()["action"] = fix.action;
   }
 }
 
@@ -90,7 +107,7 @@ void from_json(const Json& json, Finding& finding) {
   finding.count = json.value("count", std::int64_t{0});
   finding.fixes.clear();
   for (const Json& fix : json.value("fixes", Json::array())) {
-    finding.fixes.push_back({fix.at("label"), fix.at("settings"), fix.at("scope")});
+    finding.fixes.push_back({fix.at("label"), fix.at("settings"), fix.at("scope"), fix.value("action", "")});
   }
 }
 

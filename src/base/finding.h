@@ -25,29 +25,38 @@ struct Place {
 enum class FixScope {
   datasource,  // The datasource's settings.
   file,        // The same, for the finding's file alone: an entry of `overrides`.
-  request,     // An option of the command or request that is to be repeated, such as `accept`.
+  request,     // An option with which to repeat the command or request, such as `accept`.
+  action,      // Nothing: something else is to be done, which `Fix::action` names.
 };
 
-// A change that cures a finding. Each front words it in its own terms: a flag, YAML or a button.
+// A way to cure a finding. Each front words it in its own terms: a flag, YAML or a button.
 struct Fix {
   std::string label;  // "Read the day first (31/12)"
   Json settings;      // {"date_order": "dmy"}. A list or a map adds to what the setting already holds.
   FixScope scope = FixScope::datasource;
+  std::string action;  // The name of the command that does it: "connection test".
 
   bool operator==(const Fix&) const = default;
 };
 
+using Fixes = std::vector<Fix>;
+
+// `name` is the datasource or connection to act on, if the action takes one and it is known. `options` are the
+// action's flags: action_fix("Forget this file", "datasource forget", "stock", {{"file", "a.csv"}})
+Fix action_fix(std::string label, std::string action, const std::string& name = "", Json options = Json::object());
+
 struct Finding {
   Severity severity = Severity::error;
-  std::string code;     // Stable, and listed in docs/findings.md.
+  std::string code;     // Stable, and registered in base/codes.
   std::string message;  // The cause. It follows the place, so it starts in lower case; it ends with a full stop.
-  std::string remedy;   // Whole sentences.
+  std::string remedy;   // Whole sentences that suit the browser too, so commands and flags belong in `fixes`.
   Place place;
   std::int64_t count = 0;  // How many cells, rows or files it stands for; 0 where nothing was counted.
-  std::vector<Fix> fixes;  // Alternatives, the likeliest first.
+  Fixes fixes;             // Alternatives, the likeliest first.
 
   // For chaining: make_error(...).with_fix("Keep them as data", {{"totals_row", "keep"}})
   Finding with_fix(std::string label, Json settings, FixScope scope = FixScope::datasource) &&;
+  Finding with_fix(Fix fix) &&;
 
   bool operator==(const Finding&) const = default;
 };
@@ -63,6 +72,9 @@ Finding make_notice(std::string code, std::string message, std::string remedy, P
 const char* severity_name(Severity severity);
 bool has_error(const Findings& findings);
 void append(Findings& findings, Findings more);
+
+// Another finding about the same cause, which keeps its remedy, place and fixes.
+Finding warning_from(Finding cause, std::string code, std::string message);
 
 // Gives the file and sheet to those findings that lack them.
 void locate(Findings& findings, const std::string& file, const std::string& sheet = {});

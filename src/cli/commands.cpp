@@ -29,6 +29,7 @@ std::vector<Command> all_commands() {
       forget_command(),
       datasource_remove_command(),
       settings_command(),
+      findings_command(),
 
       // Tables.
       export_command(),

@@ -34,6 +34,7 @@ Command datasource_move_command();
 Command forget_command();
 Command datasource_remove_command();
 Command settings_command();
+Command findings_command();
 
 // Tables.
 Command export_command();

@@ -15,6 +15,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "cli/fix_text.h"
 
 namespace sheaf::cli {
 namespace {
@@ -130,7 +131,7 @@ void Console::hint(std::string_view line) {
 
 void Console::note(std::string_view line) { write(STDERR_FILENO, printable(line) + '\n'); }
 
-void Console::findings(const Findings& findings) {
+void Console::findings(const Findings& findings, const std::string& datasource) {
   std::string text;
   for (const Finding& finding : findings) {
     text += fmt::format("{}: {}", severity_label(finding.severity, error_terminal_ && colour_),
@@ -138,6 +139,9 @@ void Console::findings(const Findings& findings) {
     // The code is what accept_findings takes.
     text += finding.severity == Severity::error ? "\n" : fmt::format(" [{}]\n", finding.code);
     if (!finding.remedy.empty()) text += fmt::format("  {}\n", printable(finding.remedy));
+    for (const Fix& fix : finding.fixes) {
+      text += fmt::format("  - {}\n", printable(fix.label + ": " + fix_text(fix, command_, datasource)));
+    }
   }
   write(STDERR_FILENO, text);
 }

@@ -13,6 +13,8 @@
 
 namespace sheaf::cli {
 
+struct Command;
+
 // Thrown by Console::data() once nobody reads the output, as after `| head`. The program then ends quietly.
 struct OutputClosed {};
 
@@ -43,7 +45,10 @@ class Console {
   void note(std::string_view line);
   // What to do next. Only a person at a terminal is told.
   void hint(std::string_view line);
-  void findings(const Findings& findings);
+  // With `datasource`, they are those of its refresh, and their fixes name it.
+  void findings(const Findings& findings, const std::string& datasource = "");
+  // Fixes are worded as this command's flags where it has them. It must outlive the last call of findings().
+  void set_command(const Command& command) { command_ = &command; }
 
   // On a terminal, replaces the line of progress: a bar if `total` is not 0, and the label ("file 3 of 40"). The line
   // is wiped by the next output of any kind.
@@ -60,6 +65,7 @@ class Console {
   bool write_output(std::string_view bytes);
 
   std::stop_token stop_;
+  const Command* command_ = nullptr;
   bool output_terminal_;
   bool error_terminal_;
   bool colour_;

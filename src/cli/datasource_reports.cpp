@@ -55,7 +55,7 @@ void print_state(const Invocation& call, const DatasourceState& state) {
   if (!state.last_run) return;
   console.print(
       fmt::format("Last run: {}, started at {}.", state_word(state), to_the_second(state.last_run->started_at)));
-  console.findings(state.last_run->findings);
+  console.findings(state.last_run->findings, state.datasource.name);
   print_deliveries(call, *state.last_run);
   if (state.last_run->known_findings == 0) return;
   console.print(fmt::format("It also had {} known from earlier runs; `sheaf check {}` shows all.",

@@ -114,6 +114,7 @@ void check_arguments(const Invocation& call) {
 }
 
 int run_command(const Command& command, const Words& words, Console& console, const std::stop_token& stop) {
+  console.set_command(command);
   std::vector<Flag> flags = all_flags(command);
   // A script that passes --home to every command need not know which ones use it.
   if (!command.uses_home) flags.push_back({"home", "FOLDER"});
@@ -138,7 +139,7 @@ int dispatch(Words words, Console& console, const std::stop_token& stop) {
     run_job(words[1], words[2], stop);
     return 0;
   }
-  const std::vector<Command> commands = all_commands();
+  static const std::vector<Command> commands = all_commands();
   const std::string name = take_name(commands, words);
   const auto command = std::ranges::find(commands, name, &Command::name);
   if (command != commands.end()) return run_command(*command, words, console, stop);

@@ -64,7 +64,7 @@ int print_run_report(const Invocation& call, RunReport report) {
   Console& console = call.console();
   // Each gets a line of its own.
   const std::vector<RunReport> flows = std::exchange(report.flows, {});
-  console.findings(report.run.findings);
+  console.findings(report.run.findings, report.run.action == "refresh" ? report.datasource : "");
   note_known_findings(console, report);
   if (call.json()) {
     console.print_json(report_json(report));

@@ -58,7 +58,7 @@ class TableFinder {
     const std::string type = text_at(node, "type");
     if (type == "BASE_TABLE") add_table(node);
     if (type == "SHOW_REF" && !text_at(node, "table_name").empty()) {
-      refuse_sql("the SQL is not a SELECT.", "`sheaf datasource list` shows the tables.");
+      refuse_sql("the SQL is not a SELECT.", "The tables are the datasources that you may view.");
     }
     const std::string function = text_at(type == "TABLE_FUNCTION" ? node.at("function") : node, "function_name");
     if (type == "TABLE_FUNCTION" ? !std::ranges::contains(kTableFunctions, ascii_lower(function))

@@ -103,7 +103,7 @@ User Accounts::user(const std::string& name) {
   std::vector<std::string> names;
   for (const User& one : users()) names.push_back(one.name);
   fail("unknown_user", fmt::format("there is no user {}.", in_quotes(name)),
-       suggestion(name, names) + "`sheaf user list` shows them all.");
+       suggestion(name, names) + "Check the name.", {}, {action_fix("List the users", "user list")});
 }
 
 void Accounts::save_user(User& user) {

@@ -81,8 +81,9 @@ std::string list_visible(const std::vector<SqlRow>& rows, const Visible& visible
   std::vector<std::string> spellings = names;
   for (const std::string& known : names) spellings.emplace_back(file_name(known));
   fail(fmt::format("unknown_{}", table.noun), fmt::format("there is no {} {}.", table.noun, in_quotes(name)),
-       names.empty() ? fmt::format("There are none yet. Add one with `sheaf {} add` or `sheaf apply`.", table.noun)
-                     : fmt::format("{}`sheaf {} list` shows them all.", suggestion(name, spellings), table.noun));
+       names.empty() ? "There are none yet." : suggestion(name, spellings) + "Check the name.", {},
+       {names.empty() ? action_fix("Add one", fmt::format("{} add", table.noun))
+                      : action_fix(fmt::format("List the {}s", table.noun), fmt::format("{} list", table.noun))});
 }
 
 SqlRow resolve_named(Database& database, const NamedTable& table, const std::string& given, const Visible& visible) {
@@ -196,7 +197,7 @@ void Catalog::remove_connection(const Connection& connection, const Visible& vis
   if (!users.empty()) {
     fail("connection_in_use",
          fmt::format("{} is used by {}.", in_quotes(connection.name), list_visible(users, visible)),
-         "Remove those datasources first, or give them another connection with --repoint.");
+         "Remove those datasources first, or give them another connection.");
   }
   const auto senders =
       select_named(database_, kDatasources, "settings LIKE $1", {R"(%"connection_id":")" + connection.id + "\"%"});

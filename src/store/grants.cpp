@@ -63,7 +63,7 @@ Group Grants::group(const std::string& name) {
     names.push_back(one.name);
   }
   fail("unknown_group", fmt::format("there is no group {}.", in_quotes(name)),
-       suggestion(name, names) + "`sheaf group list` shows them all.");
+       suggestion(name, names) + "Check the name.", {}, {action_fix("List the groups", "group list")});
 }
 
 Group Grants::add_group(const std::string& name) {

@@ -8,7 +8,6 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/shell_word.h"
 #include "base/text.h"
 
 namespace sheaf {
@@ -81,7 +80,8 @@ Findings first_findings(const Findings& findings) {
   Findings kept(findings.begin(), findings.begin() + kKeptFindings);
   kept.push_back(make_notice("more_findings",
                              fmt::format("the history does not keep the other {}.", count_of(more, "finding")),
-                             "`sheaf check` reports all that still apply.", {}, more));
+                             "A check reports all that still apply.", {}, more)
+                     .with_fix(action_fix("Check it", "check")));
   return kept;
 }
 
@@ -168,8 +168,8 @@ std::vector<Version> History::versions() {
 Version History::version(std::int64_t number) {
   const std::vector<Version> kept = versions();
   if (kept.empty()) {
-    fail("no_version", fmt::format("{} has no table yet.", in_quotes(name_)),
-         fmt::format("Run `sheaf refresh {}` first.", shell_word(name_)));
+    fail("no_version", fmt::format("{} has no table yet.", in_quotes(name_)), "Refresh it first.", {},
+         {action_fix("Refresh it", "refresh", name_)});
   }
   const auto found = number == 0 ? kept.begin() : std::ranges::find(kept, number, &Version::number);
   if (found == kept.end()) {
@@ -195,8 +195,8 @@ Run History::run(std::int64_t number) {
   const std::vector<SqlRow> rows =
       database_.run(fmt::format("{} WHERE datasource_id = $1 AND number = $2", kSelectRuns), {id_, number});
   if (rows.empty()) {
-    fail("unknown_run", fmt::format("{} has no run {}.", in_quotes(name_), number),
-         fmt::format("`sheaf runs {}` lists those that are kept.", shell_word(name_)));
+    fail("unknown_run", fmt::format("{} has no run {}.", in_quotes(name_), number), "Old runs are not kept.", {},
+         {action_fix("List its runs", "runs", name_)});
   }
   return to_run(rows.front());
 }

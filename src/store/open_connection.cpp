@@ -8,7 +8,6 @@
 
 #include "base/digest.h"
 #include "base/error.h"
-#include "base/shell_word.h"
 #include "base/text.h"
 
 namespace sheaf {
@@ -16,23 +15,23 @@ namespace {
 
 std::string reveal_secret(Home& home, const Connection& connection, std::string_view setting) {
   const bool is_login = setting == kRefreshToken;
-  const std::string remedy =
-      fmt::format("`sheaf connection {} {}`", is_login ? "login" : "edit", shell_word(connection.name));
+  const Fixes fixes = {is_login ? action_fix("Sign in", "connection login", connection.name)
+                                : action_fix("Give the secret", "connection edit", connection.name)};
   const auto token = connection.secrets.find(std::string(setting));
   if (token == connection.secrets.end() && is_login) {
     fail("sign_in_needed", fmt::format("nobody has signed in to the connection {}.", in_quotes(connection.name)),
-         fmt::format("Run {}, or press Authorize in the web app.", remedy));
+         "Sign in with the account that it should act as.", {}, fixes);
   }
   if (token == connection.secrets.end()) {
     fail("missing_setting", fmt::format("the connection {} has no {}.", in_quotes(connection.name), setting),
-         fmt::format("Give it with {}.", remedy));
+         "Edit the connection, and give it.", {}, fixes);
   }
   if (auto secret = home.secrets().decrypt(token->second)) return std::move(*secret);
   fail("wrong_fernet_key",
        fmt::format("the {} of the connection {} was saved under another key.", setting, in_quotes(connection.name)),
-       fmt::format("Put back the SECURITY__FERNET_KEY, or the secret.key in the home folder, that it was saved under. "
-                   "Or give the secret again with {}.",
-                   remedy));
+       "Put back the SECURITY__FERNET_KEY, or the secret.key in the home folder, that it was saved under. "
+       "Or give the secret again.",
+       {}, fixes);
 }
 
 }  // namespace

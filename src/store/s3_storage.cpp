@@ -177,8 +177,8 @@ class S3Storage final : public Storage {
       if (code == "disk_full" || code == "file_access" || code == "cancelled" || code == "bad_environment") throw;
       throw Error(error.failure(),
                   make_error("storage_failed", fmt::format("could not use {}: {}", location_, error.what()),
-                             "Check the STORAGE__ variables, and that the keys may list, read, write and delete there. "
-                             "`sheaf doctor` tries each."));
+                             "Check the STORAGE__ variables, and that the keys may list, read, write and delete there.")
+                      .with_fix(action_fix("Try each", "doctor")));
     }
   }
 

@@ -101,7 +101,8 @@ void SqliteEngine::fail_last() const {
   }
   if (code == SQLITE_BUSY) fail_later("catalog_busy", std::move(message), "Another process holds it. Try again.");
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
-    fail("catalog_damaged", std::move(message), "Restore a backup into a new home folder with `sheaf restore`.");
+    fail("catalog_damaged", std::move(message), "Restore a backup into a new home folder.", {},
+         {action_fix("Restore", "restore")});
   }
   fail("catalog_failed", std::move(message), "Check that the disk has room and that this user may write there.");
 }

@@ -85,7 +85,8 @@ Findings write_csv(const TableFile& table, bool raw, const ByteSink& sink, const
   return {make_notice("formula_guard",
                       fmt::format("an apostrophe was put before {} that a spreadsheet would run as a formula.",
                                   count_of(guarded, "cell")),
-                      "If a program reads this CSV, give --raw to leave them as they are.", {}, guarded)};
+                      "If a program reads this CSV, ask for the raw values.", {}, guarded)
+              .with_fix("Leave them as they are", {{"raw", true}}, FixScope::request)};
 }
 
 }  // namespace sheaf

@@ -79,11 +79,11 @@ def everything(client):
 
 
 def test_a_viewer_learns_nothing_of_other_folders(server):
-    create(server.admin, "Payroll/joined", {"sql": "SELECT * FROM stock, salaries"})
-    refresh(server.admin, "/datasources/joined")
+    create(server.admin, "Payroll/conjoined", {"sql": "SELECT * FROM stock, salaries"})
+    refresh(server.admin, "/datasources/conjoined")
     seen, by_admin = everything(server.user("eve", "MANAGE", folder="Team")), everything(server.admin)
     assert "Team/stock" in seen
-    for word in (HIDDEN, "Payroll", "salaries", "joined", "outbox"):
+    for word in (HIDDEN, "Payroll", "salaries", "conjoined", "outbox"):
         assert word in by_admin and word not in seen
 
 

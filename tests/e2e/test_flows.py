@@ -80,7 +80,8 @@ def test_a_flow_waits_until_all_its_inputs_have_a_table(sheaf):
     both = {"name": "both", "sql": "select code, zone from stock, zones where qty < 0"}
     sheaf.apply([INBOX], [stock_of(sheaf, "007,5"), imported(sheaf, "zones", "zone\nN\n"), both])
     assert refresh(sheaf, "stock") == [("stock", "succeeded", 1)]
-    assert "sheaf refresh zones" in finding(sheaf.refresh("both", status=1), "no_version")["remedy"]
+    (fix,) = finding(sheaf.refresh("both", status=1), "no_version")["fixes"]
+    assert (fix["action"], fix["settings"]) == ("refresh", {"name": "zones"})
     assert refresh(sheaf, "zones") == [("zones", "succeeded", 1), ("both", "succeeded", 1)]
     assert sheaf.table("both").shape == (0, 2)
 

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from collections import Counter
 
 import pytest
 from program import PROGRAM, ROOT
@@ -10,20 +11,31 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def source_text():
-    return "".join(path.read_text() for path in (ROOT / "src").rglob("*") if path.suffix in (".cpp", ".h"))
+    paths = (path for path in (ROOT / "src").rglob("*") if path.suffix in (".cpp", ".h"))
+    return "".join(path.read_text() for path in paths if path.parent.name != "codes")
 
 
-def test_the_findings_page_lists_the_codes_that_the_program_gives():
+def test_the_findings_page_is_current(sheaf):
+    page = (ROOT / "docs/findings.md").read_text()
+    assert sheaf.run("findings").out == page, "run: build/bin/sheaf findings > docs/findings.md"
+
+
+def test_the_registry_holds_the_codes_that_the_program_gives(sheaf):
+    rows = re.findall(r"^\| `(\w+)` \| (.*?) \|", sheaf.run("findings").out, re.MULTILINE)
+    assert [code for code, count in Counter(code for code, _ in rows).items() if count > 1] == []
+    registered = {(code, severity) for code, severities in rows for severity in severities.split(", ")}
     source = source_text()
-    first_cells = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/findings.md").read_text(), re.MULTILINE)
-    listed = set(re.findall(r"`(\w+)`", "".join(first_cells)))
-    giving = r"(?:\b(?:fail|fail_file|fail_usage|fail_later|make_error|make_warning|make_notice)\(|\(Severity::\w+,)"
-    given = set(re.findall(giving + r'\s*"([a-z_]+)"', source))
+    giving = {
+        "error": r"\b(?:fail|fail_file|fail_usage|fail_later|make_error)\(|[({]Severity::error,",
+        "warning": r"\bmake_warning\(|\bwarning_from\([^,]+,|[({]Severity::warning,",
+        "notice": r"\bmake_notice\(|[({]Severity::notice,",
+    }
+    given = {(code, kind) for kind, call in giving.items() for code in re.findall(rf'(?:{call})\s*"(\w+)"', source)}
     assert len(given) > 100
-    assert given - listed == set()
-    # A broken rule's code is put together from its name.
+    assert given - registered == set()
+    # These codes are put together from the name of a rule, or of a kind of thing.
     spelt = set(re.findall(r'"([a-z_]+)"', source))
-    assert {code for code in listed if not {code, code.removeprefix("contract_")} & spelt} == set()
+    assert {code for code, _ in rows if not {code, re.sub("^(contract|unknown)_", "", code)} & spelt} == set()
 
 
 def test_every_environment_variable_is_in_the_manual():

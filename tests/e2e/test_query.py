@@ -51,7 +51,7 @@ def test_names_with_quotes_dots_and_spaces_stay_names(shop):
     [
         ("from stok", "unknown_datasource", 'Did you mean "stock"'),
         ("from prices", "ambiguous_name", "Sales/prices"),
-        ("from unread", "no_version", "sheaf refresh unread"),
+        ("from unread", "no_version", "Refresh it first"),
         ("from Operations.stock", "sql_refused", "double quotes"),
         ("select cod from stock", "sql_error", '"code"'),
         ("selec 1", "sql_error", "selec"),

@@ -33,7 +33,8 @@ def signed_in(sheaf, graph):
 
 def error_of(sheaf):
     (error,) = sheaf.refresh("t", status=1)["findings"]
-    return f"{error['code']}: {error['message']} {error['remedy']}"
+    fixes = (f"{fix['action']} {fix['settings']['name']}" for fix in error.get("fixes", []))
+    return " ".join([f"{error['code']}:", error["message"], error["remedy"], *fixes])
 
 
 def renewals(graph):
@@ -175,7 +176,7 @@ def test_each_refusal_has_its_own_message(sheaf, graph, signed_in):
     expired = error_of(sheaf)
     assert blocked.startswith("conditional_access") and "Conditional Access" in blocked
     assert unconsented.startswith("consent_needed") and "admin consent" in unconsented
-    assert revoked.startswith("sign_in_revoked") and 'sheaf connection login "sharepoint"' in revoked
+    assert revoked.startswith("sign_in_revoked") and "connection login sharepoint" in revoked
     assert "invited as a guest" in guest
     assert expired.startswith("expired_secret")
 

@@ -173,9 +173,10 @@ Discovery discover(const Context& context, const DiscoveryRequest& request, cons
   }
   std::ranges::sort(discovery.stale, path_less);
   for (const std::string& name : discovery.stale) {
-    discovery.findings.push_back(
-        make_warning("stale_table", fmt::format("the table that {} reads is gone or empty.", in_quotes(name)),
-                     "It keeps its last rows. Put the source back, or use `sheaf datasource remove`."));
+    discovery.findings.push_back(make_warning("stale_table",
+                                              fmt::format("the table that {} reads is gone or empty.", in_quotes(name)),
+                                              "It keeps its last rows. Put the source back, or remove the datasource.")
+                                     .with_fix(action_fix("Remove it", "datasource remove", name)));
   }
   return discovery;
 }

@@ -123,7 +123,7 @@ Finding unreadable_warning(const Error& error, const std::string& path) {
     throw Error(error.failure(), error.findings());
   }
   cause.place.file = path;
-  return make_warning("file_unreadable", "this cannot be read as a table: " + cause.message, cause.remedy, cause.place);
+  return warning_from(cause, "file_unreadable", "this cannot be read as a table: " + cause.message);
 }
 
 std::vector<Column> united_columns(const std::vector<Sample>& samples) {

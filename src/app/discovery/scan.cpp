@@ -31,7 +31,8 @@ Item find_scan_top(FileStore& store, const std::string& path, const std::stop_to
   const auto top = std::ranges::contains(names, "..") ? std::nullopt : store.find(join(names, "/"), stop);
   if (!top || !top->is_folder) {
     fail("folder_not_found", fmt::format("the connection reaches no folder {}.", in_quotes(path)),
-         "`sheaf connection browse` shows what is there. Paths start at the connection's top, and cannot leave it.");
+         "Paths start at the connection's top, and cannot leave it.", {},
+         {action_fix("See what is there", "connection browse")});
   }
   return *top;
 }

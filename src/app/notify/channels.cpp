@@ -80,7 +80,7 @@ notify::Channel declared_channel(Home& home, const notify::Channel& before, Json
 void refuse_taken_channel_name(const Context& context, const std::string& name) {
   if (const auto taken = notify::find_channel(context.catalog(), name)) {
     fail("name_taken", fmt::format("there is already a channel {}.", in_quotes(taken->name)),
-         "Choose another name, or change that one with `sheaf channel edit`.");
+         "Choose another name, or edit that one.");
   }
 }
 

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "app/permissions.h"
-#include "base/shell_word.h"
 #include "base/text.h"
 #include "refresh/flow.h"
 #include "sql/sandbox.h"
@@ -60,8 +59,8 @@ DbtNodes::DbtNodes(const Context& context, Findings& findings) {
     if (datasource.version != 0) {
       add(datasource);
     } else {
-      findings.push_back(dbt_left_out(datasource, "it has no table yet",
-                                      fmt::format("Run `sheaf refresh {}` first.", shell_word(datasource.name))));
+      findings.push_back(dbt_left_out(datasource, "it has no table yet", "Refresh it first.")
+                             .with_fix(action_fix("Refresh it", "refresh", datasource.name)));
     }
   }
   for (const Datasource& flow : flows_in_order(visible)) {

@@ -11,9 +11,9 @@
 namespace sheaf {
 namespace {
 
-class Fixes {
+class FixList {
  public:
-  Fixes(const Json& settings, const Finding& finding) : settings_(settings), finding_(finding) {}
+  FixList(const Json& settings, const Finding& finding) : settings_(settings), finding_(finding) {}
 
   Json list() && {
     const std::string& code = finding_.code;
@@ -46,7 +46,7 @@ class Fixes {
   }
 
   void offer(const Fix& fix) {
-    if (fix.scope == FixScope::request) return;
+    if (fix.scope == FixScope::request || fix.scope == FixScope::action) return;
     const std::string path = settings_.value("path", "");
     if (fix.scope == FixScope::file && !finding_.place.file.empty() && (has_wildcard(path) || path.contains('{'))) {
       Json entry = {{"path", literal_pattern(finding_.place.file)}};
@@ -102,7 +102,7 @@ class Fixes {
 }  // namespace
 
 Json fixes_for(const Context& context, const std::string& datasource, const Finding& finding) {
-  return Fixes(permitted_datasource(context, datasource, Capability::view).settings, finding).list();
+  return FixList(permitted_datasource(context, datasource, Capability::view).settings, finding).list();
 }
 
 }  // namespace sheaf

@@ -1,1 +1,1 @@
-sheaf_library(server_api USES app_jobs)
+sheaf_library(server_api USES app_jobs codes)

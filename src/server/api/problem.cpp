@@ -1,11 +1,10 @@
 #include "server/api/problem.h"
 
 #include <algorithm>
-#include <map>
 #include <string_view>
 #include <utility>
 
-#include "app/permissions.h"
+#include "base/codes/codes.h"
 #include "base/json.h"
 
 namespace sheaf::server {
@@ -16,14 +15,7 @@ const Finding& first_error(const Findings& findings) {
 }
 
 int status_of(const Error& error) {
-  static const std::map<std::string_view, int> by_code = {
-      {"cross_site", 403},        {"unknown_route", 404},  {"unknown_run", 404},       {"unknown_version", 404},
-      {"client_stalled", 408},    {"name_taken", 409},     {"datasource_in_use", 409}, {"last_administrator", 409},
-      {"already_running", 409},   {"channel_in_use", 409}, {"folder_not_empty", 409},  {"no_version", 409},
-      {"connection_in_use", 409}, {"body_too_large", 413}, {"internal_error", 500},    {"stale_write", 409},
-      {"take_over_needed", 409}};
-  if (const int status = refusal_status(error.findings())) return status;
-  if (const auto known = by_code.find(first_error(error.findings()).code); known != by_code.end()) return known->second;
+  if (const int status = codes::http_status(first_error(error.findings()).code)) return status;
   if (error.failure() == Failure::try_later || error.failure() == Failure::cancelled) return 503;
   return error.failure() == Failure::usage ? 400 : 422;
 }

@@ -8,7 +8,8 @@ RouteSet shared_shapes() {
               {"Finding",
                "{severity: 'error'|'warning'|'notice', code: string, message: string, remedy: string, file?: string,"
                " sheet?: string, cell?: string, column?: string, count?: integer, known?: boolean,"
-               " fixes?: {label: string, settings: object, scope: 'datasource'|'file'|'request'}[]}"},
+               " fixes?: {label: string, settings: object, scope: 'datasource'|'file'|'request'|'action', action?: "
+               "string}[]}"},
               {"Problem",
                "{type: string, title: string, status: integer, detail: string, code: string, findings: Finding[]}"},
               {"Change",

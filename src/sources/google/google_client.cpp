@@ -52,7 +52,7 @@ struct GoogleRefusal {
   fail("request_refused",
        fmt::format("{} refused the request (HTTP {}, {}).", service, reply.status,
                    in_quotes(GoogleRefusal(reply).message)),
-       "Run `sheaf connection test` on the connection, and try again.");
+       "Test the connection, and try again.", {}, {action_fix("Test the connection", "connection test")});
 }
 
 }  // namespace

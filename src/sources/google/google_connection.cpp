@@ -60,8 +60,9 @@ void prepare_google(Json& settings) {
   take_key_file(settings, "key", "private_key");
   if (!settings.contains("key")) {
     if (settings.contains("email")) return;  // A saved connection, which keeps its key.
-    fail_usage("missing_setting", "the setting key_file is missing.",
-               "Give the JSON key of a service account as key_file, or its content as key.");
+    fail_usage("missing_setting", "the service account's key is missing.",
+               "Give the JSON key that Google made for the service account.", {},
+               {{"Give the key", {{"secret", "key"}}, FixScope::request}});
   }
   const ServiceAccountKey key = parse_service_account_key(text_member(settings, "key"));
   settings["email"] = key.email;

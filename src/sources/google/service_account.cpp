@@ -17,7 +17,7 @@ constexpr const char* kGoogleScopes =
     "https://www.googleapis.com/auth/spreadsheets.readonly https://www.googleapis.com/auth/drive.metadata.readonly";
 constexpr const char* kNewKeyAdvice =
     "In the Google Cloud console, open IAM & Admin, Service accounts, the account, Keys, Add key, JSON, and give the "
-    "downloaded file as key_file.";
+    "downloaded file as the connection's key.";
 
 [[noreturn]] void refuse_key(std::string_view problem) {
   fail_usage("bad_key", fmt::format("this is not a service account's JSON key: {}.", problem), kNewKeyAdvice);

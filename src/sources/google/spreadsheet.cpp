@@ -85,7 +85,8 @@ const SpreadsheetTab& tab_meant(const Spreadsheet& spreadsheet, const TabRequest
   if (request.tab_id) {
     if (const SpreadsheetTab* tab = with_id(*request.tab_id)) return *tab;
     fail_tab(spreadsheet, "the tab that was read before has been deleted; a new tab of the same name is another tab.",
-             "Restore it from the version history, or choose a tab again with `sheaf datasource edit --repoint`.");
+             "Restore it from the version history, or choose a tab again in the datasource's settings, and confirm the "
+             "change of source.");
   }
   if (!request.tab.empty()) {
     const auto exact = [&](const SpreadsheetTab& tab) { return tab.entry.title == request.tab; };

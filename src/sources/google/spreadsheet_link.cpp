@@ -12,7 +12,7 @@ namespace {
 [[noreturn]] void refuse_link(const char* problem) {
   fail_setting("spreadsheet", problem,
                "Open the spreadsheet and copy the link from the address bar: "
-               "https://docs.google.com/spreadsheets/d/ID/edit. `sheaf connection browse` lists the IDs.");
+               "https://docs.google.com/spreadsheets/d/ID/edit. Browsing the connection lists the IDs.");
 }
 
 std::string checked_spreadsheet_id(std::string_view text) {

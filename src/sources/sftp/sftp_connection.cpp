@@ -80,7 +80,7 @@ void prepare_host_key(Json& settings) {
   const std::string text = fingerprint == words.end() ? "" : fingerprint->substr(0, fingerprint->find('='));
   if (text.size() != kFingerprintLength) {
     fail_setting("host_key", "is not a SHA256 fingerprint.",
-                 "Give it as `ssh-keygen -l` prints it, or leave it out and run `sheaf connection test`.");
+                 "Give it as `ssh-keygen -l` prints it, or leave it out and test the connection.");
   }
   settings["host_key"] = text;
 }

@@ -70,9 +70,8 @@ std::unique_ptr<SftpSession> SftpServer::connect(const std::stop_token& stop) co
   fail("host_key_changed",
        fmt::format("{} shows the host key {} ({}), and the connection is pinned to {}. Nothing was sent to it.", host,
                    shown.fingerprint, shown.type, host_key_),
-       fmt::format("Another machine may be posing as the server. If its administrator confirms the new key, run "
-                   "`sheaf connection edit {} --host-key {}`.",
-                   in_quotes(access_.name), shown.fingerprint));
+       "Another machine may be posing as the server. Change host_key only if its administrator confirms the new key.",
+       {}, {action_fix("Pin the new key", "connection edit", access_.name, {{"host_key", shown.fingerprint}})});
 }
 
 std::unique_ptr<SftpSession> SftpServer::take_session(const std::stop_token& stop) {
@@ -83,8 +82,8 @@ std::unique_ptr<SftpSession> SftpServer::take_session(const std::stop_token& sto
   }
   if (host_key_.empty()) {
     fail("host_key_unknown", fmt::format("the connection {} does not know its server's host key yet.", access_.name),
-         fmt::format("Run `sheaf connection test {}`, which shows and pins it, or set host_key.",
-                     in_quotes(access_.name)));
+         "Test the connection, which shows and pins it, or set host_key.", {},
+         {action_fix("Test the connection", "connection test", access_.name)});
   }
   std::unique_ptr<SftpSession> session = connect(stop);
   const auto cancellable = session->break_on(stop);

@@ -54,7 +54,7 @@ void check_not_expired(const Certificate& certificate, Micros now) {
   const Micros expiry = ::timegm(&end) * kSecond;
   if (expiry > now) return;
   fail("expired_certificate", fmt::format("the certificate expired on {}.", format_date(day_of(expiry))),
-       "Upload a new one under the application's Certificates & secrets, and give it as certificate_file.");
+       "Upload a new one under the application's Certificates & secrets, and give it to the connection.");
 }
 
 }  // namespace

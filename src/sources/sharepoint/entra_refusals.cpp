@@ -10,11 +10,11 @@
 namespace sheaf {
 namespace {
 
-constexpr const char* kLoginAgain = "Sign in again: `sheaf connection login {0}`, or Authorize in the web app.";
+constexpr const char* kLoginAgain = "Sign in again.";
 constexpr const char* kAskForConsent =
     "Ask an administrator to open the application's API permissions in Entra ID, add the delegated Microsoft Graph "
     "permissions Sites.Read.All and Files.Read.All (Files.ReadWrite.All with allow_write), and press Grant admin "
-    "consent. Then run `sheaf connection login {0}`.";
+    "consent. Then sign in again.";
 constexpr const char* kAskForException =
     "Ask an administrator to look up the policy in the sign-in log, and to allow this sign-in. Policies often forbid "
     "device codes or unmanaged machines; an application with a certificate may be the way through.";
@@ -23,7 +23,7 @@ struct EntraRefusal {
   std::int64_t number;  // The AADSTS code.
   const char* code;
   const char* cause;
-  const char* remedy;  // {0} is the connection's name.
+  const char* remedy;
 };
 
 constexpr EntraRefusal kEntraRefusals[] = {
@@ -81,8 +81,11 @@ void fail_entra(std::int64_t aadsts, const std::string& status, const Connection
   const std::string refused = fmt::format("{} refused the connection {}", kEntra, access.name);
   for (const EntraRefusal& known : kEntraRefusals) {
     if (known.number != aadsts) continue;
-    fail(known.code, fmt::format("{}: {} (AADSTS{}).", refused, known.cause, aadsts),
-         fmt::format(fmt::runtime(known.remedy), in_quotes(access.name)));
+    Fixes fixes;
+    if (known.remedy == kLoginAgain || known.remedy == kAskForConsent) {
+      fixes.push_back(action_fix("Sign in", "connection login", access.name));
+    }
+    fail(known.code, fmt::format("{}: {} (AADSTS{}).", refused, known.cause, aadsts), known.remedy, {}, fixes);
   }
   fail("sign_in_refused",
        fmt::format("{} ({}{}).", refused, status, aadsts == 0 ? "" : fmt::format(", AADSTS{}", aadsts)),

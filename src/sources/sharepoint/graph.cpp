@@ -156,7 +156,7 @@ void Graph::refuse(const HttpReply& reply, const std::string& subject) const {
          "Ask a SharePoint administrator to unlock or reactivate it.");
   }
   fail("request_refused", fmt::format("SharePoint refused the request for {} ({}).", subject, status),
-       "Run `sheaf connection test` on the connection, and try again.");
+       "Test the connection, and try again.", {}, {action_fix("Test the connection", "connection test")});
 }
 
 }  // namespace sheaf

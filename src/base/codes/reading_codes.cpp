@@ -1,0 +1,89 @@
+#include "base/codes/codes.h"
+
+namespace sheaf::codes {
+namespace {
+
+constexpr Code kFileFormatsCodes[] = {
+    {"ambiguous_delimiter", kError, "Two characters divide a CSV file equally well; set `delimiter`"},
+    {"assumed_code_page", kWarning, "An Excel 95 workbook names no code page, and its text was read as Windows-1252"},
+    {"bad_code_page", kError, "An Excel 95 workbook's code page is unknown, or does not fit its text"},
+    {"damaged_file", kError, "A workbook's contents contradict its format or its checksums"},
+    {"doubtful_encoding", kWarning, "A CSV file that seems to be UTF-8 was read in the other `encoding` that is set"},
+    {"empty_file", kError, "The file holds nothing"},
+    {"encrypted_file", kError, "The workbook is encrypted"},
+    {"invalid_encoding", kError, "A line of a CSV file holds bytes that its `encoding` does not allow"},
+    {"missing_style", kWarning, "An xlsx workbook lacks the format of some numbers, which may therefore be dates"},
+    {"not_a_workbook", kError, "The file is something else, such as a web page, a PDF or a zip archive"},
+    {"placeholder_formulas", kWarning,
+     "Every formula in a column is saved as 0 by a program that did not calculate it"},
+    {"stray_quote", kError, "A quoted CSV value goes on after its closing quote"},
+    {"truncated_file", kError, "The end of a workbook is missing"},
+    {"unclosed_quote", kError, "A quoted CSV value is not closed"},
+    {"unsupported_format", kError, "The workbook is in a format that Sheaf does not read, such as Excel 4"},
+};
+
+constexpr Code kTablesCodes[] = {
+    {"ambiguous_date", kWarning,
+     "Nothing proves whether the day or the month comes first, so the column is text; set `date_order`"},
+    {"ambiguous_number", kWarning,
+     "Nothing proves the decimal separator, so the column is text; set `decimal_separator`"},
+    {"bad_date", kWarning, "A number is formatted as a date, and is none"},
+    {"cell_type", kError, "A cell does not fit the type that `column_types` gives its column"},
+    {"columns_left_out", kNotice, "The file has columns that `columns` does not list"},
+    {"copy_name", kWarning, "A file is named like a copy of another in the table"},
+    {"duplicate_rows", kWarning, "Two files hold the same rows"},
+    {"empty_sheet", kError, "The sheet or range holds nothing. A notice for one of the sheets that a pattern matches"},
+    {"error_cells", kNotice, "Cells such as `#N/A` were read as null"},
+    {"error_rows", kNotice, "Rows of nothing but error cells were left out"},
+    {"file_changing", kError, "The file changed between two readings"},
+    {"file_skipped", kWarning, "`on_error: skip` left out a file that cannot be read"},
+    {"header_found", kNotice, "`header: auto` passed over rows above the header"},
+    {"header_in_doubt", kError, "`header: auto` found two rows that could be the header"},
+    {"header_like_data", kWarning, "The header looks like a row of data. An error under `header: auto`"},
+    {"header_not_found", kError, "The row that `header` names is empty"},
+    {"hidden_sheet", kWarning, "A hidden sheet was read without being named"},
+    {"long_row", kError, "A CSV line has more fields than the header"},
+    {"merged_cells", kWarning, "Cells among the rows are merged"},
+    {"missing_column", kNotice, "Some files lack a column that others have"},
+    {"missing_name", kError, "A column holds values and has no name"},
+    {"mixed_currencies", kWarning, "A column has amounts in several currencies"},
+    {"mixed_date_orders", kWarning, "A column has dates with the day first and others with the month first"},
+    {"mixed_separators", kWarning, "A column has decimal points and decimal commas"},
+    {"mixed_types", kWarning, "A column holds values of several types, and is text"},
+    {"no_rows", kError, "No file has a row; see `allow_empty`"},
+    {"note_under_table", kWarning, "The last rows look like a note, and were read as data"},
+    {"null_values", kNotice, "Cells listed in `null_values` were read as null"},
+    {"other_sheets", kNotice, "`sheaf read` took one sheet of several"},
+    {"shortened_number", kWarning,
+     "Text such as `8.00123E+12`, which is what Excel leaves of a long code in a CSV file"},
+    {"padded_number", kNotice, "Numbers are shown with leading zeros that they do not have"},
+    {"repeated_header", kWarning, "The header comes again among the rows"},
+    {"repeated_name", kError, "Two columns have the same name"},
+    {"reserved_name", kError, "A column is named like one that Sheaf adds"},
+    {"short_row", kWarning, "A CSV line has fewer fields than the header"},
+    {"storage_failed", kError, "A Parquet file, or `STORAGE__URL`, could not be read or written"},
+    {"stored_as_text", kNotice, "All the numbers or dates of a workbook column are text cells, so it is text"},
+    {"title_above_header", kError, "The row that `header` names looks like a title"},
+    {"too_many_digits", kWarning, "A number type would lose digits of a column, so it is text"},
+    {"totals_disagree", kError, "Under `totals_row: drop`, a total is not the sum of its rows"},
+    {"totals_dropped", kNotice, "Totals were checked and left out"},
+    {"totals_row", kWarning, "A row looks like a total, and was read as data"},
+    {"two_digit_year", kWarning, "Dates have years of two digits, so the column is text"},
+    {"two_row_header", kError, "The header is spread over two rows"},
+    {"type_clash", kError, "A column has types in two files that do not join"},
+    {"uncached_formula", kWarning, "Formulas were saved without their results, and read as null"},
+    {"unknown_column", kError, "A setting names a column that no file has. A notice for `rename`"},
+    {"unknown_range", kError, "`range` is neither cells nor the name of one range"},
+    {"unknown_sheet", kError, "The workbook has no sheet that `sheet` matches"},
+};
+
+}  // namespace
+
+std::vector<Topic> reading_topics() {
+  return {
+      {"File formats", kFileFormatsCodes},
+      {"Tables", kTablesCodes},
+  };
+}
+
+}  // namespace sheaf::codes
