@@ -17,7 +17,8 @@ constexpr Code kGeneralCodes[] = {
 constexpr Code kCommandsOutputCodes[] = {
     {"bad_usage", kError, "A command's arguments or flags do not fit it"},
     {"bad_yaml", kError, "The file given to `apply` is not YAML, or not two lists of entries"},
-    {"declined", kError, "The question before a removal was not answered with yes"},
+    {"declined", kError,
+     "The question before a removal was not answered with yes, or there is no terminal and no `--yes`"},
     {"formula_guard", kNotice, "Text that a spreadsheet would run got an apostrophe in CSV output"},
     {"internal_error", kError, "A bug in Sheaf", 500},
     {"missing_secret", kError, "A new connection is not given its secret"},
@@ -42,7 +43,7 @@ constexpr Code kAccountsPermissionsCodes[] = {
     {"take_over_needed", kError,
      "The edit would use the author's rights, or restart work that has stopped; take the datasource over", 409},
     {"author_gone", kError, "The user whose rights a schedule, flow or contract acts with is removed or disabled", 403},
-    {"contract_lacks_rights", kError, "The author may no longer view a datasource that the contract reads"},
+    {"contract_lacks_rights", kError | kWarning, "The author may no longer view a datasource that the contract reads"},
     {"bad_credentials", kError, "The name or the password is wrong", 401},
     {"bad_password", kError, "A new password is too short or too long"},
     {"bad_setup_link", kError, "The link for the first administrator is wrong, used or over a day old", 403},
@@ -52,7 +53,7 @@ constexpr Code kAccountsPermissionsCodes[] = {
     {"last_administrator", kError, "The change would leave no administrator", 409},
     {"not_signed_in", kError, "The request has no session or token that is still good", 401},
     {"read_only_token", kError, "A read-only token was used to change or run something", 403},
-    {"schedule_lacks_rights", kError,
+    {"schedule_lacks_rights", kError | kWarning,
      "The author may not refresh the datasource, so its schedule cannot fire. On saving, this and the other findings "
      "about an author's rights are warnings"},
     {"server_file", kError, "A setting sent to the API names a file or a variable of the server"},
