@@ -18,6 +18,7 @@
 #include "refresh/declaration.h"
 #include "refresh/prune.h"
 #include "store/disk_reserve.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -156,7 +157,8 @@ Json datasource_declaration(const Context& context, const Datasource& datasource
 }
 
 std::unique_ptr<TableFile> open_current_table(const Context& context, const DatasourceState& state) {
-  return state.version ? open_snapshot(context.home(), state.datasource, *state.version) : nullptr;
+  if (!state.version) return nullptr;
+  return std::make_unique<TableFile>(Snapshot(context.home(), state.datasource, state.version->number).path());
 }
 
 // `export --version 1 -o $(sheaf path NAME)` looks like a way to roll back, and would damage a version.
@@ -174,15 +176,17 @@ void refuse_output_among_snapshots(const Context& context, const std::string& ou
 Exported export_datasource(const Context& context, const ExportRequest& request, const ByteSink& sink,
                            const Effort& effort) {
   const Datasource datasource = permitted_datasource(context, request.datasource, Capability::view);
-  const Version version = History(context.catalog(), datasource).version(request.version);
   refuse_output_among_snapshots(context, request.output);
-  const std::string snapshot = stored_file(context.home(), datasource, version.snapshot, effort.stop);
-  audit_export(context, datasource, version);
-  return {datasource.name, version, write_table(snapshot, request.options, sink, effort)};
+  const Snapshot snapshot(context.home(), datasource, request.version, effort.stop);
+  audit_export(context, datasource, snapshot.version());
+  return {datasource.name, snapshot.version(), write_table(snapshot.path(), request.options, sink, effort)};
 }
 
 std::string current_snapshot_path(const Context& context, const std::string& name) {
-  return stable_path(context.home(), permitted_datasource(context, name, Capability::view));
+  const Datasource datasource = permitted_datasource(context, name, Capability::view);
+  // Other programs will read the path unchecked. One in S3 is not fetched just for this.
+  if (!context.home().is_shared()) Snapshot(context.home(), datasource);
+  return stable_path(context.home(), datasource);
 }
 
 }  // namespace sheaf

@@ -12,6 +12,7 @@
 #include "store/deliveries.h"
 #include "store/open_connection.h"
 #include "store/restore_state.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -125,7 +126,7 @@ class Courier {
 
   Parcel parcel(const Version& version) const {
     return {datasource_.id, datasource_.name,
-            [this, version] { return stored_file(home_, datasource_, version.snapshot, request_.effort.stop); },
+            [this, version] { return Snapshot(home_, datasource_, version.number, request_.effort.stop).path(); },
             drafts_folder(home_, datasource_), request_.effort};
   }
 

@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "net/url.h"
 #include "refresh/flow.h"
-#include "refresh/manifest.h"
 #include "sources/connection.h"
+#include "store/manifest.h"
 #include "store/snapshots.h"
 
 namespace sheaf {

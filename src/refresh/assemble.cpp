@@ -87,10 +87,12 @@ Assembled assemble(const Work& work, Plan plan) {
                     .shaping = work.settings.shaping,
                     .origin_columns = work.settings.reading.origin_columns,
                     .keeps_old_rows = work.keeps_old_rows(),
+                    .keys = work.replaces_by_key() ? work.settings.keys : std::vector<std::string>(),
                     .digest = table->digest,
                     .columns = table->columns,
                     .files = std::move(plan.files),
-                    .findings = table->findings};
+                    .findings = table->findings,
+                    .key_findings = std::move(plan.key_findings)};
   for (std::size_t i = 0; i < plan.pieces.size(); ++i) {
     Slice& slice = manifest.slices.emplace_back(std::move(plan.pieces[i].slice));
     slice.first_row = table->parts.at(i).first_row;

@@ -33,6 +33,10 @@ std::vector<ColumnChange> column_changes(const std::vector<Column>& before, cons
   return changes;
 }
 
+bool is_column_change(const Finding& finding) {
+  return finding.code == "column_added" || finding.code == "column_removed" || finding.code == "column_retyped";
+}
+
 Finding describe_change(const ColumnChange& change, bool refuse) {
   const auto is_number = [](const std::string& type) { return type == "int64" || type == "float64"; };
   const std::string column = "the column " + in_quotes(change.name);

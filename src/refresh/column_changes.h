@@ -19,5 +19,6 @@ std::vector<ColumnChange> column_changes(const std::vector<Column>& before, cons
 
 // A warning, or with `refuse` an error. Whole numbers that turn into decimals, or back, are only ever a notice.
 Finding describe_change(const ColumnChange& change, bool refuse);
+bool is_column_change(const Finding& finding);
 
 }  // namespace sheaf

@@ -2,6 +2,7 @@
 
 #include "refresh/flow.h"
 #include "sql/result_table.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -9,16 +10,17 @@ namespace sheaf {
 Assembled compute_flow(const Work& work, std::optional<std::int64_t> most_rows) {
   if (work.rights.switched_off) throw Error(Failure::failed, *work.rights.switched_off);
   Catalog& catalog = work.home.catalog();
-  Manifest manifest{.source = work.settings.source, .files = {KnownFile()}};
+  Manifest manifest{
+      .source = work.settings.source, .shaping = {{"sql", work.datasource.settings["sql"]}}, .files = {KnownFile()}};
   std::vector<SqlInput> inputs;
   for (const auto& [name, id] : flow_inputs(work.datasource)) {
     work.rights.require_view(id);
     const Datasource input = catalog.datasource_by_id(id);
-    const Version version = History(catalog, input).version();
-    const UsedFile used = used_version(input, version);
+    const Snapshot snapshot(work.home, input, 0, work.request.effort.stop);
+    const UsedFile used = used_version(input, snapshot.version());
     manifest.files.push_back(
         {.path = used.path, .id = id, .reading = Reading{.tag = used.tag, .modified_at = used.modified_at}});
-    inputs.push_back({name, stored_file(work.home, input, version.snapshot)});
+    inputs.push_back({name, snapshot.path()});
   }
   work.show("running the SQL");
   // On more threads, the order of groups and the last digit of a sum would differ from one run to the next.

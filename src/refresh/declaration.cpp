@@ -54,8 +54,8 @@ Settings refreshing_settings() {
        .most = kSecondsInDay},
       {.name = "settle_seconds",
        .type = integer,
-       .help = "Leave files modified this recently for a later run, as they may still be being written.",
-       .fallback = "0",
+       .help = "Leave files modified this recently for a later run, as they may still be being written. Unset, only "
+               "files that look unfinished wait; 0 waits for none.",
        .most = kSecondsInDay},
       contract::contract_setting(),
       {.name = "schedule", .help = "When a server should refresh it, as five cron fields in its APP__TIMEZONE."},
@@ -115,7 +115,7 @@ void check_kind_of_source(const Json& settings, const Connection& connection, Mi
   }
 }
 
-void check_keys(const RefreshSettings& settings) {
+void require_usable_keys(const RefreshSettings& settings) {
   if (settings.mode == Mode::append_by_key && settings.keys.empty()) {
     fail_usage("missing_setting", "the setting keys is missing, and mode append_by_key needs it.",
                "Name the columns that identify a row, or give keys: [_file] to have each file replace its own rows.");
@@ -150,7 +150,7 @@ void declare_upload(Datasource& upload) {
       fail_setting(name, "does not apply to an upload, which reads the one file that it is sent.", "Remove it.");
   }
   upload.connection_id.clear();
-  check_keys(parse_refresh_settings(upload));
+  require_usable_keys(parse_refresh_settings(upload));
 }
 
 void declare_import(Home& home, Datasource& datasource) {
@@ -163,7 +163,7 @@ void declare_import(Home& home, Datasource& datasource) {
   datasource.connection_id = connection.id;
   datasource.settings.erase("connection");
   check_kind_of_source(datasource.settings, connection, home.clock().now());
-  check_keys(parse_refresh_settings(datasource));
+  require_usable_keys(parse_refresh_settings(datasource));
 }
 
 // Their manifests have nothing in common, so not even --repoint can carry a history across.

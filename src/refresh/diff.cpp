@@ -12,8 +12,9 @@
 #include "base/text.h"
 #include "cells/a1.h"
 #include "refresh/compare_rows.h"
-#include "refresh/manifest.h"
 #include "refresh/refresh_settings.h"
+#include "store/manifest.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 #include "table/value_text.h"
 
@@ -30,9 +31,9 @@ Json value_as_json(const arrow::Array& values, ColumnType type) {
 
 // One of the two versions.
 struct DiffSide {
-  DiffSide(Home& home, const Datasource& datasource, const Version& version)
-      : path(stored_file(home, datasource, version.snapshot)),
-        manifest(read_manifest(stored_file(home, datasource, version.manifest))),
+  explicit DiffSide(const Snapshot& snapshot)
+      : path(snapshot.path()),
+        manifest(snapshot.manifest()),
         table(path),
         identity(manifest.files.size()),
         digests(manifest.files.size()) {
@@ -236,8 +237,8 @@ Diff diff(Home& home, const Datasource& datasource, const DiffRequest& request) 
          "A refresh that changes the table makes the next version.");
   }
   const Version from = history.version(request.from.value_or(to.number - 1));
-  DiffSide before(home, datasource, from);
-  DiffSide after(home, datasource, to);
+  DiffSide before(Snapshot(home, datasource, from.number, request.effort.stop));
+  DiffSide after(Snapshot(home, datasource, to.number, request.effort.stop));
   Diff result{from.number, to.number, match_versions_of_files(before, after), column_changes(from.columns, to.columns)};
   if (after.manifest.is_of_flow()) result.files.clear();
   const Comparison comparison = plan_comparison(before, after, parse_refresh_settings(datasource), result.findings);

@@ -12,10 +12,9 @@ namespace {
 contract::Subject subject_of(const Work& work, const Assembled& assembled, bool accepts_drop) {
   const Datasource& datasource = work.datasource;
   const Version current = datasource.version == 0 ? Version() : History(work.home.catalog(), datasource).version();
-  const std::optional<TemporaryFile>& draft = assembled.table->draft;
   return {.home = work.home,
           .datasource = datasource,
-          .path = draft ? draft->path() : stored_file(work.home, datasource, current.snapshot),
+          .path = assembled.table->path,
           .manifest = assembled.manifest,
           .now = work.now(),
           .rows_before = current.rows,

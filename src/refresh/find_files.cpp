@@ -31,14 +31,11 @@ class FileFinder {
         is_sighted_(known_.size()) {}
 
   Intake find() {
-    std::vector<std::string> patterns;
-    for (const Expansion& expansion : expansions_) {
-      patterns.push_back(expansion.pattern);
-      work_.report.expansions.push_back(plain_text(expansion.pattern));
-    }
-    Matches matches = match_files(store_, patterns, work_.settings.reading, work_.request.effort.stop);
+    for (const Expansion& expansion : expansions_) work_.report.expansions.push_back(plain_text(expansion.pattern));
+    Matches matches = match(expansions_);
     unmatched_ = std::move(matches.unmatched);
     for (MatchedFile& file : matches.files) add(std::move(file.item), expansions_[file.pattern].parameters);
+    catch_up();
     recognise(&KnownFile::id, &Item::id);
     look_up_missing();
     // A file that was deleted and uploaded again has a new ID.
@@ -49,6 +46,7 @@ class FileFinder {
     });
     work_.report.run.files.matched = std::ssize(intake_.files);
     report_unmatched();
+    find_broken_link();
     return std::move(intake_);
   }
 
@@ -57,6 +55,37 @@ class FileFinder {
     if (!paths_.insert(item.path).second) return;
     if (known) is_sighted_[*known] = true;
     intake_.files.push_back({.item = std::move(item), .parameters = parameters, .known = known});
+  }
+
+  // An append mode also takes what is new or changed in the periods that the path has moved past since the last
+  // successful run. Files there that it already has stay as they are, retained.
+  void catch_up() {
+    const std::optional<Micros> last_refresh = work_.datasource.last_refresh;
+    if (!work_.keeps_old_rows() || !last_refresh) return;
+    const std::vector<Expansion> missed = missed_expansions(work_.datasource.settings, work_.now(), *last_refresh);
+    if (missed.empty()) return;
+    std::set<std::pair<std::string_view, std::string_view>> applied;
+    for (const KnownFile& file : known_) {
+      if (file.reading && file.state != FileState::stale) applied.emplace(file.path, file.reading->tag);
+    }
+    std::vector<std::string> late;
+    for (MatchedFile& file : match(missed).files) {
+      if (paths_.contains(file.item.path) || applied.contains({file.item.path, file.item.tag})) continue;
+      late.push_back(file.item.path);
+      add(std::move(file.item), missed[file.pattern].parameters);
+    }
+    if (late.empty()) return;
+    work_.add(make_notice("caught_up",
+                          fmt::format("the path has moved past {} since the last successful run, so this run takes {}.",
+                                      count_of(std::ssize(late), "new or changed file"), list_some(late)),
+                          "Nothing needs doing.", {}, std::ssize(late)));
+  }
+
+  Matches match(const std::vector<Expansion>& expansions) const {
+    std::vector<std::string> patterns;
+    patterns.reserve(expansions.size());
+    for (const Expansion& expansion : expansions) patterns.push_back(expansion.pattern);
+    return match_files(store_, patterns, work_.settings.reading, work_.request.effort.stop);
   }
 
   void recognise(std::string KnownFile::* theirs, std::string Item::* ours) {
@@ -114,6 +143,18 @@ class FileFinder {
       add(std::move(*item), file.parameters, known);
     } else {
       intake_.vanished[known] = item->path;
+    }
+  }
+
+  // A link to a share that is not mounted looks like a folder that was deleted.
+  void find_broken_link() {
+    std::set<std::string> examined;
+    for (const auto& [known, new_path] : intake_.vanished) {
+      if (known_[known].state == FileState::retained) continue;
+      for (std::string path = known_[known].path; !path.empty() && examined.insert(path).second;
+           path = parent_path(path)) {
+        if (store_.is_broken_link(path, work_.request.effort.stop)) intake_.broken_link = path;
+      }
     }
   }
 

@@ -29,14 +29,18 @@ struct Sighting {
   Reading reading;            // When it was read.
   std::vector<Piece> pieces;  // Its rows then, unless they are those that an append mode has already applied.
   bool needs_rows = false;    // Keep them even if they look so.
-  Findings errors;            // When it was just found broken.
-  Finding warning;            // When it is broken or deferred.
+  bool has_grown = false;     // Its bytes are those that were last applied, and more lines.
+  // For a file that has lost rows to other files and was read again: those rows as this reading gives them.
+  ReplacedRows replaced;
+  Findings errors;  // When it was just found broken.
+  Finding warning;  // When it is broken or deferred.
 };
 
 struct Intake {
   std::vector<Sighting> files;  // In the order of their paths.
   // Known files that are not where they should be, each with where it went, if the store can say.
   std::map<std::size_t, std::string> vanished;
+  std::string broken_link;  // One that leads nowhere, on the way to some of those.
   std::optional<std::int64_t> tab_id;
 };
 
@@ -52,6 +56,11 @@ using FileReader = std::function<std::optional<std::string>(std::size_t index, P
 
 // Reads files in parallel into one new table, and sets their outcomes.
 void stage_files(const Work& work, const std::vector<Sighting*>& files, const FileReader& read);
+
+// In an append mode, tells renamed files from new ones, and reports them.
+void recognise_renames(const Work& work, FileStore& store, Intake& intake);
+// Refuses a new file that may be a file that has just gone, renamed and edited: its rows would count twice.
+void refuse_edited_renames(const Work& work, const FileStore& store, const Intake& intake);
 
 // Whether the file was read, and holds what was last applied from it.
 bool has_applied_content(const Work& work, const Sighting& file);

@@ -84,8 +84,9 @@ Batch keep_rows(Batch batch, const std::vector<bool>& kept, std::int64_t offset)
 
 }  // namespace
 
-StoredTable::StoredTable(const std::string& path, const Manifest& manifest)
-    : file(path),
+StoredTable::StoredTable(std::string snapshot_path, const Manifest& manifest)
+    : path(std::move(snapshot_path)),
+      file(path),
       columns(manifest.columns),
       column_by_key(index_columns(columns)),
       digest(manifest.digest),
@@ -97,7 +98,8 @@ StoredTable::StoredTable(const std::string& path, const Manifest& manifest)
 }
 
 StoredTable::StoredTable(Stacked stacked)
-    : file(stacked.file.path()),
+    : path(stacked.file.path()),
+      file(path),
       draft(std::move(stacked.file)),
       columns(std::move(stacked.columns)),
       column_by_key(index_columns(columns)),
@@ -124,6 +126,19 @@ std::vector<PartColumn> Piece::part_columns() const {
   described.reserve(columns.size());
   for (const PieceColumn& column : columns) described.push_back(column.column);
   return described;
+}
+
+Piece Piece::part_of(std::int64_t offset, std::int64_t count) const {
+  Piece part = *this;
+  offset = std::min(offset, rows());
+  count = std::min(count, rows() - offset);
+  if (count == rows()) return part;
+  part.slice.first_row += offset;
+  part.slice.part.rows = slice.part.rows.slice(offset, count);
+  // The findings go with the last rows, so that the parts of a piece have them once.
+  if (offset + count < rows()) part.slice.part.findings.clear();
+  part.kept.assign(count, true);
+  return part;
 }
 
 void read_piece(const Piece& piece, const std::vector<PieceColumn>& columns, const std::string& path,

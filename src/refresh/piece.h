@@ -8,16 +8,17 @@
 #include <unordered_map>
 #include <vector>
 
-#include "refresh/manifest.h"
+#include "store/manifest.h"
 #include "table/table_file.h"
 
 namespace sheaf {
 
 // The previous snapshot, or what this run has stacked.
 struct StoredTable {
-  StoredTable(const std::string& path, const Manifest& manifest);
+  StoredTable(std::string snapshot_path, const Manifest& manifest);
   explicit StoredTable(Stacked stacked);
 
+  std::string path;
   TableFile file;
   std::optional<TemporaryFile> draft;  // Owns the file, unless it is the previous snapshot.
   std::vector<Column> columns;
@@ -45,6 +46,8 @@ struct Piece {
   // Whether rows are left out, or columns differ, so that slice.part no longer describes it.
   bool is_altered() const;
   std::vector<PartColumn> part_columns() const;
+  // Up to `count` of its rows from `offset`. None may have been left out yet.
+  Piece part_of(std::int64_t offset, std::int64_t count) const;
 };
 
 // Gives the kept rows of `columns`, which are some of the piece's. `path` is named if a value cannot take a new type.

@@ -11,12 +11,6 @@
 namespace sheaf {
 namespace {
 
-std::vector<std::int64_t> rows_by_file(const Plan& plan) {
-  std::vector<std::int64_t> rows(plan.files.size());
-  for (const Piece& piece : plan.pieces) rows[piece.slice.file] += piece.rows();
-  return rows;
-}
-
 // The file's own warning, and what the table holds of it meanwhile.
 Finding stale_warning(const Sighting& sighting, const KnownFile& file, std::int64_t rows) {
   Finding warning = sighting.warning;
@@ -40,8 +34,17 @@ Finding vanished_warning(const Work& work, const KnownFile& file, std::int64_t r
       {.file = file.path}, rows);
 }
 
+Finding replaced_warning(const KnownFile& file, std::int64_t rows) {
+  return make_warning(
+      "file_replaced",
+      fmt::format("the table has none of this file's {}, as another file brought the same key.", count_of(rows, "row")),
+      "If each file should replace only its own rows, add _file to keys, then have the datasource "
+      "forget this file and refresh.",
+      {.file = file.path}, rows);
+}
+
 void report_old_rows(const Work& work, const Intake& intake, const Plan& plan) {
-  const std::vector<std::int64_t> rows = rows_by_file(plan);
+  const std::vector<std::int64_t> rows = plan.rows_by_file();
   FileCounts& counts = work.report.run.files;
   for (std::size_t i = 0; i < plan.files.size(); ++i) {
     const KnownFile& file = plan.files[i];
@@ -51,6 +54,9 @@ void report_old_rows(const Work& work, const Intake& intake, const Plan& plan) {
     } else if (file.state == FileState::retained && rows[i] > 0) {
       ++counts.retained;
       if (file.vanished) work.add(vanished_warning(work, file, rows[i]));
+    } else if (file.state == FileState::fresh && rows[i] == 0 && file.reading && file.reading->rows > 0 &&
+               work.replaces_by_key() && !work.settings.has_data_key()) {
+      work.add(replaced_warning(file, file.reading->rows));
     }
   }
 }
@@ -84,6 +90,12 @@ bool adapt_stale_piece(const Work& work, const Sighting& file, Piece& piece) {
 }
 
 }  // namespace
+
+std::vector<std::int64_t> Plan::rows_by_file() const {
+  std::vector<std::int64_t> rows(files.size());
+  for (const Piece& piece : pieces) rows[piece.slice.file] += piece.rows();
+  return rows;
+}
 
 KnownFile remember(const Work& work, const Sighting& file) {
   KnownFile next{file.item.path, file.item.id, file.parameters};

@@ -10,8 +10,10 @@ namespace sheaf {
 struct Plan {
   std::vector<KnownFile> files;
   std::vector<Piece> pieces;  // In the order of the rows.
+  Findings key_findings;
 
   const std::string& path_of(const Piece& piece) const { return files[piece.slice.file].path; }
+  std::vector<std::int64_t> rows_by_file() const;
 };
 
 // By the datasource's mode. A `refused` Error if rows that exist nowhere else cannot follow a change of settings.
@@ -23,10 +25,6 @@ Plan plan_append(const Work& work, const Intake& intake);
 
 // What the next manifest says of a sighting.
 KnownFile remember(const Work& work, const Sighting& file);
-
-// Takes out of `old_pieces` the rows whose key is in one of `arrivals`, and the pieces that this empties.
-void drop_replaced_rows(const Work& work, const std::vector<KnownFile>& files,
-                        const std::vector<const Piece*>& arrivals, std::vector<Piece>& old_pieces);
 
 // The names of the changed settings under which a file of the previous manifest would now be read differently.
 std::vector<std::string> settings_changed_for(const Work& work, const KnownFile& file);

@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <unordered_map>
 
 #include "base/text.h"
+#include "refresh/keyed_merge.h"
 #include "refresh/plan.h"
+#include "refresh/row_hashes.h"
 
 namespace sheaf {
 namespace {
@@ -31,6 +34,15 @@ std::vector<bool> surviving_rows(const RowNumbers& fresh, const RowNumbers& old)
   return kept;
 }
 
+void keep_shared_columns(Piece& left, Piece& right) {
+  const auto source_key = [](const PieceColumn& each) { return fold_case(each.column.source_name); };
+  for (const auto& [own, other] : {std::pair(&left, &right), std::pair(&right, &left)}) {
+    std::erase_if(own->columns, [&](const PieceColumn& each) {
+      return !std::ranges::contains(other->columns, source_key(each), source_key);
+    });
+  }
+}
+
 class AppendPlanner {
  public:
   AppendPlanner(const Work& work, const Intake& intake)
@@ -38,23 +50,36 @@ class AppendPlanner {
 
   Plan plan() {
     for (const Slice& slice : work_.previous.slices) {
-      if (slice.latest) fates_[slice.file].latest_rows += slice.part.rows.size();
+      if (!slice.latest || slice.part.rows.size() == 0) continue;
+      fates_[slice.file].latest_rows += slice.part.rows.size();
+      fates_[slice.file].latest_slices[slice.part.sheet].push_back(&slice);
     }
     for (const Sighting& file : intake_.files) add_sighted(file);
     add_unsighted();
     for (const Slice& slice : work_.previous.slices) add_old(slice);
-    if (work_.settings.mode == Mode::append_by_key) replace_by_key();
+    if (work_.replaces_by_key()) {
+      replace_by_key();
+    } else {
+      plan_.pieces.append_range(std::move(arrivals_));
+    }
     refuse_unless_followed();
-    plan_.pieces.insert(plan_.pieces.end(), arrivals_.begin(), arrivals_.end());
     return std::move(plan_);
   }
 
  private:
+  // A sheet that was read again, and whose first rows take the place of those that the table has from it.
+  struct Reread {
+    const Piece* piece = nullptr;
+    std::int64_t rows_placed = 0;
+  };
+
   // What becomes of a file of the previous manifest.
   struct Fate {
     std::size_t file = 0;  // In the plan.
     const Sighting* sighting = nullptr;
     std::int64_t latest_rows = 0;
+    std::map<std::string, std::vector<const Slice*>> latest_slices;  // By sheet.
+    std::map<std::string, Reread> reread;                            // By the sheet's name in those.
     bool has_new_content = false;
     bool is_displaced = false;     // Another file has been renamed to its path.
     bool lacks_parameter = false;  // It is retained, and has no value for a variable that is new or of a new type.
@@ -75,8 +100,64 @@ class AppendPlanner {
         next.parameters = known->parameters;
       }
     }
-    if (!is_new) return;
-    for (const Piece& piece : file.pieces) arrivals_.emplace_back(piece).slice.file = index;
+    if (!is_new) return known ? keep_applied(file, next) : void();
+    if (known && known->reading && fates_[*file.known].latest_rows < known->reading->rows) {
+      edited_.push_back({index, known, known->reading->rows - fates_[*file.known].latest_rows});
+    }
+    for (const Piece& piece : file.pieces) {
+      const std::int64_t applied = known && !work_.replaces_by_key() ? rows_applied(file, piece) : 0;
+      if (applied > 0 && applied >= piece.rows()) continue;
+      arrivals_.emplace_back(piece.part_of(applied, piece.rows())).slice.file = index;
+    }
+  }
+
+  // For a file whose content the table has already.
+  void keep_applied(const Sighting& file, KnownFile& next) {
+    const KnownFile& known = known_[*file.known];
+    Fate& fate = fates_[*file.known];
+    const bool has_same_bytes = known.reading && known.reading->content == file.reading.content;
+    next.replaced = file.replaced.rows > 0 && has_same_bytes ? file.replaced : known.replaced;
+    // Under new settings, the rows that a growing file brought in several runs each stay in their place.
+    const bool has_same_shape = std::ranges::all_of(
+        file.pieces, [&](const Piece& piece) { return rows_in(fate, piece.slice.part.sheet) == piece.rows(); });
+    if (!has_same_shape || fate.latest_rows != file.reading.rows || fate.latest_rows != known.reading->rows) return;
+    for (const Piece& piece : file.pieces) {
+      if (piece.rows() > 0) fate.reread[piece.slice.part.sheet] = {&piece};
+    }
+  }
+
+  static std::int64_t rows_in(const Fate& fate, const std::string& sheet) {
+    std::int64_t rows = 0;
+    if (!fate.latest_slices.contains(sheet)) return 0;
+    for (const Slice* slice : fate.latest_slices.at(sheet)) rows += slice->part.rows.size();
+    return rows;
+  }
+
+  // How many rows at the start of a changed sheet the table has already: all that the sheet had, or none.
+  std::int64_t rows_applied(const Sighting& file, const Piece& fresh) {
+    Fate& fate = fates_[*file.known];
+    // A file's only sheet is the same sheet under any name.
+    const bool is_only = file.pieces.size() == 1 && fate.latest_slices.size() == 1;
+    const std::string sheet = is_only ? fate.latest_slices.begin()->first : fresh.slice.part.sheet;
+    const std::int64_t rows = rows_in(fate, sheet);
+    if (rows == 0 || !(file.has_grown || starts_with(file, fresh, fate.latest_slices[sheet]))) return 0;
+    fate.reread[sheet] = {&fresh};
+    return rows;
+  }
+
+  bool starts_with(const Sighting& file, const Piece& fresh, const std::vector<const Slice*>& slices) const {
+    const std::stop_token& stop = work_.request.effort.stop;
+    const bool has_new_settings = !settings_changed_for(work_, known_[*file.known]).empty();
+    std::int64_t offset = 0;
+    for (const Slice* slice : slices) {
+      Piece old(*slice, work_.snapshot);
+      Piece now = fresh.part_of(offset, old.rows());
+      offset += old.rows();
+      // `columns` may have let others in or left some out.
+      if (has_new_settings) keep_shared_columns(old, now);
+      if (value_hashes(old, stop) != value_hashes(now, stop)) return false;
+    }
+    return true;
   }
 
   void add_unsighted() {
@@ -118,6 +199,15 @@ class AppendPlanner {
   void add_old(const Slice& slice) {
     Fate& fate = fates_[slice.file];
     const KnownFile& known = known_[slice.file];
+    if (const auto reread = fate.reread.find(slice.part.sheet); slice.latest && reread != fate.reread.end()) {
+      auto& [fresh, rows_placed] = reread->second;
+      Piece piece = fresh->part_of(rows_placed, slice.part.rows.size());
+      rows_placed += piece.rows();
+      piece.slice.file = fate.file;
+      piece.slice.modified_at = slice.modified_at;
+      if (piece.rows() > 0) plan_.pieces.push_back(std::move(piece));
+      return;
+    }
     const bool is_latest = slice.latest && !fate.has_new_content && !fate.is_displaced;
     if (!is_latest && slice.part.rows.size() == 0) return;
     const bool was_read = is_latest && fate.sighting && fate.sighting->outcome == Sighting::Outcome::read;
@@ -143,7 +233,7 @@ class AppendPlanner {
   }
 
   // The same content under other settings takes the place of its old rows. Rows that later files have replaced must
-  // not come back, so for those it takes the same rows to tell which they were.
+  // not come back, so those are told by their numbers, which needs a reading with no more rows than before.
   bool add_read_anew(const Slice& slice, Fate& fate) {
     const std::vector<Piece>& fresh = fate.sighting->pieces;
     const auto add = [&](const Piece& piece) -> Piece& {
@@ -159,19 +249,27 @@ class AppendPlanner {
     }
     const auto same_sheet =
         std::ranges::find_if(fresh, [&](const Piece& piece) { return piece.slice.part.sheet == slice.part.sheet; });
-    if (same_sheet == fresh.end() || fate.sighting->reading.rows != rows_applied) return false;
+    const std::int64_t rows_left_out = rows_applied - fate.sighting->reading.rows;
+    if (same_sheet == fresh.end() || rows_left_out < 0) return false;
     std::vector<bool> kept = surviving_rows(same_sheet->slice.part.rows, slice.part.rows);
-    if (std::ranges::count(kept, true) != slice.part.rows.size()) return false;
+    if (slice.part.rows.size() - std::ranges::count(kept, true) > rows_left_out) return false;
     add(*same_sheet).kept = std::move(kept);
     return true;
   }
 
   void replace_by_key() {
-    std::vector<const Piece*> arrivals;
-    arrivals.reserve(arrivals_.size());
-    for (const Piece& piece : arrivals_) arrivals.push_back(&piece);
     if (work_.settings.has_key("_file")) replace_displaced();
-    drop_replaced_rows(work_, plan_.files, arrivals, plan_.pieces);
+    hold_back_replaced_rows(work_, plan_, edited_, arrivals_);
+    const bool has_changed = !arrivals_.empty() || work_.previous.rules != work_.settings.reading.common.fingerprint ||
+                             std::ranges::any_of(intake_.files, [&](const Sighting& file) {
+                               return file.known && known_[*file.known].path != file.item.path;
+                             });
+    const bool has_new_keys = work_.snapshot && work_.previous.keys != work_.settings.keys;
+    const bool has_odd_keys = merge_by_key(work_, plan_, std::move(arrivals_));
+    plan_.key_findings = work_.previous.key_findings;
+    if (has_odd_keys || has_new_keys || (has_changed && !plan_.key_findings.empty())) {
+      plan_.key_findings = check_keys(work_, plan_.files, plan_.pieces);
+    }
   }
 
   // Renaming a file over another brings that path's key again. The renamed rows then arrive as new ones would.
@@ -186,11 +284,7 @@ class AppendPlanner {
       renamed.push_back(piece);
       return true;
     });
-    std::vector<const Piece*> arrivals;
-    arrivals.reserve(renamed.size());
-    for (const Piece& piece : renamed) arrivals.push_back(&piece);
-    drop_replaced_rows(work_, plan_.files, arrivals, plan_.pieces);
-    plan_.pieces.insert(plan_.pieces.end(), renamed.begin(), renamed.end());
+    merge_by_key(work_, plan_, std::move(renamed));
   }
 
   void refuse_unless_followed() const {
@@ -217,6 +311,7 @@ class AppendPlanner {
   std::vector<Fate> fates_;
   Plan plan_;
   std::vector<Piece> arrivals_;
+  std::vector<EditedFile> edited_;
   std::set<std::int64_t> unfollowed_;  // The first rows of the old slices that changed settings cannot reach.
   std::vector<std::string> changed_settings_;
 };

@@ -11,6 +11,7 @@
 #include "base/digest.h"
 #include "base/scratch_folder.h"
 #include "base/text.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -73,6 +74,7 @@ void commit_run(const Work& work, Publication publication, const DatasourceLock&
   }
   if (publication.version) history.add_version(*publication.version);
   history.record_used_files(run, std::move(publication.files));
+  history.set_warnings(publication.warnings);
   history.trim(parse_refresh_settings(now).keep_versions);
   transaction.commit();
   work.report.run = std::move(run);
@@ -195,7 +197,8 @@ Publication save(const Work& work, Assembled& assembled) {
   Publication publication{.manifest = work.datasource.manifest,
                           .last_refresh = work.datasource.last_refresh,
                           .schedule_paused = work.datasource.schedule_paused,
-                          .files = used_files(manifest)};
+                          .files = used_files(manifest),
+                          .warnings = manifest.warnings};
   if (work.snapshot && manifest == work.previous) return publication;
   const std::string& folder = work.scratch_folder;
   const std::string stem = fmt::format("run-{}", work.report.run.number);
@@ -206,7 +209,8 @@ Publication save(const Work& work, Assembled& assembled) {
     publication.version = {.rows = manifest.rows(),
                            .columns = manifest.columns,
                            .snapshot = stem + ".parquet",
-                           .manifest = publication.manifest};
+                           .manifest = publication.manifest,
+                           .checksum = file_checksum(assembled.table->path, work.request.effort.stop)};
     assembled.table->draft.value().move_to(folder + "/" + publication.version->snapshot);
     written.push_back(publication.version->snapshot);
   }

@@ -15,6 +15,7 @@ struct Publication {
   std::optional<Micros> last_refresh;
   bool schedule_paused = false;
   std::vector<UsedFile> files;
+  Findings warnings;
 };
 
 // What `step` throws, as an Error, so that a run is recorded and reported however it ends.

@@ -10,35 +10,25 @@
 #include "refresh/compute_flow.h"
 #include "refresh/enforce_contract.h"
 #include "refresh/flow.h"
+#include "refresh/keyed_merge.h"
+#include "refresh/lost_files.h"
 #include "refresh/recorded_run.h"
+#include "refresh/standing_warnings.h"
 #include "refresh/upload_source.h"
 #include "store/open_connection.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
 namespace {
 
-// `thoroughly` reads it through, which checks the checksum of every page.
-std::shared_ptr<StoredTable> open_stored(const std::string& path, const Manifest& manifest, bool thoroughly) {
-  try {
-    auto table = std::make_shared<StoredTable>(path, manifest);
-    if (thoroughly) TableFile(path).read(0, manifest.rows(), [](const auto& /*batch*/) {});
-    if (table->file.rows() == manifest.rows() && table->file.columns().size() == manifest.columns.size()) return table;
-  } catch (const Error& error) {
-    fail_damaged_snapshot(fmt::format("the snapshot cannot be used ({})", error.what()));
-  }
-  fail_damaged_snapshot(fmt::format("the snapshot {} is not the one that its manifest describes", path));
-}
-
-std::string fetch_stored(const Work& work, const std::string& name) {
-  return stored_file(work.home, work.datasource, name, work.request.effort.stop);
-}
-
 void load_previous(Work& work) {
   if (work.datasource.version == 0) return;
-  const Version current = History(work.home.catalog(), work.datasource).version(work.datasource.version);
-  work.previous = read_manifest(fetch_stored(work, work.datasource.manifest));
-  work.snapshot = open_stored(fetch_stored(work, current.snapshot), work.previous, work.request.full);
+  const std::stop_token& stop = work.request.effort.stop;
+  // The manifest first: it says whether the snapshot can be done without.
+  work.previous = read_manifest(stored_file(work.home, work.datasource, work.datasource.manifest, stop));
+  const Snapshot snapshot(work.home, work.datasource, work.datasource.version, stop);
+  work.snapshot = std::make_shared<StoredTable>(snapshot.path(), work.previous);
   if (work.previous.connection_id == work.datasource.connection_id) return;
   for (KnownFile& file : work.previous.files) file.foreign = true;
 }
@@ -95,6 +85,7 @@ Assembled import_table(Work& work) {
   const Intake intake = take_source(work);
   Plan plan = make_plan(work, intake);
   fail_if_all_wait(intake, plan);
+  report_lost_files(work, intake, plan);
   Assembled assembled = assemble(work, std::move(plan));
   assembled.manifest.tab_id = intake.tab_id;
   return assembled;
@@ -105,6 +96,7 @@ Assembled build_table(Work& work) {
   if (is_flow(work.datasource)) load_previous_or_start_over(work);
   Assembled assembled = is_flow(work.datasource) ? compute_flow(work) : import_table(work);
   append(work.report.run.findings, assembled.manifest.findings);
+  append(work.report.run.findings, assembled.manifest.key_findings);
   check_schema(work, assembled.manifest.columns);
   enforce_contract(work, assembled, work.request.accept);
   return assembled;
@@ -156,6 +148,7 @@ std::optional<Failure> any_failure(const RunReport& report) {
 void refresh(RecordedRun& run) {
   run.publish([](Work& work) {
     Assembled assembled = build_table(work);
+    note_standing_warnings(work, work.report.run.findings, assembled.manifest);
     assembled.manifest.reported = sort_findings(work);
     Publication publication = save(work, assembled);
     publication.last_refresh = work.now();
@@ -180,9 +173,10 @@ RunReport check(Home& home, const Datasource& datasource, const RunRequest& requ
 
 void rollback(RecordedRun& run, std::int64_t version) {
   run.publish([&](Work& work) {
-    const Version old = History(work.home.catalog(), work.datasource).version(version);
-    const Manifest manifest = read_manifest(fetch_stored(work, old.manifest));
-    open_stored(fetch_stored(work, old.snapshot), manifest, true);
+    const Snapshot snapshot(work.home, work.datasource, version, work.request.effort.stop);
+    const Version& old = snapshot.version();
+    const Manifest manifest =
+        read_manifest(stored_file(work.home, work.datasource, old.manifest, work.request.effort.stop));
     if (work.datasource.settings.contains("schedule")) {
       work.add(make_notice("schedule_paused", "the schedule is paused, so that it does not undo the rollback.",
                            "Refresh by hand once the files are right, and it resumes."));
@@ -195,7 +189,8 @@ void rollback(RecordedRun& run, std::int64_t version) {
                        .manifest = old.manifest,
                        .last_refresh = old.last_refresh,
                        .schedule_paused = true,
-                       .files = used_files(manifest)};
+                       .files = used_files(manifest),
+                       .warnings = manifest.warnings};
   });
 }
 
@@ -206,16 +201,21 @@ void forget(RecordedRun& run, const std::string& file) {
     const std::size_t forgotten = file_to_forget(work, file);
     // The other rows stay just as they are, whatever has been set since they were read.
     work.settings.reading.origin_columns = work.previous.origin_columns;
-    Assembled assembled = assemble(work, plan_without(work, forgotten));
+    work.settings.keys = work.previous.keys;
+    Plan plan = plan_without(work, forgotten);
+    if (!work.previous.key_findings.empty()) plan.key_findings = check_keys(work, plan.files, plan.pieces);
+    Assembled assembled = assemble(work, std::move(plan));
     Manifest& manifest = assembled.manifest;
     manifest.source = work.previous.source;
     manifest.rules = work.previous.rules;
     manifest.shaping = work.previous.shaping;
     manifest.keeps_old_rows = work.previous.keeps_old_rows;
+    manifest.keys = work.previous.keys;
     manifest.tab_id = work.previous.tab_id;
     manifest.reported = work.previous.reported;
     check_schema(work, manifest.columns);
     enforce_contract(work, assembled, /*accepts_drop=*/true);
+    note_standing_warnings(work, warnings_after_forget(work, manifest, work.previous.files[forgotten].path), manifest);
     if (const KnownFile& known = work.previous.files[forgotten]; known.state != FileState::retained) {
       work.add(make_notice("file_still_matches", "the last refresh found this file, so the next may read it as new.",
                            "To keep it out, remove it or list it in exclude.", {.file = known.path}));

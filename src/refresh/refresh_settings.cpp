@@ -42,6 +42,10 @@ bool RefreshSettings::is_origin_column(std::string_view name) const { return hol
 
 bool RefreshSettings::has_key(std::string_view name) const { return holds_name(keys, name); }
 
+bool RefreshSettings::has_data_key() const {
+  return std::ranges::any_of(keys, [&](const std::string& key) { return !is_origin_column(key); });
+}
+
 // The extension can decide the delimiter.
 std::string RefreshSettings::rules_for(std::string_view path) const {
   return Digest().add(reading.for_file(path).fingerprint).add(is_google ? "" : file_extension(path)).hex();
@@ -66,6 +70,7 @@ RefreshSettings parse_refresh_settings(const Datasource& datasource) {
   settings.refuse_missing_files = given.value("missing_files", "") == "fail";
   settings.lookback = given.value("lookback_seconds", 0) * kSecond;
   settings.settle = given.value("settle_seconds", 0) * kSecond;
+  settings.awaits_writers = given.value("settle_seconds", 1) != 0;
   settings.source = source_hash(datasource);
   settings.shaping = shaping_settings(given);
   return settings;

@@ -24,11 +24,16 @@ struct RefreshSettings {
   bool refuse_missing_files = false;
   Micros lookback = 0;
   Micros settle = 0;
-  std::string source;  // A hash of the connection's ID and the settings that only --repoint changes.
-  Json shaping;        // The declared settings that decide which rows and columns a file gives.
+  bool awaits_writers = true;  // Off only for settle_seconds: 0.
+  std::string source;          // A hash of the connection's ID and the settings that only --repoint changes.
+  Json shaping;                // The declared settings that decide which rows and columns a file gives.
 
   bool is_origin_column(std::string_view name) const;
   bool has_key(std::string_view name) const;
+  // Whether no two files can bring the same key.
+  bool is_keyed_by_file() const { return has_key("_file") || has_key("_file_id"); }
+  // Whether rows of one sheet can differ in their key.
+  bool has_data_key() const;
   // Differs whenever the same bytes at `path` could give other rows.
   std::string rules_for(std::string_view path) const;
 };

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -8,19 +9,64 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "refresh/intake.h"
+#include "refresh/row_hashes.h"
 #include "table/read_table.h"
 
 namespace sheaf {
 namespace {
 
+// Hashes the rows of a file that the table does not have, which other files have replaced, as they are read again.
+class ReplacedRowsFinder {
+ public:
+  ReplacedRowsFinder(const Work& work, const Sighting& file, std::vector<const Slice*> in_table)
+      : work_(work), file_(file), in_table_(std::move(in_table)) {}
+
+  void begin(const std::string& sheet, const std::vector<PartColumn>& columns) {
+    hasher_.emplace(work_.settings, columns,
+                    Origin{file_.item.path, file_.item.id, file_.item.modified_at, file_.parameters}, sheet, 0);
+    columns_ = names_hash(columns);
+    found_ = ended_;
+    const auto slice = std::ranges::find(in_table_, sheet, [](const Slice* each) { return each->part.sheet; });
+    kept_ = slice == in_table_.end() ? RowNumbers() : (*slice)->part.rows;
+  }
+
+  void write(const Batch& batch) {
+    const std::vector<RowNumbers::Run>& kept = kept_.runs();
+    hasher_.value().hash(batch, true, [&](const HashedRow& row) {
+      const auto after = std::ranges::upper_bound(kept, row.number, {}, &RowNumbers::Run::first);
+      if (after == kept.begin() || row.number >= after[-1].first + after[-1].count) found_.add(row, columns_);
+    });
+  }
+
+  void end() { ended_ = found_; }
+  void add_to(ReplacedRows& replaced) const { ended_.add_to(replaced); }
+
+ private:
+  const Work& work_;
+  const Sighting& file_;
+  std::vector<const Slice*> in_table_;
+  std::optional<RowHasher> hasher_;
+  std::uint64_t columns_ = 0;
+  RowNumbers kept_;
+  ReplacedRowsCollector found_;  // With the rows of the sheet under way, which may yet be void.
+  ReplacedRowsCollector ended_;
+};
+
 // Passes a file's parts on, and notes what its Reading needs.
 class ObservingSink final : public PartSink {
  public:
-  explicit ObservingSink(PartSink& next) : next_(next) {}
+  ObservingSink(PartSink& next, std::optional<ReplacedRowsFinder>& finder) : next_(next), finder_(finder) {}
 
-  void begin(const std::string& sheet, const std::vector<PartColumn>& columns) override { next_.begin(sheet, columns); }
-  void write(Batch batch) override { next_.write(std::move(batch)); }
+  void begin(const std::string& sheet, const std::vector<PartColumn>& columns) override {
+    if (finder_) finder_->begin(sheet, columns);
+    next_.begin(sheet, columns);
+  }
+  void write(Batch batch) override {
+    if (finder_) finder_->write(batch);
+    next_.write(std::move(batch));
+  }
   void end(Part part) override {
+    if (finder_) finder_->end();
     parts_.push_back(part);
     next_.end(std::move(part));
   }
@@ -29,10 +75,11 @@ class ObservingSink final : public PartSink {
 
  private:
   PartSink& next_;
+  std::optional<ReplacedRowsFinder>& finder_;
   std::vector<Part> parts_;
 };
 
-// Without its key column, a file's rows would replace all those whose key is null.
+// Without its key column, a file's rows could never be replaced.
 void require_key_columns(const RefreshSettings& settings, const Part& part, const std::string& path) {
   std::vector<std::string> names;
   names.reserve(part.columns.size());
@@ -56,17 +103,32 @@ Reading describe_reading(const Work& work, const Item& item, std::string content
   return reading;
 }
 
-// Tells the content that an append mode has no use for. It is left out at once, since its types need not agree with
-// those of the other files any more.
+// Knows which content an append mode has already applied. Such a file's rows are left out as soon as it is read, since
+// their types need not agree with those of the other files any more.
 class AppliedContent {
  public:
-  explicit AppliedContent(const Work& work) : work_(work) {
+  explicit AppliedContent(const Work& work) : work_(work), in_table_(work.previous.files.size()) {
     const std::vector<KnownFile>& known = work.previous.files;
-    std::vector<bool> is_in_table(known.size());
-    for (const Slice& slice : work.previous.slices) is_in_table[slice.file] = is_in_table[slice.file] || slice.latest;
-    for (std::size_t i = 0; i < known.size(); ++i) {
-      if (known[i].reading && !is_in_table[i]) replaced_.insert({known[i].reading->digest, known[i].reading->content});
+    for (const Slice& slice : work.previous.slices) {
+      if (slice.latest) in_table_[slice.file].push_back(&slice);
     }
+    for (std::size_t i = 0; i < known.size(); ++i) {
+      if (known[i].reading && in_table_[i].empty()) {
+        replaced_.insert({known[i].reading->digest, known[i].reading->content});
+      }
+    }
+  }
+
+  // For a file that has lost rows, and whose hashes of them were made under other rules or not at all.
+  std::optional<ReplacedRowsFinder> finder_for(const Sighting& file) const {
+    if (!work_.replaces_by_key() || !work_.settings.has_data_key() || !file.known) return std::nullopt;
+    const KnownFile& known = work_.previous.files[*file.known];
+    if (!known.reading) return std::nullopt;
+    std::int64_t lost = known.reading->rows;
+    for (const Slice* slice : in_table_[*file.known]) lost -= slice->part.rows.size();
+    const bool is_current = known.reading->rules == work_.settings.rules_for(file.item.path);
+    if (lost == 0 || (is_current && known.replaced.rows == lost)) return std::nullopt;
+    return ReplacedRowsFinder(work_, file, in_table_[*file.known]);
   }
 
   bool includes(const Sighting& file) const {
@@ -79,14 +141,16 @@ class AppliedContent {
 
  private:
   const Work& work_;
-  std::set<std::string> replaced_;  // The digests of the files whose rows have all been replaced.
+  std::vector<std::vector<const Slice*>> in_table_;  // For each known file, the slices of its last reading.
+  std::set<std::string> replaced_;                   // The digests of the files whose rows have all been replaced.
 };
 
-// False if the parts that `input` got are not wanted.
+// Reads one file into `input`, and sets its outcome. Returns false if its rows are to be left out.
 bool stage_file(const Work& work, const AppliedContent& applied, Sighting& file,
                 const std::function<std::optional<std::string>(PartSink&)>& read, StackInput& input) {
   input.set_origin({file.item.path, file.item.id, file.item.modified_at, file.parameters});
-  ObservingSink sink(input);
+  std::optional<ReplacedRowsFinder> finder = applied.finder_for(file);
+  ObservingSink sink(input, finder);
   try {
     std::optional<std::string> content = read(sink);
     if (!is_utf8(file.item.path)) {
@@ -96,6 +160,8 @@ bool stage_file(const Work& work, const AppliedContent& applied, Sighting& file,
     file.outcome = content ? Sighting::Outcome::read : Sighting::Outcome::unsteady;
     if (!content) return false;
     file.reading = describe_reading(work, file.item, std::move(*content), sink.parts());
+    file.replaced = {};
+    if (finder) finder->add_to(file.replaced);
     if (applied.includes(file)) return false;
     if (work.settings.mode == Mode::append_by_key) {
       for (const Part& part : sink.parts()) require_key_columns(work.settings, part, file.item.path);

@@ -2,13 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
-#include <unordered_map>
 
 #include "base/digest.h"
 #include "base/text.h"
 #include "refresh/downloads.h"
 #include "refresh/intake.h"
+#include "sources/unfinished_file.h"
 #include "table/read_table.h"
 
 namespace sheaf {
@@ -16,14 +17,23 @@ namespace {
 
 using Outcome = Sighting::Outcome;
 
-std::string digest_of_bytes(const File& file) {
-  Digest digest;
-  char buffer[64 << 10];
-  std::int64_t offset = 0;
-  while (const std::size_t count = file.read_at(offset, buffer)) {
-    digest.add_bytes(buffer, count);
+void add_bytes(Digest& digest, const File& file, std::int64_t offset, std::int64_t end) {
+  std::array<char, 64 << 10> buffer;
+  while (const std::size_t count =
+             file.read_at(offset, std::span(buffer).first(std::min(std::ssize(buffer), end - offset)))) {
+    digest.add_bytes(buffer.data(), count);
     offset += static_cast<std::int64_t>(count);
   }
+}
+
+// Gives the digest of the file's bytes, and notes on the way whether it has only grown.
+std::string digest_content(const Work& work, Sighting& sighting, const File& file) {
+  const std::optional<Reading> applied = sighting.known ? work.previous.files[*sighting.known].reading : std::nullopt;
+  const std::int64_t old_size = applied ? std::min(applied->size, file.size()) : 0;
+  Digest digest;
+  add_bytes(digest, file, 0, old_size);
+  sighting.has_grown = old_size > 0 && digest.hex() == applied->content && has_line_break(file, old_size - 1);
+  add_bytes(digest, file, old_size, file.size());
   return digest.hex();
 }
 
@@ -45,7 +55,7 @@ bool is_doubted(const Work& work, const Item& item) {
          (work.settings.lookback > 0 && last && item.modified_at >= *last - work.settings.lookback);
 }
 
-// Otherwise, it sets the file's outcome.
+// Returns true if the file must be read. If not, records why: it is unchanged, still broken, or too recent.
 bool needs_reading(const Work& work, Sighting& file) {
   const Item& item = file.item;
   // A time far ahead is a wrong clock, and no sign of writing.
@@ -71,17 +81,22 @@ bool needs_reading(const Work& work, Sighting& file) {
   return false;
 }
 
-// Gives those that changed or went meanwhile. Their rows and errors are void.
+// Reads the files, and returns those that changed or went meanwhile, whose rows and errors it has dropped.
 std::vector<Sighting*> read_once(const Work& work, FileStore& store, const std::vector<Sighting*>& files) {
   const std::stop_token& stop = work.request.effort.stop;
   std::vector<Item> items;
   items.reserve(files.size());
   for (const Sighting* file : files) items.push_back(file->item);
+  std::vector<char> is_being_written(files.size());
   Downloads downloads(store, items, work.scratch_folder, stop);
   stage_files(work, files, [&](std::size_t index, PartSink& sink, const Effort& effort) -> std::optional<std::string> {
     std::optional<File> file = downloads.take(index);
     if (!file) return std::nullopt;
-    std::string content = digest_of_bytes(*file);
+    if (work.settings.awaits_writers && is_unfinished(store, items[index], *file, work.home.clock(), effort.stop)) {
+      is_being_written[index] = 1;
+      return std::nullopt;
+    }
+    std::string content = digest_content(work, *files[index], *file);
     const std::string& path = items[index].path;
     read_file(std::move(*file), path, work.settings.reading.for_file(path), sink, effort);
     return content;
@@ -90,6 +105,11 @@ std::vector<Sighting*> read_once(const Work& work, FileStore& store, const std::
   std::vector<Sighting*> unsteady;
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (files[i]->outcome != Outcome::unsteady && tags[i] == items[i].tag) continue;
+    if (is_being_written[i] != 0 && tags[i] == items[i].tag) {
+      defer(*files[i], "it is still being written.",
+            "A later refresh will take it. If the file is complete as it stands, set settle_seconds: 0.");
+      continue;
+    }
     files[i]->outcome = Outcome::unsteady;
     files[i]->pieces.clear();
     files[i]->errors.clear();
@@ -127,41 +147,6 @@ void read_changed_files(const Work& work, FileStore& store, Intake& intake) {
   std::erase_if(intake.files, [](const Sighting& file) { return file.outcome == Outcome::unsteady; });
 }
 
-// Without IDs, a renamed file is known by its content: a path has newly got what another has just lost.
-void recognise_renames(const Work& work, FileStore& store, Intake& intake) {
-  const std::vector<KnownFile>& known = work.previous.files;
-  std::vector<Sighting*> sighting_of(known.size());
-  std::vector<Sighting*> changed;
-  for (Sighting& file : intake.files) {
-    const bool is_same = file.outcome == Outcome::unchanged || has_applied_content(work, file);
-    if (file.known) sighting_of[*file.known] = &file;
-    if (!is_same) changed.push_back(&file);
-  }
-  std::unordered_multimap<std::string_view, std::size_t> by_content;
-  for (std::size_t i = 0; i < known.size(); ++i) {
-    if (!known[i].reading || known[i].reading->rows == 0 || (store.has_lasting_ids() && !known[i].foreign)) continue;
-    by_content.insert({{known[i].reading->digest, i}, {known[i].reading->content, i}});
-  }
-  std::vector<bool> is_taken(known.size());
-  const auto has_left = [&](std::size_t i) {
-    if (sighting_of[i]) return std::ranges::binary_search(changed, sighting_of[i]);
-    return known[i].foreign || !store.describe(known[i].id, work.request.effort.stop);
-  };
-  for (Sighting* file : changed) {
-    if (file->outcome != Outcome::read) continue;
-    std::optional<std::size_t> source;
-    for (const std::string* digest : {&file->reading.digest, &file->reading.content}) {
-      for (auto [at, end] = by_content.equal_range(*digest); at != end; ++at) {
-        if (!is_taken[at->second] && (!source || at->second < *source) && has_left(at->second)) source = at->second;
-      }
-    }
-    if (!source) continue;
-    is_taken[*source] = true;
-    if (sighting_of[*source] && sighting_of[*source]->known == source) sighting_of[*source]->known.reset();
-    file->known = source;
-  }
-}
-
 // Reads again the files whose rows were left out as an old file's, and that are no rename of it.
 void read_copies(const Work& work, FileStore& store, Intake& intake) {
   std::vector<Sighting*> copies;
@@ -182,6 +167,7 @@ Intake take_files(const Work& work, FileStore& store) {
     read_copies(work, store, intake);
   }
   conclude_intake(work, intake);
+  if (work.keeps_old_rows()) refuse_edited_renames(work, store, intake);
   return intake;
 }
 

@@ -6,10 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "refresh/manifest.h"
+#include "base/error.h"
 #include "refresh/piece.h"
 #include "refresh/refresh.h"
 #include "refresh/refresh_settings.h"
+#include "store/manifest.h"
 
 namespace sheaf {
 
@@ -27,6 +28,19 @@ struct Work {
   Micros now() const { return report.run.started_at; }
   void add(Finding finding) const { report.run.findings.push_back(std::move(finding)); }
   bool keeps_old_rows() const { return settings.mode != Mode::snapshot; }
+  bool replaces_by_key() const { return settings.mode == Mode::append_by_key; }
+  // Whether `doubt` was accepted, for this run or in accept_findings.
+  bool accepts(Finding doubt) const {
+    doubt.severity = Severity::warning;
+    Findings left = {std::move(doubt)};
+    ReadSettings{.accept_findings = settings.accepted}.drop_accepted(left);
+    return request.accept || left.empty();
+  }
+  // For a table that may be wrong, where only a person can tell. `label` words the fix that goes on all the same.
+  void refuse_unless_accepted(Finding doubt, std::string label) const {
+    if (accepts(doubt)) return;
+    throw Error(Failure::refused, std::move(doubt).with_fix(std::move(label), {{"accept", true}}, FixScope::request));
+  }
   bool has_same_source() const { return previous.source == settings.source; }
   void show(const std::string& label, std::size_t done = 0, std::size_t total = 0) const {
     if (request.progress) request.progress(label, static_cast<std::int64_t>(done), static_cast<std::int64_t>(total));

@@ -30,6 +30,15 @@ class FileStore {
   virtual ~FileStore() = default;
 
   virtual bool has_lasting_ids() const = 0;
+  // Whether a file keeps its modification time when it is renamed.
+  virtual bool renaming_keeps_time() const { return true; }
+  // Whether a file can be seen before its writer has finished, as on a disk. Object stores show only whole files.
+  virtual bool shows_unfinished_files() const { return false; }
+  // False where the store cannot tell.
+  virtual bool is_open_for_writing(const Item& /*file*/) { return false; }
+  // Whether `path` is a link that leads nowhere. A listing leaves those out.
+  virtual bool is_broken_link(const std::string& /*path*/, const std::stop_token& /*stop*/) { return false; }
+
   // How many requests are worth having under way at once.
   virtual unsigned concurrency() const = 0;
   // What its top folder is called, if anything.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "base/glob.h"
@@ -213,6 +214,28 @@ std::vector<Expansion> expand_path(const Json& settings, Micros now, std::option
     expansions.push_back(expand_chosen(pieces, variables, built_in));
   } while (choose_next(variables));
   return expansions;
+}
+
+std::vector<Expansion> missed_expansions(const Json& settings, Micros now, Micros last_refresh) {
+  const std::string path = settings.value("path", "");
+  if (!path.contains('{')) return {};
+  // Every built-in name but `now` changes at midnight, and half a day misses no date when the clocks change.
+  const bool follows_clock = path.contains("now") || json_line(settings.value("variables", Json())).contains("now");
+  const Micros step = follows_clock ? kHour : kDay / 2;
+  std::set<std::string> seen;
+  for (const Expansion& current : expand_path(settings, now, last_refresh)) seen.insert(current.pattern);
+  std::vector<Expansion> missed;
+  for (Micros moment = last_refresh; moment < now; moment += step) {
+    try {
+      for (Expansion& then : expand_path(settings, moment, last_refresh)) {
+        if (seen.insert(then.pattern).second) missed.push_back(std::move(then));
+      }
+    } catch (const Error& error) {
+      if (error.findings().front().code != "empty_range") throw;
+    }
+    limits().files.check(std::ssize(missed), "the number of paths to catch up on");
+  }
+  return missed;
 }
 
 }  // namespace sheaf

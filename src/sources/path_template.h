@@ -32,4 +32,7 @@ std::vector<std::string> variable_names(const Json& settings);
 // Every combination, so at least one. `last_refresh` is the start of the last successful run, if there was one.
 std::vector<Expansion> expand_path(const Json& settings, Micros now, std::optional<Micros> last_refresh);
 
+// What the path stood for at some time from `last_refresh` until now, and no longer does. The oldest comes first.
+std::vector<Expansion> missed_expansions(const Json& settings, Micros now, Micros last_refresh);
+
 }  // namespace sheaf

@@ -20,7 +20,7 @@ constexpr std::ptrdiff_t kKeptFindings = 200;
 constexpr std::array kStatusNames = {"running", "succeeded", "unchanged", "failed", "refused", "cancelled"};
 
 constexpr std::string_view kSelectVersions =
-    "SELECT number, run, created_at, row_count, column_list, snapshot, manifest, last_refresh, datasource_id "
+    "SELECT number, run, created_at, row_count, column_list, snapshot, manifest, last_refresh, checksum, datasource_id "
     "FROM versions";
 constexpr std::string_view kSelectRuns =
     "SELECT id, number, action, actor, status, retry, started_at, finished_at, version, row_count, file_counts, "
@@ -45,7 +45,8 @@ Version to_version(const SqlRow& row) {
           columns_from_json(Json::parse(row.text(4))),
           row.text(5),
           row.text(6),
-          parse_integer(row.text(7))};
+          parse_integer(row.text(7)),
+          row.text(8)};
 }
 
 FileCounts to_file_counts(const Json& json) {
@@ -263,9 +264,9 @@ void History::record_used_files(const Run& run, std::vector<UsedFile> files) {
 void History::add_version(const Version& version) {
   database_.run(
       "INSERT INTO versions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, "
-      "(SELECT snapshot FROM versions WHERE datasource_id = $1 AND number = $2 - 1))",
+      "(SELECT snapshot FROM versions WHERE datasource_id = $1 AND number = $2 - 1), $10)",
       {id_, version.number, version.run, version.created_at, version.rows, json_line(columns_to_json(version.columns)),
-       version.snapshot, version.manifest, nullable(version.last_refresh)});
+       version.snapshot, version.manifest, nullable(version.last_refresh), version.checksum});
 }
 
 bool History::advance(const Datasource& base, const Datasource& next) {
@@ -280,6 +281,10 @@ bool History::advance(const Datasource& base, const Datasource& next) {
 
 void History::forget_replaced_snapshots() {
   database_.run("UPDATE versions SET replaced_snapshot = NULL WHERE datasource_id = $1", {id_});
+}
+
+void History::set_warnings(const Findings& warnings) {
+  database_.run("UPDATE datasources SET warnings = $2 WHERE id = $1", {id_, json_line(first_findings(warnings))});
 }
 
 void History::trim(std::int64_t versions) {

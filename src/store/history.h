@@ -22,6 +22,7 @@ struct Version {
   std::string snapshot;  // Names of files in the datasource's folder. A rollback shares those of the old version.
   std::string manifest;
   std::optional<Micros> last_refresh;  // The datasource's when it was made, which a rollback restores.
+  std::string checksum;                // Of the snapshot file. Empty for a version of 0.1.0.
 };
 
 enum class RunStatus { running, succeeded, unchanged, failed, refused, cancelled };
@@ -112,6 +113,8 @@ class History {
   // Writes the version, manifest, last_refresh and schedule_paused of `next`. False, and nothing is written, if the
   // datasource's settings or version are no longer those of `base`.
   bool advance(const Datasource& base, const Datasource& next);
+  // Those that stand for the table from now on: see Manifest::warnings.
+  void set_warnings(const Findings& warnings);
   // Drops all but the last `versions` versions, and the oldest runs.
   void trim(std::int64_t versions);
   // Ends the few minutes for which a snapshot stays after it has been replaced.

@@ -269,6 +269,14 @@ CREATE TABLE delivery_marks (
   PRIMARY KEY (datasource_id, target, connection_id)
 );
 CREATE INDEX audit_log_by_time ON audit_log (made_at);
+
+ALTER TABLE versions ADD COLUMN checksum TEXT NOT NULL DEFAULT '';
+
+-- The warnings that stand for the table. They start as those of the last good run that listed all its findings.
+ALTER TABLE datasources ADD COLUMN warnings TEXT NOT NULL DEFAULT '[]';
+UPDATE datasources SET warnings = COALESCE(
+  (SELECT findings FROM runs WHERE datasource_id = datasources.id AND status IN ('succeeded', 'unchanged')
+   AND known_findings = 0 ORDER BY number DESC LIMIT 1), '[]');
 )sql"};
 
 std::int64_t applied_migrations(Database& database) {

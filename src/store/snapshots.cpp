@@ -47,10 +47,6 @@ std::string stored_file(const Home& home, const Datasource& datasource, const st
   return home.storage().fetch(storage_folder(datasource), name, stop);
 }
 
-std::unique_ptr<TableFile> open_snapshot(const Home& home, const Datasource& datasource, const Version& version) {
-  return std::make_unique<TableFile>(stored_file(home, datasource, version.snapshot));
-}
-
 std::string stable_path(Home& home, const Datasource& datasource) {
   History history(home.catalog(), datasource);
   return home.storage().update_stable_path(storage_folder(datasource), [&] { return history.version().snapshot; });

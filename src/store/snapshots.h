@@ -28,9 +28,6 @@ std::string drafts_folder(const Home& home, const Datasource& datasource);
 std::string stored_file(const Home& home, const Datasource& datasource, const std::string& name,
                         const std::stop_token& stop = {});
 
-// History::version() gives a version, or says why there is none.
-std::unique_ptr<TableFile> open_snapshot(const Home& home, const Datasource& datasource, const Version& version);
-
 // The path that always holds the current snapshot. It is repaired here if a killed run left it behind. Before the
 // first version this is an Error.
 std::string stable_path(Home& home, const Datasource& datasource);

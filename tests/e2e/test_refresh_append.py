@@ -94,14 +94,20 @@ def test_an_equal_file_of_the_next_month_is_no_rename(stock, shim):
     assert stock.rows("_file") == [("03.csv",), ("04.csv",)]
 
 
-def test_keys_are_groups_in_which_null_equals_null(stock):
+def test_keys_are_groups_and_a_blank_key_is_its_own_files(stock):
     stock.set(mode="append_by_key", keys=["code"])
     stock.put("a.csv", "1,1", "1,2", ",3", "2,4")
     repeated = finding(stock.refresh(), "repeated_keys")
     assert (repeated["count"], repeated["file"]) == (1, "a.csv") and "row 2" in repeated["message"]
     stock.put("b.csv", "1.0,10", ",30", "2.5,50")
-    stock.refresh()
-    assert stock.rows() == [(2, 4, "a.csv"), (1, 10, "b.csv"), (None, 30, "b.csv"), (2.5, 50, "b.csv")]
+    assert codes(stock.refresh()) == ["blank_keys", "column_retyped", "blank_keys"]
+    assert stock.rows() == [
+        (None, 3, "a.csv"),
+        (2, 4, "a.csv"),
+        (1, 10, "b.csv"),
+        (None, 30, "b.csv"),
+        (2.5, 50, "b.csv"),
+    ]
     assert stock.refresh("--full")["status"] == "unchanged"
 
 

@@ -9,11 +9,12 @@ import json
 import os
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from program import read_parquet
 from refresh_model import Content, File, Model, NotPublished
-from refreshing import NOON
+from refreshing import NOON, at
 
 SEED = os.environ.get("SHEAF_MODEL_SEED", "1")
 STEPS = 10
@@ -40,6 +41,8 @@ class History:
         self.counter = itertools.count(1)
         self.model = Model(has_ids)
         self.is_away = False
+        self.deletes_loaded_files = mode != "snapshot" and self.random.random() < 0.25
+        self.has_loaded = False
         for path in self.random.sample(sorted(set(NAMES[:12])), 3):
             self.put(path, self.new_content())
 
@@ -69,6 +72,16 @@ class History:
         self.store.move(f"{self.name}/{path}", f"{self.name}/{target}")
         self.log.append(f"move {path} {target}")
 
+    def grow(self, path):
+        content = self.files[path].content
+        self.put(path, replace(content, rows=(*content.rows, (self.random.choice("ABCDE"), "7"))))
+
+    def edit_row(self, path):
+        rows = list(self.files[path].content.rows or [("A", "1")])
+        index = self.random.randrange(len(rows))
+        rows[index] = (rows[index][0], str(next(self.counter) + 10))
+        self.put(path, replace(self.files[path].content, rows=tuple(rows)))
+
     def toggle(self, name):
         if self.settings.pop(name, None) is None:
             self.settings[name] = TOGGLES[name]
@@ -94,6 +107,11 @@ class History:
                 lambda: self.put(path, choose([Content(0), *earlier])),
                 lambda: self.put(path, self.files[path].content),
                 lambda: (self.delete(path), self.put(path, self.new_content())),
+                lambda: self.put(other, choose([Content(0), *earlier])),
+                lambda: self.grow(path),
+                lambda: self.grow(path),
+                lambda: self.edit_row(path),
+                lambda: self.edit_row(path),
                 lambda: self.delete(path),
                 lambda: self.move(path, other),
                 lambda: self.move(path, other),
@@ -106,6 +124,10 @@ class History:
         """Some changes; and now and then the whole folder is out of reach for one run."""
         if self.is_away:
             self.store.move(f"{self.name}-away", self.name)
+        if self.deletes_loaded_files and self.has_loaded:
+            for path in sorted(self.files):
+                self.delete(path)
+            self.put(self.random.choice(NAMES[:8]), self.random.choice([self.new_content(), *self.contents[-3:]]))
         for _ in range(self.random.choice([0, 1, 1, 2, 3])):
             self.change()
         self.is_away = self.random.random() < 0.05
@@ -115,11 +137,14 @@ class History:
     def predict(self, accept):
         everywhere = {} if self.is_away else {f"{self.name}/{path}": file for path, file in self.files.items()}
         left_out = "/sub/" if "exclude" in self.settings else "/archive/"
-        files = {path: file for path, file in everywhere.items() if "/in/" in path and left_out not in path}
+        before, self.has_loaded = self.model, False
         try:
-            before, self.model = self.model, self.model.after_run(files, everywhere, self.settings, accept)
+            self.model = before.after_run(
+                everywhere, lambda path: "/in/" in path and left_out not in path, self.settings, accept
+            )
         except NotPublished:
             return {"failed", "refused"}
+        self.has_loaded = True
         return {"unchanged" if exact(before.table) == exact(self.model.table) else "succeeded"}
 
 
@@ -128,11 +153,11 @@ def exact(table):
     return table and [[(name, type(value), value) for name, value in row.items()] for row in table]
 
 
-def refresh_all(sheaf, connection, histories, home, flags=()):
+def refresh_all(sheaf, connection, histories, home, flags=(), env=None):
     """By name, each datasource's report and table."""
     document = {"connections": [connection], "datasources": [history.settings for history in histories]}
     sheaf.run("apply", sheaf.write("all.yaml", json.dumps(document)), "--home", home)
-    reports = sheaf.run("refresh", "--all", "--json", "--home", home, *flags, status=None).lines
+    reports = sheaf.run("refresh", "--all", "--json", "--home", home, *flags, status=None, env=env).lines
     ids = dict(sheaf.ask("SELECT name, id FROM datasources", home))
     results = {}
     for report in reports:
@@ -170,3 +195,46 @@ def test_random_histories(request, sheaf, mode, store, count):
             history.step()
     # The histories must keep moving, or they would show little.
     assert statuses["succeeded"] > count * STEPS / 3 and statuses["failed"] > 0 and statuses["unchanged"] > 0
+
+
+class DailyDrops:
+    """Files that are named for their day, often hold the same rows, and may grow or be deleted once loaded."""
+
+    def __init__(self, name, stock):
+        self.name, self.store, self.random = name, stock.files, random.Random(f"{SEED} {name}")
+        window = self.random.choice(["today .. today+1", "today-2 .. today+1"])
+        self.settings = {"name": name, "connection": stock.connection["name"], "variables": {"day": window}}
+        self.settings |= {"path": f"{name}/{{day:yyyy-MM-dd}}.csv"}
+        self.settings |= self.random.choice([{"mode": "append"}, {"mode": "append_by_key", "keys": ["_file"]}])
+        self.sent, self.present = {}, set()
+
+    def send(self, day):
+        """Starts the day's file, or adds a line to it."""
+        self.sent.setdefault(day, []).append(self.random.choice("AB"))
+        self.present.add(day)
+        self.store.put(f"{self.name}/{day}.csv", "code,qty\n" + "".join(f"{code},1\n" for code in self.sent[day]))
+
+    def delete_loaded(self, today):
+        for day in sorted(self.present - {today}):
+            if self.random.random() < 0.7:
+                self.present.remove(day)
+                self.store.delete(f"{self.name}/{day}.csv")
+
+
+@pytest.mark.parametrize(("store", "count"), [("stock", 12), ("shared_stock", 4)])
+def test_every_row_sent_is_loaded_once_however_long_the_runs_pause(request, sheaf, shim, store, count):
+    stock = request.getfixturevalue(store)
+    histories = [DailyDrops(f"h{number}", stock) for number in range(count)]
+    pauses, now = random.Random(SEED), NOON
+    for _ in range(STEPS):
+        days = [(now + dt.timedelta(days=day)).date() for day in range(pauses.choice([0, 1, 1, 2, 5, 9]) + 1)]
+        now += dt.timedelta(days=len(days) - 1, minutes=1)
+        for history, day in itertools.product(histories, days):
+            if day == now.date() or history.random.random() < 0.6:
+                history.send(day)
+        results = refresh_all(sheaf, stock.connection, histories, sheaf.home, env=at(shim, now))
+        for history in histories:
+            report, table = results[history.name]
+            sent = Counter((day, code) for day, codes in history.sent.items() for code in codes)
+            assert Counter((row["_param_day"], row["code"]) for row in table) == sent, (history.settings, report)
+            history.delete_loaded(now.date())

@@ -11,6 +11,7 @@
 #include "app/permissions.h"
 #include "refresh/contract/declare.h"
 #include "refresh/contract/propose.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -18,24 +19,19 @@ namespace {
 
 struct CurrentTable {
   CurrentTable(const Context& context, const Datasource& datasource, const Effort& effort)
-      : version(History(context.catalog(), datasource).version()),
-        manifest(read_manifest(stored_file(context.home(), datasource, manifest_name(datasource)))),
+      : snapshot(context.home(), datasource, 0, effort.stop),
+        manifest(snapshot.manifest()),
         rights(author_rights(context.home(), datasource)),
         subject{.home = context.home(),
                 .datasource = datasource,
-                .path = stored_file(context.home(), datasource, version.snapshot),
+                .path = snapshot.path(),
                 .manifest = manifest,
                 .now = context.home().clock().now(),
-                .rows_before = version.rows,
+                .rows_before = snapshot.version().rows,
                 .rights = rights,
                 .effort = effort} {}
 
-  // The datasource's own knows where the rows have moved since, unless a run has just published another version.
-  std::string manifest_name(const Datasource& datasource) const {
-    return datasource.version == version.number ? datasource.manifest : version.manifest;
-  }
-
-  Version version;
+  Snapshot snapshot;
   Manifest manifest;
   InputRights rights;
   contract::Subject subject;
@@ -68,8 +64,9 @@ Json verdict_json(const contract::Rule& rule, const contract::Verdict& verdict) 
 Json propose_contract(const Context& context, const std::string& name, const Effort& effort) {
   const Datasource datasource = permitted_datasource(context, name, Capability::view);
   const CurrentTable table(context, datasource, effort);
-  audit_read(context, datasource.name, fmt::format("contract proposal for version {}", table.version.number));
-  return {{"datasource", datasource.name}, {"version", table.version.number}, {"contract", propose(table.subject)}};
+  const std::int64_t version = table.snapshot.version().number;
+  audit_read(context, datasource.name, fmt::format("contract proposal for version {}", version));
+  return {{"datasource", datasource.name}, {"version", version}, {"contract", propose(table.subject)}};
 }
 
 Json check_contract(const Context& context, const std::string& name, const std::optional<Json>& draft,
@@ -89,12 +86,12 @@ Json check_contract(const Context& context, const std::string& name, const std::
     if (const auto& finding = verdicts[i].finding) findings.push_back(*finding);
     results.push_back(verdict_json(rules[i], verdicts[i]));
   }
-  audit_read(context, datasource.name, fmt::format("contract check of version {}", table.version.number));
+  audit_read(context, datasource.name, fmt::format("contract check of version {}", table.snapshot.version().number));
   const HiddenInputs hidden(context, datasource);
   hidden.hide(findings);
   hidden.hide(results);
   return {{"datasource", datasource.name},
-          {"version", table.version.number},
+          {"version", table.snapshot.version().number},
           {"status", has_error(findings) ? "failed" : "passed"},
           {"findings", findings},
           {"rules", results}};

@@ -12,10 +12,11 @@
 #include "base/text.h"
 #include "net/http.h"
 #include "refresh/cron.h"
-#include "refresh/manifest.h"
 #include "sources/test_steps.h"
 #include "sql/sandbox.h"
 #include "store/restore_state.h"
+#include "store/manifest.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 #include "store/worker_pass.h"
 
@@ -79,14 +80,10 @@ std::string examine_key(Home& home) {
   return fmt::format("{} opens {}", file.empty() ? kKeyVariable : file, count_of(survey.readable, "secret"));
 }
 
-void examine_version(Home& home, const Datasource& datasource, const Version& version, bool deep,
-                     const std::stop_token& stop) {
-  const Manifest manifest = read_manifest(stored_file(home, datasource, version.manifest, stop));
-  const TableFile table(stored_file(home, datasource, version.snapshot, stop));
-  if (table.rows() != version.rows || manifest.rows() != version.rows) {
-    fail_damaged_snapshot(fmt::format("{} does not have the rows that the catalog counts", version.snapshot));
+void examine_version(Home& home, const Datasource& datasource, const Version& version, const std::stop_token& stop) {
+  if (Snapshot(home, datasource, version.number, stop).manifest().rows() != version.rows) {
+    fail_damaged_snapshot(fmt::format("{} does not have the rows that the catalog counts", version.manifest));
   }
-  if (deep) table.read(0, table.rows(), [&](const auto& /*batch*/) { throw_if_cancelled(stop); });
 }
 
 std::string examine_tables(Home& home, bool deep, const std::stop_token& stop, Findings& findings) {
@@ -95,7 +92,7 @@ std::string examine_tables(Home& home, bool deep, const std::stop_token& stop, F
     History history(home.catalog(), datasource);
     for (const Version& version : history.versions()) {
       try {
-        examine_version(home, datasource, version, deep, stop);
+        examine_version(home, datasource, version, stop);
         ++whole;
       } catch (const Error& error) {
         if (error.failure() == Failure::cancelled || error.failure() == Failure::try_later) throw;

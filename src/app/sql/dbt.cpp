@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "refresh/flow.h"
 #include "sql/sandbox.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 #include "writers/table_writers.h"
 
@@ -122,7 +123,8 @@ DbtReport make_dbt_project(const Context& context, const DbtFileSink& sink, cons
       add_text(fmt::format("models/sheaf/{}.sql", node.name), model_sql(nodes, node.datasource, effort));
       continue;
     }
-    const auto table = open_snapshot(context.home(), node.datasource, *node.version);
+    const auto table =
+        std::make_unique<TableFile>(Snapshot(context.home(), node.datasource, node.version->number).path());
     warn_of_column_names(node, report.findings);
     warn_of_null_texts(node, *table, report.findings);
     sink(fmt::format("seeds/sheaf/{}.csv", node.name),

@@ -5,6 +5,7 @@
 #include "app/permissions.h"
 #include "base/text.h"
 #include "sql/result_table.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -16,8 +17,7 @@ QueryResult run_query(const Context& context, const QueryRequest& request, const
   std::vector<std::string> names;
   for (const std::string& table : tables_read_by(request.sql, effort)) {
     const Datasource datasource = permitted_datasource(context, table, Capability::view);
-    const Version version = History(context.catalog(), datasource).version();
-    selection.inputs.push_back({table, stored_file(context.home(), datasource, version.snapshot)});
+    selection.inputs.push_back({table, Snapshot(context.home(), datasource, 0, effort.stop).path()});
     names.push_back(datasource.name);
   }
   audit(context, "query", join(names, ", "), request.sql);

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "sql/sql_limits.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 #include "writers/table_writers.h"
 
@@ -25,9 +26,9 @@ ShownTable open_shown_table(const Context& context, const std::string& datasourc
   // The footer of a long, wide table takes longer to parse than a page does to decode.
   static Recent<TableFile> open_files(4);
   const Datasource permitted = permitted_datasource(context, datasource, Capability::view);
-  const Version found = History(context.catalog(), permitted).version(version);
-  const std::string path = stored_file(context.home(), permitted, found.snapshot);
-  return {found.number, path, open_files.get(path, [&] { return std::make_shared<TableFile>(path); })};
+  const Snapshot snapshot(context.home(), permitted, version);
+  const std::string& path = snapshot.path();
+  return {snapshot.version().number, path, open_files.get(path, [&] { return std::make_shared<TableFile>(path); })};
 }
 
 TableSql::Turn::Turn() { sql_turns.acquire(); }

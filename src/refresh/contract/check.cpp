@@ -13,6 +13,7 @@
 #include "refresh/contract/declare.h"
 #include "refresh/contract/expression.h"
 #include "refresh/contract/verdict.h"
+#include "store/snapshot.h"
 #include "store/snapshots.h"
 
 namespace sheaf::contract {
@@ -58,7 +59,7 @@ Datasource permitted_input(const Subject& subject, const std::string& name, cons
 std::string input_path(const Subject& subject, const std::string& name, const std::string& id) {
   if (id.empty()) return subject.path;
   const Datasource other = permitted_input(subject, name, id);
-  return stored_file(subject.home, other, History(subject.home.catalog(), other).version().snapshot);
+  return Snapshot(subject.home, other, 0, subject.effort.stop).path();
 }
 
 KeySet referenced_keys(const Subject& subject, const Rule& rule) {

@@ -9,8 +9,8 @@
 #include "base/effort.h"
 #include "refresh/contract/input_rights.h"
 #include "refresh/contract/rule.h"
-#include "refresh/manifest.h"
 #include "store/home.h"
+#include "store/manifest.h"
 
 namespace sheaf::contract {
 

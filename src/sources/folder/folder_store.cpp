@@ -3,11 +3,14 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <linux/magic.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <utility>
 
@@ -44,14 +47,37 @@ void wait_out_tick(const File& file, Clock& clock, const std::stop_token& stop) 
   if (age > -tick && age < tick) clock.sleep(tick - age, stop);
 }
 
+// Linux refuses a read lease on a file that a process has open for writing (fcntl(2), "Leases"). It tells only the
+// file's owner and root, and network file systems refuse leases for other reasons.
+bool has_writer(const File& file) {
+  constexpr std::uint32_t kNetworkDisks[] = {NFS_SUPER_MAGIC, CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC};
+  struct statfs disk{};
+  if (::fstatfs(file.descriptor(), &disk) != 0) return false;
+  if (std::ranges::contains(kNetworkDisks, static_cast<std::uint32_t>(disk.f_type))) return false;
+  // A writer that comes before the file is closed signals the holder. SIGURG is ignored, where SIGIO would kill.
+  ::fcntl(file.descriptor(), F_SETSIG, SIGURG);
+  return ::fcntl(file.descriptor(), F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+}
+
 class FolderStore final : public FileStore {
  public:
   // `root` has no links in it. Empty, it confines nothing.
   FolderStore(std::string root, Clock& clock) : root_(std::move(root)), clock_(clock) {}
 
   bool has_lasting_ids() const override { return false; }
+  bool shows_unfinished_files() const override { return true; }
   unsigned concurrency() const override { return available_cores(); }
   std::string top_name() const override { return std::string(file_name(root_)); }
+
+  bool is_open_for_writing(const Item& file) override {
+    const std::optional<File> opened = open_inside(file.path);
+    return opened && has_writer(*opened);
+  }
+
+  bool is_broken_link(const std::string& path, const std::stop_token& /*stop*/) override {
+    struct stat status{};
+    return ::lstat(on_disk(path).c_str(), &status) == 0 && !resolve_links(on_disk(path));
+  }
 
   std::optional<Item> find(const std::string& path, const std::stop_token& stop) override {
     if (locate(path)) return describe(path, stop);

@@ -32,6 +32,7 @@ class S3Store final : public FileStore, public FileTarget {
                 Retrier(access.shared, access.clock, retry_limits(access.person_waiting))) {}
 
   bool has_lasting_ids() const override { return false; }
+  bool renaming_keeps_time() const override { return false; }
   unsigned concurrency() const override { return concurrency_; }
   std::string top_name() const override { return std::string(file_name(parent_path(top_))); }
 

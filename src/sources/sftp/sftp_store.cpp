@@ -75,6 +75,16 @@ std::optional<Item> SftpStore::describe(const std::string& id, const std::stop_t
   return item;
 }
 
+bool SftpStore::is_broken_link(const std::string& path, const std::stop_token& stop) {
+  bool is_broken = false;
+  const auto look = [&](SftpSession& session) {
+    const auto entry = session.examine(on_server(path));
+    is_broken = entry && entry->kind == SftpEntry::Kind::link && !item_of(session, path, *entry);
+  };
+  server_->use(look, stop);
+  return is_broken;
+}
+
 std::optional<std::string> SftpStore::current_tag(const Item& file, const std::stop_token& stop) {
   const auto item = describe(file.id, stop);
   return item && !item->is_folder ? std::optional(item->tag) : std::nullopt;

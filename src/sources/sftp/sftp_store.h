@@ -17,6 +17,8 @@ class SftpStore final : public FileStore, public FileTarget {
   const std::string& root() const { return root_; }
 
   bool has_lasting_ids() const override { return false; }
+  bool shows_unfinished_files() const override { return true; }
+  bool is_broken_link(const std::string& path, const std::stop_token& stop) override;
   unsigned concurrency() const override { return concurrency_; }
   std::string top_name() const override { return std::string(file_name(root_)); }
   std::optional<Item> find(const std::string& path, const std::stop_token& stop) override;

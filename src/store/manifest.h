@@ -43,6 +43,17 @@ struct Breakage {
   bool operator==(const Breakage&) const = default;
 };
 
+// In append_by_key, the rows of a file's last reading whose keys other files have brought since. The table no longer
+// has them, so these hashes are all that can tell whether a later edit of the file touched them.
+struct ReplacedRows {
+  std::int64_t rows = 0;
+  std::uint64_t sum = 0;              // Of the rows' hashes.
+  std::uint64_t columns = 0;          // A hash of the names of their columns.
+  std::vector<std::uint64_t> groups;  // The same sum for each key. Empty if there are too many keys to list.
+
+  bool operator==(const ReplacedRows&) const = default;
+};
+
 struct KnownFile {
   std::string path;
   std::string id;
@@ -53,6 +64,7 @@ struct KnownFile {
   bool vanished = false;  // It was looked for where it should be, and is not there.
   std::string moved_to;   // Where it went then, if the store could say.
   bool foreign = false;   // It came through another connection, so its ID means nothing to this one.
+  ReplacedRows replaced;
 
   bool operator==(const KnownFile&) const = default;
 };
@@ -76,6 +88,7 @@ struct Manifest {
   Json shaping = Json::object();
   std::vector<std::string> origin_columns;
   bool keeps_old_rows = false;
+  std::vector<std::string> keys;  // In append_by_key.
   std::optional<std::int64_t> tab_id;
 
   std::string digest;
@@ -85,12 +98,19 @@ struct Manifest {
   Findings findings;                    // Of the files and their stacking.
   std::vector<std::string> reported;    // A hash of each finding of the run, in order.
   std::vector<std::string> kept_rules;  // A hash of each rule of the contract that the table keeps, in order.
+  Findings key_findings;                // Repeated and blank keys in the table.
+  // Every warning that holds for the table, accepted or not: those above, and those of the run.
+  Findings warnings;
+  // The columns that someone last asked for or accepted. A difference from them stands as a warning.
+  std::vector<Column> expected_columns;
 
   std::int64_t rows() const;
   // A flow's rows come from no cells: see compute_flow.h.
   bool is_of_flow() const { return !files.empty() && files.front().path.empty(); }
   bool operator==(const Manifest&) const = default;
 };
+
+Findings warnings_among(Findings findings);
 
 Origin origin_of(const KnownFile& file, const Slice& slice);
 

@@ -1,4 +1,4 @@
-#include "refresh/manifest.h"
+#include "store/manifest.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -6,6 +6,7 @@
 #include <array>
 #include <limits>
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "store/history.h"
@@ -13,7 +14,9 @@
 namespace sheaf {
 namespace {
 
-constexpr int kManifestFormat = 1;
+constexpr int kManifestFormat = 2;
+// The last key of the file. Its value is a digest of all the bytes before it.
+constexpr std::string_view kChecksumKey = R"(,"checksum":")";
 constexpr std::array kStateNames = {"fresh", "stale", "retained"};
 
 // Each record's fields are listed once, for both directions.
@@ -28,6 +31,10 @@ struct FieldWriter {
   void operator()(const char* key, const std::optional<Value>& value) const {
     if (value) json[key] = *value;
   }
+  template <class Value>
+  void unless_empty(const char* key, const Value& value) const {
+    if (value != Value()) json[key] = value;
+  }
 };
 
 struct FieldReader {
@@ -40,6 +47,10 @@ struct FieldReader {
   template <class Value>
   void operator()(const char* key, std::optional<Value>& value) const {
     if (json.contains(key)) value = json[key].get<Value>();
+  }
+  template <class Value>
+  void unless_empty(const char* key, Value& value) const {
+    if (json.contains(key)) (*this)(key, value);
   }
 };
 
@@ -65,6 +76,13 @@ void breakage_fields(auto& breakage, const auto& field) {
   field("warning", breakage.warning);
 }
 
+void replaced_fields(auto& replaced, const auto& field) {
+  field("rows", replaced.rows);
+  field("sum", replaced.sum);
+  field("columns", replaced.columns);
+  field("groups", replaced.groups);
+}
+
 void file_fields(auto& file, const auto& field) {
   field("path", file.path);
   field("id", file.id);
@@ -74,6 +92,7 @@ void file_fields(auto& file, const auto& field) {
   field("vanished", file.vanished);
   field("moved_to", file.moved_to);
   field("foreign", file.foreign);
+  field.unless_empty("replaced", file.replaced);
 }
 
 void slice_fields(auto& slice, const auto& field) {
@@ -98,6 +117,13 @@ void manifest_fields(auto& manifest, const auto& field) {
   field("findings", manifest.findings);
   field("reported", manifest.reported);
   field("kept_rules", manifest.kept_rules);
+  field.unless_empty("keys", manifest.keys);
+  field.unless_empty("key_findings", manifest.key_findings);
+  field.unless_empty("warnings", manifest.warnings);
+}
+
+std::string with_checksum(std::string_view open_object) {
+  return fmt::format(R"({}{}{}"}})", open_object, kChecksumKey, Digest().add(open_object).hex());
 }
 
 }  // namespace
@@ -107,6 +133,8 @@ static void to_json(Json& json, const Reading& reading) { reading_fields(reading
 static void from_json(const Json& json, Reading& reading) { reading_fields(reading, FieldReader{json}); }
 static void to_json(Json& json, const Breakage& breakage) { breakage_fields(breakage, FieldWriter{json}); }
 static void from_json(const Json& json, Breakage& breakage) { breakage_fields(breakage, FieldReader{json}); }
+static void to_json(Json& json, const ReplacedRows& replaced) { replaced_fields(replaced, FieldWriter{json}); }
+static void from_json(const Json& json, ReplacedRows& replaced) { replaced_fields(replaced, FieldReader{json}); }
 static void to_json(Json& json, const Slice& slice) { slice_fields(slice, FieldWriter{json}); }
 static void from_json(const Json& json, Slice& slice) { slice_fields(slice, FieldReader{json}); }
 
@@ -135,6 +163,11 @@ std::int64_t Manifest::rows() const {
   return slices.empty() ? 0 : slices.back().first_row + slices.back().part.rows.size();
 }
 
+Findings warnings_among(Findings findings) {
+  std::erase_if(findings, [](const Finding& finding) { return finding.severity != Severity::warning; });
+  return findings;
+}
+
 Origin origin_of(const KnownFile& file, const Slice& slice) {
   return {file.path, file.id, slice.modified_at, file.parameters};
 }
@@ -149,15 +182,21 @@ Manifest read_manifest(const std::string& path) {
   const std::string text = read_small_file(path, std::numeric_limits<std::int64_t>::max());
   try {
     const Json json = Json::parse(text);
-    if (const int format = json.at("format"); format > kManifestFormat) {
+    const int format = json.at("format");
+    if (format > kManifestFormat) {
       fail("newer_format",
            fmt::format("the manifest {} was written by a newer Sheaf: it has format {}, and this one reads up to {}.",
                        path, format, kManifestFormat),
            "Upgrade Sheaf. The table was not changed.");
     }
+    if (format != 1 && text != with_checksum(std::string_view(text).substr(0, text.rfind(kChecksumKey)))) {
+      fail_damaged_snapshot(fmt::format("the manifest {} does not match its checksum", path));
+    }
     Manifest manifest;
     manifest_fields(manifest, FieldReader{json});
     manifest.columns = columns_from_json(json.at("columns"));
+    manifest.expected_columns = columns_from_json(json.value("expected_columns", json.at("columns")));
+    if (format == 1) manifest.warnings = warnings_among(manifest.findings);
     return manifest;
   } catch (const Json::exception&) {
     fail_damaged_snapshot(fmt::format("the manifest {} is damaged", path));
@@ -167,8 +206,11 @@ Manifest read_manifest(const std::string& path) {
 void write_manifest(const Manifest& manifest, const std::string& path) {
   Json json = {{"format", kManifestFormat}, {"columns", columns_to_json(manifest.columns)}};
   manifest_fields(manifest, FieldWriter{json});
-  const File file = File::create(path, 0666);
-  file.write(json_line(json));
+  if (manifest.expected_columns != manifest.columns) {
+    json["expected_columns"] = columns_to_json(manifest.expected_columns);
+  }
+  const std::string text = json_line(json);
+  File::create(path, 0666).write(with_checksum(std::string_view(text).substr(0, text.rfind('}'))));
 }
 
 }  // namespace sheaf

@@ -1,0 +1,154 @@
+// In an append mode a renamed file must keep its rows, and a new file must add its own. Where the store has no IDs,
+// only content and times can tell the two apart.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include "base/text.h"
+#include "refresh/intake.h"
+#include "refresh/row_hashes.h"
+
+namespace sheaf {
+namespace {
+
+// How many rows of each sheet are compared to see whether two files are alike.
+constexpr std::int64_t kRowsToCompare = 10'000;
+
+// Files of two months or two depots are two files, however alike.
+bool differ_in_variable(const std::vector<Parameter>& left, const std::vector<Parameter>& right) {
+  return std::ranges::any_of(left, [&](const Parameter& one) {
+    const auto other = std::ranges::find(right, one.variable, &Parameter::variable);
+    return other != right.end() && other->type == one.type && *other != one;
+  });
+}
+
+// For a file with the content that `old` had.
+bool may_be_rename(const Work& work, const FileStore& store, const KnownFile& old, const Sighting& file) {
+  // After a change of source, the same files may have been copied to a new place, an archive among them.
+  if (old.foreign && file_name(old.path) == file_name(file.item.path)) return true;
+  if (old.state == FileState::retained || differ_in_variable(old.parameters, file.parameters)) return false;
+  if (!work.has_same_source()) return true;
+  return !store.renaming_keeps_time() || old.reading.value().modified_at == file.item.modified_at;
+}
+
+void match_by_content(const Work& work, FileStore& store, Intake& intake) {
+  const std::vector<KnownFile>& known = work.previous.files;
+  std::vector<Sighting*> sighting_of(known.size());
+  std::vector<Sighting*> changed;
+  for (Sighting& file : intake.files) {
+    if (file.known) sighting_of[*file.known] = &file;
+    if (file.outcome != Sighting::Outcome::unchanged && !has_applied_content(work, file)) changed.push_back(&file);
+  }
+  std::unordered_multimap<std::string_view, std::size_t> by_content;
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    const std::optional<Reading>& reading = known[i].reading;
+    if (!reading || reading->rows == 0 || (store.has_lasting_ids() && !known[i].foreign)) continue;
+    by_content.insert({{reading->digest, i}, {reading->content, i}});
+  }
+  std::vector<bool> is_taken(known.size());
+  const auto has_left = [&](std::size_t i) {
+    if (sighting_of[i]) return std::ranges::binary_search(changed, sighting_of[i]);
+    return known[i].foreign || !store.describe(known[i].id, work.request.effort.stop);
+  };
+  for (Sighting* file : changed) {
+    if (file->outcome != Sighting::Outcome::read) continue;
+    std::optional<std::size_t> source;
+    for (const std::string* digest : {&file->reading.digest, &file->reading.content}) {
+      for (auto [at, end] = by_content.equal_range(*digest); at != end; ++at) {
+        const std::size_t i = at->second;
+        if (is_taken[i] || (source && *source < i)) continue;
+        if (may_be_rename(work, store, known[i], *file) && has_left(i)) source = i;
+      }
+    }
+    if (!source) continue;
+    is_taken[*source] = true;
+    if (sighting_of[*source] && sighting_of[*source]->known == source) sighting_of[*source]->known.reset();
+    file->known = source;
+  }
+}
+
+void add_sample(const Work& work, const Piece& piece, std::vector<std::uint64_t>& hashes) {
+  hashes.append_range(value_hashes(piece.part_of(0, kRowsToCompare), work.request.effort.stop));
+}
+
+// The files that the last run saw and that are gone now, each with a sample of its rows' hashes.
+std::map<std::size_t, std::vector<std::uint64_t>> sample_gone_files(const Work& work, const Intake& intake) {
+  std::map<std::size_t, std::string> gone = intake.vanished;
+  for (const Sighting& file : intake.files) {
+    if (file.known) gone.erase(*file.known);
+  }
+  std::map<std::size_t, std::vector<std::uint64_t>> samples;
+  for (const Slice& slice : work.previous.slices) {
+    if (!slice.latest || !gone.contains(slice.file) || work.previous.files[slice.file].state == FileState::retained) {
+      continue;
+    }
+    add_sample(work, {slice, work.snapshot}, samples[slice.file]);
+  }
+  return samples;
+}
+
+Finding edited_rename_doubt(const std::string& old_path, const std::string& path) {
+  return make_error("possible_rename",
+                    fmt::format("this new file has most of the rows of {}, which has just gone. If it is that file, "
+                                "renamed and edited, those rows would count twice.",
+                                old_path),
+                    "If it is the same file, have the datasource forget the old one, or give it its old name for one "
+                    "refresh. If it is a new one, accept it.",
+                    {.file = path})
+      .with_fix("Always take such files as new", {{"accept_findings", {"possible_rename"}}});
+}
+
+}  // namespace
+
+void recognise_renames(const Work& work, FileStore& store, Intake& intake) {
+  match_by_content(work, store, intake);
+  for (Sighting& file : intake.files) {
+    if (!file.known) continue;
+    const KnownFile& old = work.previous.files[*file.known];
+    if (old.path == file.item.path) continue;
+    // Someone has made next month's file out of last month's. Last month's rows stay last month's.
+    if (file.outcome == Sighting::Outcome::read && !has_applied_content(work, file) &&
+        differ_in_variable(old.parameters, file.parameters)) {
+      intake.vanished[*file.known] = file.item.path;
+      file.known.reset();
+      continue;
+    }
+    work.add(make_notice("file_renamed", fmt::format("this is {} under a new name, so its rows count once.", old.path),
+                         "If they are two files, forget this one and refresh: it is then read as new.",
+                         {.file = file.item.path}));
+  }
+}
+
+void refuse_edited_renames(const Work& work, const FileStore& store, const Intake& intake) {
+  // With keys that say nothing of the file, the same rows replace themselves.
+  const bool adds_rows =
+      !work.replaces_by_key() || work.settings.is_keyed_by_file() || work.settings.has_key("_file_name");
+  const auto is_new = [](const Sighting& file) { return !file.known && !file.pieces.empty(); };
+  if (!adds_rows || store.has_lasting_ids() || std::ranges::none_of(intake.files, is_new)) return;
+  if (work.accepts(edited_rename_doubt("", ""))) return;
+  const auto gone = sample_gone_files(work, intake);
+  std::unordered_multimap<std::uint64_t, std::size_t> holders;
+  for (const auto& [known, hashes] : gone) {
+    for (const std::uint64_t hash : hashes) holders.emplace(hash, known);
+  }
+  for (const Sighting& file : intake.files) {
+    if (holders.empty() || !is_new(file)) continue;
+    std::vector<std::uint64_t> hashes;
+    for (const Piece& piece : file.pieces) add_sample(work, piece, hashes);
+    std::map<std::size_t, std::size_t> shared;
+    for (const std::uint64_t hash : std::set(hashes.begin(), hashes.end())) {
+      for (auto [at, end] = holders.equal_range(hash); at != end; ++at) ++shared[at->second];
+    }
+    for (const auto& [known, rows] : shared) {
+      const KnownFile& old = work.previous.files[known];
+      // Equal rows that were saved anew were not edited: they are another period with the same figures.
+      if (2 * rows <= gone.at(known).size() || old.reading.value().same_content(file.reading)) continue;
+      if (differ_in_variable(old.parameters, file.parameters)) continue;
+      work.refuse_unless_accepted(edited_rename_doubt(old.path, file.item.path), "It is a new file");
+    }
+  }
+}
+
+}  // namespace sheaf
