@@ -25,6 +25,14 @@ std::vector<DatasourceState> datasource_states(const Context& context, std::vect
   for (User& user : Accounts(context.catalog().database()).users()) users[user.id] = std::move(user.name);
   const Abilities abilities(context);
 
+  for (const Datasource& datasource : datasources) {
+    const auto run = runs.find(datasource.id);
+    if (run == runs.end() || run->second.status != RunStatus::running) continue;
+    mark_dead_runs(context.home(), datasource);
+    for (Run& last : History(context.catalog(), datasource).runs(1)) run->second = std::move(last);
+  }
+  std::map<std::string, Health> health = health_of(context.home(), datasources);
+
   std::vector<DatasourceState> states(datasources.size());
   for (std::size_t index = 0; index < states.size(); ++index) {
     DatasourceState& state = states[index];
@@ -33,10 +41,7 @@ std::vector<DatasourceState> datasource_states(const Context& context, std::vect
     if (!datasource.connection_id.empty()) state.declaration["connection"] = connections[datasource.connection_id];
     if (auto version = versions.extract(datasource.id)) state.version = std::move(version.mapped());
     if (auto run = runs.extract(datasource.id)) state.last_run = std::move(run.mapped());
-    if (state.last_run && state.last_run->status == RunStatus::running) {
-      mark_dead_runs(context.home(), datasource);
-      for (Run& run : History(context.catalog(), datasource).runs(1)) state.last_run = std::move(run);
-    }
+    state.health = std::move(health[datasource.id]);
     state.overdue = contract::overdue(datasource, context.home().clock().now());
     if (users.contains(datasource.author_id)) state.author = users[datasource.author_id];
     state.can = abilities.of(datasource);
@@ -51,6 +56,8 @@ void to_json(Json& json, const DatasourceState& state) {
   json["name"] = state.datasource.name;
   json["connection"] = state.declaration.value("connection", Json());
   json["status"] = state.last_run ? status_name(state.last_run->status) : "new";
+  json["health"] = health_name(state.health.state);
+  json["warnings"] = state.health.warnings.size();
   json["version"] = state.version ? Json(state.version->number) : Json();
   json["rows"] = state.version ? Json(state.version->rows) : Json();
   json["last_refresh"] = last_refresh ? Json(format_utc_timestamp(*last_refresh)) : Json();
@@ -85,7 +92,10 @@ std::vector<DatasourceState> list_datasources(const Context& context) {
 DatasourceState show_datasource(const Context& context, const std::string& name) {
   DatasourceState state = datasource_states(context, {permitted_datasource(context, name, Capability::view)}).front();
   state.declaration = datasource_declaration(context, state.datasource);
-  if (state.last_run) HiddenInputs(context, state.datasource).hide(state.last_run->findings);
+  const HiddenInputs hidden(context, state.datasource);
+  if (state.last_run) hidden.hide(state.last_run->findings);
+  hidden.hide(state.health.causes);
+  hidden.hide(state.health.warnings);
   return state;
 }
 

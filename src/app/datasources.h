@@ -10,6 +10,7 @@
 
 #include "app/change.h"
 #include "app/context.h"
+#include "app/health.h"
 #include "refresh/preview.h"
 #include "store/history.h"
 #include "writers/output_format.h"
@@ -56,6 +57,7 @@ struct DatasourceState {
   Json declaration;                // In a list, only `name` and `connection`.
   std::optional<Version> version;  // The current one.
   std::optional<Run> last_run;
+  Health health;
   std::optional<Finding> overdue;     // By a `freshness` rule of its contract.
   std::optional<std::string> author;  // Their name. Nothing if they have been removed.
   std::vector<std::string> can;       // See Abilities.

@@ -3,6 +3,7 @@
 
 #include "app/authors.h"
 #include "app/flows.h"
+#include "app/health_messages.h"
 #include "app/permissions.h"
 #include "app/run_one.h"
 #include "refresh/flow.h"
@@ -44,6 +45,8 @@ class OrderedRefresh {
       const bool has_run = asked_flows.contains(flow.id) ? refresh_asked(flow) : follows && refresh_if_due(flow);
       // A process that publishes an input meanwhile finds the flow running, and leaves it to this one.
       while (has_run && has_succeeded_ && refresh_if_due(flow)) continue;
+      // It has nothing new to read when its input has failed, but its health changes.
+      if (follows && !has_run) notify::post_changes(context_.home(), flow);
       if (has_run || follows) sources.insert(flow.id);
     }
   }

@@ -2,10 +2,10 @@
 
 #include "app/audit.h"
 #include "app/authors.h"
+#include "app/health_messages.h"
 #include "app/permissions.h"
 #include "outputs/deliver.h"
 #include "outputs/lineage.h"
-#include "outputs/notify/changes.h"
 #include "refresh/recorded_run.h"
 
 namespace sheaf {

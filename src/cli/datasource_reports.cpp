@@ -23,6 +23,13 @@ std::string state_word(const DatasourceState& state) {
   return state.last_run ? status_name(state.last_run->status) : "new";
 }
 
+std::string health_words(const Health& health) {
+  if (health.state == Health::State::warning) return count_of(std::ssize(health.warnings), "warning");
+  std::string words = health_name(health.state);
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
 void print_table(Console& console, const TableFile& table, const Json& descriptions) {
   Grid columns{.rows = {{"column", "type", descriptions.empty() ? "" : "description"}}};
   for (const Column& column : table.columns()) {
@@ -51,15 +58,21 @@ void print_state(const Invocation& call, const DatasourceState& state) {
     console.print(fmt::format("It has no table yet: run `sheaf refresh {}`.", shell_word(state.datasource.name)));
   }
 
-  if (state.overdue) console.findings({*state.overdue});
+  const Findings problems = state.health.problems();
+  console.print(fmt::format("Health: {}.", health_words(state.health)));
+  console.findings(problems, state.datasource.name);
   if (!state.last_run) return;
   console.print(
       fmt::format("Last run: {}, started at {}.", state_word(state), to_the_second(state.last_run->started_at)));
-  console.findings(state.last_run->findings, state.datasource.name);
-  print_deliveries(call, *state.last_run);
-  if (state.last_run->known_findings == 0) return;
+  Run run = *state.last_run;
+  const auto is_shown_above = [&](const Finding& finding) { return std::ranges::contains(problems, finding); };
+  std::erase_if(run.findings, is_shown_above);
+  for (Delivery& delivery : run.deliveries) std::erase_if(delivery.findings, is_shown_above);
+  console.findings(run.findings, state.datasource.name);
+  print_deliveries(call, run);
+  if (run.known_findings == 0) return;
   console.print(fmt::format("It also had {} known from earlier runs; `sheaf check {}` shows all.",
-                            count_of(state.last_run->known_findings, "finding"), shell_word(state.datasource.name)));
+                            count_of(run.known_findings, "finding"), shell_word(state.datasource.name)));
 }
 
 void print_some(Console& console, const std::string& heading, const std::vector<std::string>& items) {
@@ -78,14 +91,15 @@ void print_datasources(const Invocation& call, const std::vector<DatasourceState
     return std::vector<std::string>{
         state.datasource.name,
         state.declaration.value("connection", is_upload(state.datasource) ? "(upload)" : "(flow)"),
-        (state.last_run ? state_word(state) : "none") + (state.overdue ? ", overdue" : ""),
+        health_words(state.health),
+        state.last_run ? state_word(state) : "none",
         state.version ? std::to_string(state.version->number) : "",
         state.version ? with_thousands(state.version->rows) : "",
         refreshed ? to_the_second(*refreshed) : ""};
   };
-  print_listing(call, states, {"name", "connection", "last run", "version", "rows", "last refresh"}, row,
+  print_listing(call, states, {"name", "connection", "health", "last run", "version", "rows", "last refresh"}, row,
                 "There are no datasources yet. Make one with `sheaf datasource add` or `sheaf apply`.",
-                {false, false, false, true, true});
+                {false, false, false, false, true, true});
 }
 
 void print_datasource(const Invocation& call, const DatasourceState& state,
@@ -96,6 +110,7 @@ void print_datasource(const Invocation& call, const DatasourceState& state,
     report["schedule"] = schedule ? Json(*schedule) : Json();
     report["settings"] = state.declaration;
     report["settings"].erase("name");
+    report["problems"] = state.health.problems();
     report["findings"] = state.last_run ? state.last_run->findings : Findings();
     report["known_findings"] = state.last_run ? state.last_run->known_findings : 0;
     if (state.last_run && !state.last_run->deliveries.empty()) report["deliveries"] = state.last_run->deliveries;

@@ -19,12 +19,15 @@ prometheus::Family<prometheus::Gauge>& gauge(prometheus::Registry& registry, con
 
 void measure_datasources(prometheus::Registry& registry, const Context& context) {
   auto& rows = gauge(registry, "sheaf_datasource_rows", "Rows of the current version.");
-  auto& failing = gauge(registry, "sheaf_datasource_failing", "1 if the last run failed or was refused.");
+  auto& failing = gauge(registry, "sheaf_datasource_failing", "1 if its refresh or delivery fails or is refused.");
+  auto& healthy = gauge(registry, "sheaf_datasource_healthy", "1 if it has a table, and no problem or warning stands.");
+  auto& warnings = gauge(registry, "sheaf_datasource_warnings", "Warnings that are neither cured nor accepted.");
   auto& refreshed = gauge(registry, "sheaf_datasource_last_success_timestamp_seconds", "Start of the last good run.");
   for (const DatasourceState& state : list_datasources(context)) {
     const prometheus::Labels name = {{"datasource", state.datasource.name}};
-    const RunStatus status = state.last_run ? state.last_run->status : RunStatus::unchanged;
-    failing.Add(name).Set(status == RunStatus::failed || status == RunStatus::refused ? 1 : 0);
+    failing.Add(name).Set(state.health.state <= Health::State::undelivered && has_error(state.health.causes) ? 1 : 0);
+    healthy.Add(name).Set(state.health.state == Health::State::healthy ? 1 : 0);
+    warnings.Add(name).Set(static_cast<double>(state.health.warnings.size()));
     if (state.version) rows.Add(name).Set(static_cast<double>(state.version->rows));
     if (const auto at = state.datasource.last_refresh) refreshed.Add(name).Set(static_cast<double>(*at) / kSecond);
   }

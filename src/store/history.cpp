@@ -26,13 +26,13 @@ constexpr std::string_view kSelectRuns =
     "SELECT id, number, action, actor, status, retry, started_at, finished_at, version, row_count, file_counts, "
     "findings, known_findings, deliveries, datasource_id FROM runs";
 
-// Each datasource's row with the highest number. Its ID is the last column.
+// Each datasource's row with the highest number, of those that meet `condition`. Its ID is the last column.
 std::vector<SqlRow> latest_rows(Catalog& catalog, std::string_view select, std::string_view table,
-                                const std::vector<std::string>& ids) {
+                                const std::vector<std::string>& ids, std::string_view condition = "TRUE") {
   return catalog.database().run(
       fmt::format("{} WHERE (datasource_id, number) IN (SELECT id, (SELECT MAX(number) FROM {} "
-                  "WHERE datasource_id = datasources.id) FROM datasources WHERE id IN {})",
-                  select, table, sql_id_list(ids)));
+                  "WHERE datasource_id = datasources.id AND {}) FROM datasources WHERE id IN {})",
+                  select, table, condition, sql_id_list(ids)));
 }
 
 SqlArgument nullable(std::optional<std::int64_t> number) { return number ? SqlArgument(*number) : nullptr; }
@@ -152,6 +152,22 @@ std::map<std::string, Run> last_runs(Catalog& catalog, const std::vector<std::st
   std::map<std::string, Run> runs;
   for (const SqlRow& row : latest_rows(catalog, kSelectRuns, "runs", ids)) runs.emplace(row.values.back(), to_run(row));
   return runs;
+}
+
+std::map<std::string, Standing> standings(Catalog& catalog, const std::vector<std::string>& ids) {
+  std::map<std::string, Standing> all;
+  for (const SqlRow& row :
+       catalog.database().run("SELECT id, warnings FROM datasources WHERE id IN " + sql_id_list(ids))) {
+    all[row.text(0)].warnings = Json::parse(row.text(1)).get<Findings>();
+  }
+  for (const SqlRow& row : latest_rows(catalog, kSelectRuns, "runs", ids,
+                                       "action = 'refresh' AND status NOT IN ('running', 'cancelled')")) {
+    all[row.text(14)].last_refresh = to_run(row);
+  }
+  for (const SqlRow& row : latest_rows(catalog, kSelectRuns, "runs", ids, "deliveries <> '[]'")) {
+    all[row.text(14)].last_delivery = to_run(row);
+  }
+  return all;
 }
 
 History::History(Catalog& catalog, const Datasource& datasource)

@@ -87,6 +87,15 @@ struct UsedFile {
 std::map<std::string, Version> current_versions(Catalog& catalog, const std::vector<std::string>& ids);
 std::map<std::string, Run> last_runs(Catalog& catalog, const std::vector<std::string>& ids);
 
+// What the catalog knows of a table's health. Each part can be older than the last run.
+struct Standing {
+  Findings warnings;                 // See Manifest::warnings.
+  std::optional<Run> last_refresh;   // The last one that ran to its end: not a cancelled one.
+  std::optional<Run> last_delivery;  // The last run that tried to deliver.
+};
+
+std::map<std::string, Standing> standings(Catalog& catalog, const std::vector<std::string>& ids);
+
 class History {
  public:
   History(Catalog& catalog, const Datasource& datasource);

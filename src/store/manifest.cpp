@@ -17,7 +17,7 @@ namespace {
 constexpr int kManifestFormat = 2;
 // The last key of the file. Its value is a digest of all the bytes before it.
 constexpr std::string_view kChecksumKey = R"(,"checksum":")";
-constexpr std::array kStateNames = {"fresh", "stale", "retained"};
+constexpr std::array kFileStateNames = {"fresh", "stale", "retained"};
 
 // Each record's fields are listed once, for both directions.
 struct FieldWriter {
@@ -150,13 +150,13 @@ static void from_json(const Json& json, Parameter& parameter) {
 
 static void to_json(Json& json, const KnownFile& file) {
   file_fields(file, FieldWriter{json});
-  json["state"] = kStateNames.at(static_cast<std::size_t>(file.state));
+  json["state"] = kFileStateNames.at(static_cast<std::size_t>(file.state));
 }
 
 static void from_json(const Json& json, KnownFile& file) {
   file_fields(file, FieldReader{json});
-  const auto state = std::ranges::find(kStateNames, json.at("state").get<std::string>());
-  file.state = static_cast<FileState>(state - kStateNames.begin());
+  const auto state = std::ranges::find(kFileStateNames, json.at("state").get<std::string>());
+  file.state = static_cast<FileState>(state - kFileStateNames.begin());
 }
 
 std::int64_t Manifest::rows() const {

@@ -1,4 +1,4 @@
-"""What a user means by each change of the files, as a plain model. It knows nothing of tags, digests, caches or Parquet.
+"""What a user means by each change of the files, as a plain model. It knows no tags, digests, caches or Parquet.
 
 Every run looks at every matching file. The table is a list of batches, each some rows of one content of one file.
 """
@@ -124,7 +124,7 @@ class Model:
         self.doubts += 2 * len(lost) > len(present) + len(gone) and not is_replaced
 
     def is_renamed(self, known, file, files, everywhere):
-        """Moving a file changes neither its content nor its time, and leaves something else in its place, or nothing."""
+        """Moving a file changes neither its content nor its time, and leaves another or none in its place."""
         if not (known.was_seen and same(known.content, file.content) and known.modified == file.modified):
             return False
         if known.path in files:

@@ -97,6 +97,16 @@ def test_a_released_home_opens_and_refreshes(sheaf, site, unstarted_server, rele
 
 
 @pytest.mark.parametrize("release", RELEASES)
+def test_a_correction_made_under_a_release_is_not_undone_in_silence(sheaf, site, release):
+    """b.csv corrected B. The file that had the old value comes back with an edit of another row."""
+    copy_home(HOMES / release, sheaf.home)
+    site.library.put("b.csv", "code,qty\nB,20\nC,3\n", MADE_AT)
+    site.library.put("a.csv", "code,qty\nA,5\nB,2\n")
+    assert "keys_in_doubt" in codes(sheaf.refresh("stock", status=1))
+    assert ("B", 20) in stock_rows(sheaf)
+
+
+@pytest.mark.parametrize("release", RELEASES)
 def test_a_released_catalog_migrates_to_the_schema_of_a_new_one(sheaf, release):
     """It fails when a released migration is edited, where another should have been added."""
     copy_home(HOMES / release, sheaf.folder / "old")

@@ -3,8 +3,8 @@
 #include <functional>
 #include <utility>
 
+#include "app/health_messages.h"
 #include "app/jobs/scheduler.h"
-#include "outputs/notify/changes.h"
 #include "outputs/notify/outbox.h"
 #include "refresh/cron.h"
 #include "store/job_table.h"

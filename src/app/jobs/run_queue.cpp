@@ -10,10 +10,10 @@
 #include <thread>
 #include <utility>
 
+#include "app/health_messages.h"
 #include "app/jobs/job_process.h"
 #include "base/effort.h"
 #include "base/environment.h"
-#include "outputs/notify/changes.h"
 #include "store/job_table.h"
 #include "store/snapshots.h"
 #include "store/worker_pass.h"

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "app/datasources.h"
 #include "app/runs.h"
 #include "app/schedules.h"
@@ -15,8 +13,6 @@ Json summary_json(const Context& context, const DatasourceState& state, int firi
   Json json = state;
   json["kind"] = !datasource.connection_id.empty() ? "import" : is_flow(datasource) ? "flow" : "upload";
   json["description"] = datasource.settings.value("description", "");
-  json["warnings"] =
-      state.last_run ? std::ranges::count(state.last_run->findings, Severity::warning, &Finding::severity) : 0;
   const auto schedule = schedule_state(context.home(), datasource, firings);
   json["schedule"] = schedule ? Json(*schedule) : Json();
   return json;
@@ -38,6 +34,7 @@ Reply answer_datasource(Call& call) {
   state.declaration.erase("name");
   json["settings"] = state.declaration;
   json["columns"] = state.version ? columns_json(state.version->columns) : Json::array();
+  json["problems"] = state.health.problems();
   json["last_run"] = state.last_run ? run_json(*state.last_run) : Json();
   return json_reply(json);
 }
@@ -67,13 +64,17 @@ RouteSet datasource_routes() {
       "Datasources",
       {{"Schedule",
         "{cron: string, timezone: string, state: 'on'|'paused'|'waiting'|'off', next: time[], findings?: Finding[]}"},
+       {"Health",
+        "'schedule_off'|'failing'|'refused'|'undelivered'|'input_failing'|'overdue'|'paused'|'warning'|'new'"
+        "|'healthy'"},
        {"DatasourceSummary",
         "{name: string, kind: 'import'|'upload'|'flow', connection: string|null, description: string,"
-        " author: string|null,"
+        " author: string|null, health: Health,"
         " status: 'new'|RunStatus, version: ordinal|null, rows: count|null, last_refresh: time|null, warnings: count,"
         " overdue: boolean, schedule: Schedule|null, schedule_paused: boolean,"
         " can: ('refresh'|'read_source'|'edit'|'edit_reading')[]}"},
-       {"Datasource", "{...DatasourceSummary, settings: object, columns: Column[], last_run: Run|null}"}},
+       {"Datasource",
+        "{...DatasourceSummary, settings: object, columns: Column[], problems: Finding[], last_run: Run|null}"}},
       {{.method = "GET",
         .path = "/datasources",
         .id = "listDatasources",

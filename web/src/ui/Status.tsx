@@ -7,6 +7,7 @@ import {
   Equal,
   FileUp,
   LoaderCircle,
+  Pause,
   Table2,
   TriangleAlert,
   Workflow,
@@ -44,40 +45,30 @@ export function RunStatus({ status }: { status: Status }) {
 
 export const isGood = ({ status }: { status: Status }) => status === "succeeded" || status === "unchanged";
 
-const hasFailed = ({ status }: DatasourceSummary) => status === "failed" || status === "refused";
+const HEALTH_LOOKS: Record<DatasourceSummary["health"], [string, Tone, LucideIcon]> = {
+  schedule_off: ["Schedule off", "bad", Clock],
+  failing: ["Failed", "bad", X],
+  refused: ["Refused", "bad", Ban],
+  undelivered: ["Not delivered", "bad", X],
+  input_failing: ["Input failing", "bad", Workflow],
+  overdue: ["Overdue", "bad", Clock],
+  paused: ["Paused", "warn", Pause],
+  warning: ["Warning", "warn", TriangleAlert],
+  new: ["Not imported", "muted", CircleDashed],
+  healthy: ["Healthy", "good", Check],
+};
 
 /** Its table is not being kept current. */
-export const isAlarming = (datasource: DatasourceSummary) =>
-  hasFailed(datasource) || Boolean(datasource.overdue) || datasource.schedule?.state === "off";
+export const isAlarming = ({ health }: DatasourceSummary) => HEALTH_LOOKS[health][1] === "bad";
 
-export function DatasourceStatus({ datasource }: { datasource: DatasourceSummary }) {
-  const { status, overdue, schedule, warnings } = datasource;
-  if (!isGood(datasource)) return <RunStatus status={status} />;
-  if (overdue)
-    return (
-      <Badge tone="bad">
-        <Clock />
-        Overdue
-      </Badge>
-    );
-  if (schedule?.state === "off")
-    return (
-      <Badge tone="bad">
-        <Clock />
-        Schedule off
-      </Badge>
-    );
-  if (warnings > 0)
-    return (
-      <Badge tone="warn">
-        <TriangleAlert />
-        {countOf(warnings, "warning")}
-      </Badge>
-    );
+export const needsAttention = ({ health }: DatasourceSummary) => health !== "healthy" && health !== "new";
+
+export function DatasourceStatus({ datasource: { health, warnings } }: { datasource: DatasourceSummary }) {
+  const [label, tone, Icon] = HEALTH_LOOKS[health];
   return (
-    <Badge tone="good">
-      <Check />
-      Healthy
+    <Badge tone={tone}>
+      <Icon />
+      {health === "warning" ? countOf(warnings, "warning") : label}
     </Badge>
   );
 }

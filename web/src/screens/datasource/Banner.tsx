@@ -2,11 +2,12 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { useChange } from "../../api/client";
 import { cancelJob } from "../../api/jobs";
-import type { Job } from "../../api/types";
+import type { Datasource, Job } from "../../api/types";
 import { datasourcePage } from "../../lib/address";
-import { capitalized } from "../../lib/format";
+import { capitalized, countOf } from "../../lib/format";
 import { Button, LinkButton, Spinner } from "../../ui/Button";
 import { sentenceOf } from "../../ui/Findings";
+import { isAlarming } from "../../ui/Status";
 import type { TabProps } from "./edit";
 
 export function Progress({ job: { id, status, progress }, canCancel }: { job: Job; canCancel: boolean }) {
@@ -32,35 +33,34 @@ export function Progress({ job: { id, status, progress }, canCancel }: { job: Jo
   );
 }
 
-function troubleOf({ datasource: { last_run: run, version, schedule, overdue } }: TabProps) {
-  const toRun = { tab: "runs", run: run?.run };
-  const finding = run?.findings[0];
+function headline({ health, version, warnings }: Datasource) {
   const stays = version === null ? "" : ` Version ${version} stays.`;
-  const detail = finding && sentenceOf(finding);
-  if (run?.status === "failed") return { isError: true, title: `The last refresh failed.${stays}`, detail, to: toRun };
-  if (run?.status === "refused")
-    return { isError: true, title: `The new data was refused.${stays}`, detail, to: toRun };
-  if (run?.deliveries?.some(({ status }) => status === "failed"))
-    return { isError: true, title: "A delivery failed.", to: toRun };
-  if (schedule?.state === "off")
-    return { isError: true, title: "The schedule has switched itself off.", to: { tab: "schedule" } };
-  if (overdue)
-    return { isError: true, title: "This table is older than its contract allows.", to: { tab: "contract" } };
-  if (finding?.severity === "warning")
-    return { isError: false, title: "The last refresh has a warning.", detail, to: toRun };
-  return undefined;
+  return {
+    schedule_off: "The schedule cannot fire.",
+    failing: `The last refresh failed.${stays}`,
+    refused: `The new data was refused.${stays}`,
+    undelivered: "A destination lacks this version.",
+    input_failing: "An input is failing.",
+    overdue: "This table is overdue.",
+    paused: "This table does not refresh by itself for now.",
+    warning: `This table has ${countOf(warnings, "warning")}.`,
+    new: undefined,
+    healthy: undefined,
+  }[health];
 }
 
 export function Trouble({ datasource }: TabProps) {
-  const trouble = troubleOf({ datasource });
-  if (!trouble) return null;
+  const title = headline(datasource);
+  const [first] = datasource.problems;
+  if (!title) return null;
+  const isError = isAlarming(datasource);
   return (
-    <div className={`banner ${trouble.isError ? "error" : "warning"}`} role="status">
-      {trouble.isError ? <CircleAlert className="bad" /> : <TriangleAlert className="warn" />}
+    <div className={`banner ${isError ? "error" : "warning"}`} role="status">
+      {isError ? <CircleAlert className="bad" /> : <TriangleAlert className="warn" />}
       <span className="truncate grow">
-        <strong>{trouble.title}</strong> {trouble.detail}
+        <strong>{title}</strong> {first && sentenceOf(first)}
       </span>
-      <LinkButton href={datasourcePage(datasource.name, trouble.to)}>See why</LinkButton>
+      <LinkButton href={datasourcePage(datasource.name, { tab: "problems" })}>See why</LinkButton>
     </div>
   );
 }

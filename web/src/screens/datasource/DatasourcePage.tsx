@@ -22,6 +22,7 @@ import { DestinationsTab } from "./DestinationsTab";
 import type { TabProps } from "./edit";
 import { FilesTab } from "./FilesTab";
 import { LineageTab } from "./LineageTab";
+import { ProblemsTab } from "./ProblemsTab";
 import { RowsTab } from "./RowsTab";
 import { RunFindings } from "./RunFindings";
 import { RunsTab } from "./RunsTab";
@@ -32,6 +33,7 @@ const TABS: Record<string, ComponentType<TabProps>> = {
   rows: RowsTab,
   columns: ColumnsTab,
   files: FilesTab,
+  problems: ProblemsTab,
   runs: RunsTab,
   changes: ChangesTab,
   contract: ContractTab,
@@ -98,7 +100,10 @@ function DatasourceView({ datasource }: TabProps) {
   const report = useLastReport(name);
   const refresh = useChange((full: boolean) => startRefresh(name, { full }));
   const tabs = Object.keys(TABS).filter(
-    (tab) => !(tab === "files" && kind === "flow") && !(tab === "settings" && !can.includes("edit")),
+    (tab) =>
+      !(tab === "files" && kind === "flow") &&
+      !(tab === "settings" && !can.includes("edit")) &&
+      (tab !== "problems" || datasource.problems.length > 0 || parameters.get("tab") === tab),
   );
   const tab = tabs.find((item) => item === parameters.get("tab")) ?? "rows";
   const lacksVersion = version === null && (tab === "rows" || tab === "columns");
@@ -124,7 +129,7 @@ function DatasourceView({ datasource }: TabProps) {
           {job ? (
             <Progress key={job.id} job={job} canCancel={can.includes("refresh")} />
           ) : (
-            !lacksVersion && !parameters.has("run") && <Trouble datasource={datasource} />
+            !lacksVersion && tab !== "problems" && !parameters.has("run") && <Trouble datasource={datasource} />
           )}
         </>
       }

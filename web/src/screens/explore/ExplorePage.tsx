@@ -16,7 +16,7 @@ import { useMoveAndDelete } from "../../ui/MoveAndDelete";
 import { useName } from "../../ui/NameFields";
 import { Page, Section } from "../../ui/Page";
 import { Empty, Loaded, NotFound } from "../../ui/States";
-import { isAlarming } from "../../ui/Status";
+import { isAlarming, needsAttention } from "../../ui/Status";
 import { Table } from "../../ui/Table";
 import { DatasourceTable, NameCell } from "./DatasourceTable";
 
@@ -123,9 +123,9 @@ function Contents({ folder, search, all }: ContentsProps) {
   );
   const troubled = [
     ...datasources.filter(isAlarming),
-    ...datasources.filter((item) => !isAlarming(item) && item.warnings > 0),
+    ...datasources.filter((item) => !isAlarming(item) && needsAttention(item)),
   ];
-  const calm = datasources.filter((item) => !isAlarming(item) && item.warnings === 0);
+  const calm = datasources.filter((item) => !needsAttention(item));
 
   if (search && folders.length + connections.length + datasources.length === 0) {
     return (

@@ -1,5 +1,5 @@
-// What is worth a message. A datasource's state is worked out from the catalog and compared with the one last told, so
-// a process that dies before it can tell loses nothing: the next look finds the change.
+// Tells a datasource's channels when its health or its columns change. The state is compared with the one last told,
+// so a process that dies before it can tell loses nothing: the next look finds the change.
 #pragma once
 
 #include <string>
