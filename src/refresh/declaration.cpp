@@ -61,7 +61,7 @@ Settings refreshing_settings() {
       {.name = "schedule", .help = "When a server should refresh it, as five cron fields in its APP__TIMEZONE."},
       {.name = "notify",
        .type = name_list,
-       .help = "The channels to tell when it starts failing, is refused or overdue, loses a column, or is well again."},
+       .help = "The channels to tell when its health changes, or it loses a column."},
       destinations_setting(),
       {.name = "description", .help = "Free text about the table."},
       {.name = "column_descriptions", .type = text_map, .help = "Free text about each column, by its name."},

@@ -39,14 +39,13 @@ def test_a_warning_stands_until_it_is_cured(sheaf, stock):
     assert health(sheaf) == ("healthy", [])
 
 
-def test_rows_that_came_twice_stand_against_the_table(sheaf, stock):
-    stock.set(mode="append")
-    for qty in (1, 2):
-        stock.put("a.csv", f"A,{qty}", "B,5")
-        stock.refresh()
+def test_a_key_on_two_rows_stands_when_another_file_comes(sheaf, stock):
+    stock.set(mode="append_by_key", keys=["code"])
+    stock.put("a.csv", "A,1", "A,1")
+    stock.refresh()
     stock.put("b.csv", "C,1")
     stock.refresh()
-    assert health(sheaf) == ("warning", ["file_replaced"])
+    assert health(sheaf) == ("warning", ["repeated_keys"])
 
 
 @pytest.mark.parametrize("cure", ["accept", "revert"])

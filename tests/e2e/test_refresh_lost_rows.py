@@ -6,6 +6,7 @@ import time
 
 import pytest
 from refreshing import NOON, at, codes, finding
+from store_files import SftpFiles
 from workbooks import xlsx
 
 DAY = dt.timedelta(days=1)
@@ -205,6 +206,15 @@ def test_a_copy_that_pauses_is_never_published_cut(sheaf, stock):
         stock.files.put("a.csv", content)
         assert refresh.wait() == 0
     assert len(stock.rows()) == 9000
+
+
+def test_an_upload_to_sftp_that_stalls_is_deferred(sheaf, sshd):
+    files = SftpFiles(sshd)
+    files.put("a.csv", b"code,qty\nA,1\n")
+    files.put("b.csv", big_csv()[:65536])
+    sheaf.apply([files.connection()], [{"name": "stock", "connection": files.connection()["name"], "path": "*.csv"}])
+    report = sheaf.refresh("stock")
+    assert (finding(report, "file_deferred")["file"], report["rows"]) == ("b.csv", 1)
 
 
 @pytest.mark.parametrize(("age", "settings"), [(3600, {}), (0, {"settle_seconds": 0})])
