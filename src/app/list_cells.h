@@ -4,7 +4,7 @@
 
 #include "base/effort.h"
 #include "base/finding.h"
-#include "formats/csv_options.h"
+#include "formats/csv/options.h"
 #include "writers/byte_sink.h"
 
 namespace sheaf {

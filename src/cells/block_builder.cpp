@@ -44,6 +44,14 @@ void BlockBuilder::add_text(std::uint32_t row, std::uint32_t column, std::string
   free_text_ = free_text_.subspan(text.size());
 }
 
+void BlockBuilder::add_sum(const SumFormula& sum) {
+  Cell* cell = last_added(sum.row, sum.column);
+  // A position that is given again and again must not fill the memory.
+  if (cell == nullptr || cell->sum || block_.sums.size() >= block_.cells.size()) return;
+  cell->sum = true;
+  block_.sums.push_back(sum);
+}
+
 void BlockBuilder::keep_alive(std::shared_ptr<const void> owner) { lasting_owners_.push_back(std::move(owner)); }
 
 void BlockBuilder::finish() {
@@ -60,6 +68,10 @@ void BlockBuilder::start_row(std::uint32_t row, std::uint32_t column) {
   if (block_.cells.size() >= kBlockCells || block_text_bytes_ >= kBlockTextBytes) hand_over();
   if (block_.cells.capacity() == 0) block_.cells.reserve(kBlockCells + 256);
   block_.rows.push_back({.number = row, .first = static_cast<std::uint32_t>(block_.cells.size()), .count = 0});
+  if (described_.number == row) {
+    block_.rows.back().hidden = described_.hidden;
+    block_.rows.back().outline = described_.outline;
+  }
   row_ = row;
   next_column_ = 0;
   row_text_bytes_ = 0;

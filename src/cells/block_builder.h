@@ -34,6 +34,20 @@ class BlockBuilder {
     if (!text.empty()) add(row, column, Cell::of_text(text));
   }
 
+  // Said before the row's first cell, and needed only for a row that is hidden or grouped.
+  void describe_row(std::uint32_t row, bool hidden, std::uint32_t outline) {
+    described_ = {.number = row, .hidden = hidden, .outline = static_cast<std::uint8_t>(std::min(outline, 7U))};
+  }
+
+  // The cell that was added last, if it is at this position. A reader sets its flags through this.
+  Cell* last_added(std::uint32_t row, std::uint32_t column) {
+    const bool there = row == row_ && !block_.cells.empty() && block_.cells.back().column == column;
+    return there ? &block_.cells.back() : nullptr;
+  }
+
+  // For the cell that was added last.
+  void add_sum(const SumFormula& sum);
+
   // Every block from now on shares this owner, such as a table of shared strings.
   void keep_alive(std::shared_ptr<const void> owner);
 
@@ -51,6 +65,7 @@ class BlockBuilder {
 
   BlockSink sink_;
   CellBlock block_;
+  Row described_{};
   std::vector<std::shared_ptr<const void>> lasting_owners_;
   std::span<char> free_text_;
   std::int64_t block_text_bytes_ = 0;

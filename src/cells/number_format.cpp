@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <vector>
 
 #include "base/text.h"
+#include "cells/currency.h"
 
 namespace sheaf {
 namespace {
@@ -47,6 +49,83 @@ void erase_words(std::string& text, std::string_view word) {
   text = kept;
 }
 
+// What each section of a format code prints around the digits: `[$€-407]`, `" Dr"`, `\k\r` or a bare `$`. Pieces
+// are parted by spaces.
+std::vector<std::string> literals_by_section(std::string_view code) {
+  std::vector<std::string> sections(1);
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    const char c = code[at];
+    if (c == '"' || c == '[') {
+      const std::size_t end = std::min(code.find(c == '"' ? '"' : ']', at + 1), code.size());
+      const std::string_view inside = code.substr(at + 1, end - at - 1);
+      if (c == '"') sections.back() += inside;
+      if (c == '[' && inside.starts_with('$')) sections.back() += inside.substr(1, inside.find('-') - 1);
+      at = end;
+    } else if (c == '_' || c == '*') {
+      // The next character only takes up room.
+      for (++at; at + 1 < code.size() && (code[at + 1] & 0xC0) == 0x80;) ++at;
+      sections.back() += ' ';
+    } else if (c == '\\' && at + 1 < code.size()) {
+      sections.back() += code[++at];
+    } else if (c == ';') {
+      sections.emplace_back();
+    } else {
+      sections.back() += std::string_view("0#?,.%()-+").contains(c) ? ' ' : c;
+    }
+  }
+  return sections;
+}
+
+Shown::Side side_named(std::string_view word) {
+  if (word.ends_with('.')) word.remove_suffix(1);
+  if (equals_ascii_case(word, "dr")) return Shown::Side::debit;
+  return equals_ascii_case(word, "cr") ? Shown::Side::credit : Shown::Side::none;
+}
+
+void read_marks(std::string_view code, Shown& shown) {
+  bool for_positives = true;
+  for (const std::string& section : literals_by_section(code)) {
+    for (const std::string& piece : split(section, ' ')) {
+      const std::string_view word = trim(piece);
+      if (shown.currency == 0) shown.currency = currency_id(word);
+      const Shown::Side side = side_named(word);
+      if (side == Shown::Side::none) continue;
+      if (for_positives) shown.side = side;
+      // Where negative numbers get the other mark, the stored sign already tells debit from credit.
+      if (side != shown.side) shown.side = Shown::Side::none;
+    }
+    for_positives = false;
+  }
+}
+
+// The dashes or spaces between the zeros of a padded format, whether they are bare, escaped or in quotes.
+void read_gaps(std::string_view code, Shown& shown) {
+  code = code.substr(0, code.find(';'));
+  code.remove_prefix(code.rfind(']') + 1);
+  const std::size_t first = code.find('0');
+  if (first == std::string_view::npos) return;
+  std::uint32_t gaps = 0;
+  int digits = 0;
+  for (std::size_t at = code.rfind('0'); at > first; --at) {
+    if (code[at] == '0') ++digits;
+    if (code[at] != '-' && code[at] != ' ') continue;
+    if (digits > Shown::kGapPlaces) return;
+    gaps |= 1U << (digits - 1);
+    shown.spaced = code[at] == ' ' ? 1 : 0;
+  }
+  shown.gaps = gaps;
+}
+
+// From the significant characters of a format that shows a number.
+void read_decimals(std::string_view format, Shown& shown) {
+  const std::size_t last = format.find_last_of("0#?");
+  if (last == std::string_view::npos || format.contains("e+") || format.contains("e-") || format.contains('/')) return;
+  const std::string_view fraction = format.substr(std::min(format.find('.'), format.size()));
+  auto decimals = std::ranges::count_if(fraction, [](char c) { return c == '0' || c == '#' || c == '?'; });
+  decimals += 2 * std::ranges::count(format, '%') - 3 * std::ranges::count(format.substr(last), ',');
+  shown.set_decimals(static_cast<int>(std::clamp<std::ptrdiff_t>(decimals, -100, 100)));
+}
+
 }  // namespace
 
 NumberFormat parse_number_format(std::string_view code) {
@@ -69,7 +148,11 @@ NumberFormat parse_number_format(std::string_view code) {
   }
   const auto zeros = std::ranges::count(format, '0');
   const bool padded = zeros > 1 && format.find_first_not_of("0- ") == std::string::npos;
-  return {Shows::number, static_cast<std::uint8_t>(padded ? std::min<std::ptrdiff_t>(zeros, 255) : 0)};
+  Shown shown{.padding = padded ? std::min(static_cast<std::uint32_t>(zeros), Shown::kMostPadding) : 0};
+  if (padded) read_gaps(code, shown);
+  read_decimals(format, shown);
+  read_marks(code, shown);
+  return {Shows::number, shown};
 }
 
 // ECMA-376 part 1, 18.8.30. 27 to 36 and 50 to 58 are Chinese, Japanese and Korean; 71 to 81 are Thai.
@@ -81,7 +164,12 @@ NumberFormat builtin_number_format(std::uint32_t id) {
     return {Shows::time};
   }
   if (within(14, 17) || within(27, 36) || within(50, 58) || within(71, 74) || id == 81) return {Shows::date};
-  return {};
+  // The currency of 5 to 8, 42 and 44 is that of whoever opens the file, so the file does not say.
+  NumberFormat format;
+  if (id == 1 || id == 3 || within(5, 6) || within(37, 38) || within(41, 42)) format.shown.set_decimals(0);
+  if (id == 2 || id == 4 || within(7, 9) || within(39, 40) || within(43, 44)) format.shown.set_decimals(2);
+  if (id == 10) format.shown.set_decimals(4);
+  return format;
 }
 
 Cell temporal_cell(double serial, Shows shows, Epoch epoch) {

@@ -12,7 +12,7 @@ struct NumberFormat {
   enum class Shows : std::uint8_t { number, date, datetime, time, duration };
 
   Shows shows = Shows::number;
-  std::uint8_t padding = 0;  // 5 for 00000.
+  Shown shown{};
 
   bool operator==(const NumberFormat&) const = default;
 };
@@ -35,7 +35,7 @@ Cell temporal_cell(double serial, NumberFormat::Shows shows, Epoch epoch);
 inline Cell number_cell(double value, NumberFormat format, Epoch epoch) {
   if (format.shows != NumberFormat::Shows::number) return temporal_cell(value, format.shows, epoch);
   Cell cell = Cell::of_number(value);
-  cell.padding = format.padding;
+  cell.shown = format.shown;
   return cell;
 }
 

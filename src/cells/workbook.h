@@ -24,10 +24,12 @@ struct NamedRange {
   CellRange range;
 };
 
-// What is known of a sheet only once it has been read.
+// What a sheet says beside its cells.
 struct SheetNotes {
   std::vector<CellRange> merges;
-  Findings findings;  // Warnings and notices.
+  std::vector<CellRange> hidden_columns;  // Runs of whole columns.
+  std::vector<CellRange> totals_rows;     // Those that the definitions of its tables declare.
+  Findings findings;                      // Warnings and notices.
 };
 
 // What every format, and Google Sheets, looks like to the table rules. Failures are Errors of kind bad_file; they need
@@ -45,9 +47,22 @@ class Workbook {
   // Gives the sheet's cells to `sink`, on the calling thread. It may be called again, and then gives the same cells.
   virtual SheetNotes read(std::size_t sheet, const BlockSink& sink, const Effort& effort) = 0;
 
+  // The notes of read(), without its findings, for a caller that needs them before the rows. It costs up to a read.
+  virtual SheetNotes survey(std::size_t sheet, const Effort& effort) {
+    SheetNotes notes = read(sheet, [](const CellBlock&) { return true; }, effort);
+    notes.findings.clear();
+    return notes;
+  }
+
+  // Later reads also give each cell's indent and boldness, and each row's outline level.
+  virtual void want_looks() {}
+
   // Set for CSV alone, whose cells are all text that has yet to be typed. It has already left out the lines that
   // skip_header_lines and skip_footer_lines name; the header lines still count in the numbers of its rows.
   virtual std::optional<std::string> delimiter() const { return std::nullopt; }
+
+  // Whether numbers and dates come as text that has yet to be typed, as in a CSV file or a web page.
+  virtual bool untyped() const { return delimiter().has_value(); }
 };
 
 }  // namespace sheaf

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "table/part_digest.h"
+#include "table/rules/part_digest.h"
 
 namespace sheaf {
 namespace {

@@ -13,7 +13,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "table/arrow_result.h"
-#include "table/convert.h"
+#include "table/rules/convert.h"
 #include "table/value_text.h"
 
 namespace sheaf {

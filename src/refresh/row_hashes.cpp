@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/iso_time.h"
 #include "base/text.h"
-#include "table/convert.h"
+#include "table/rules/convert.h"
 #include "table/value_text.h"
 
 namespace sheaf {

@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "sql/sql_limits.h"
-#include "table/part_digest.h"
+#include "table/rules/part_digest.h"
 #include "table/stacking/parquet_file.h"
 
 namespace sheaf {

@@ -64,7 +64,8 @@ std::string cell_text(const Cell& cell) {
   std::string text;
   append_number(text, cell.number);
   const bool only_digits = text.find_first_not_of("0123456789") == std::string::npos;
-  if (only_digits && text.size() < cell.padding) text.insert(0, cell.padding - text.size(), '0');
+  const std::size_t padding = cell.shown.padding;
+  if (only_digits && text.size() < padding) text.insert(0, padding - text.size(), '0');
   return text;
 }
 

@@ -24,6 +24,7 @@ class FirstRows final : public Workbook {
   const std::vector<SheetInfo>& sheets() const override { return whole_.sheets(); }
   std::vector<NamedRange> named_ranges() override { return whole_.named_ranges(); }
   std::optional<std::string> delimiter() const override { return whole_.delimiter(); }
+  bool untyped() const override { return whole_.untyped(); }
   bool was_cut() const { return was_cut_; }
 
   SheetNotes read(std::size_t sheet, const BlockSink& sink, const Effort& effort) override {

@@ -22,11 +22,6 @@ CellRange take_area(Fields& fields, Biff format) {
   return biff_area(top, bottom, left, take_coordinate(fields, format));
 }
 
-CellRange without_totals(CellRange table, std::uint32_t totals_rows) {
-  table.last_row -= std::min(totals_rows, table.last_row - table.first_row);
-  return table;
-}
-
 // [MS-XLS] 2.5.198.28 and 2.5.198.85. The two top bits of a column mark it and its row as relative to the cell that
 // uses the name, which then stands for no fixed place.
 std::optional<LinkedArea> linked_area(Fields formula, Biff format) {

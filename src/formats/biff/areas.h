@@ -19,8 +19,6 @@ CellRange biff_area(std::uint32_t top, std::uint32_t bottom, std::uint32_t left,
 // [MS-XLS] 2.5.208, [MS-XLSB] 2.5.153.
 CellRange take_area(Fields& fields, Biff format);
 
-CellRange without_totals(CellRange table, std::uint32_t totals_rows);
-
 struct LinkedArea {
   std::uint16_t link = 0;  // Into the workbook's list of links to sheets.
   CellRange range;

@@ -23,10 +23,17 @@ std::string_view biff_error_text(std::uint8_t code) {
 Cell biff_error_cell(std::uint8_t code) { return Cell::of_text(biff_error_text(code), CellKind::error); }
 
 void BiffStyles::finish() {
-  for (const std::uint16_t id : format_ids_) {
+  for (const Style& style : styles_) {
+    const std::uint16_t id = style.format_id;
     const auto own = codes_.find(id);
     formats_.push_back(own != codes_.end() ? own->second : builtin_number_format(id));
   }
+}
+
+void BiffStyles::want_looks() {
+  looks_.clear();
+  for (const Style& style : styles_)
+    looks_.push_back({style.indent, style.font < bold_fonts_.size() && bold_fonts_[style.font]});
 }
 
 }  // namespace sheaf

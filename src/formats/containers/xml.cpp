@@ -158,19 +158,25 @@ std::optional<std::string_view> XmlAttributes::find_qualified(std::string_view n
   return std::nullopt;
 }
 
-bool XmlAttributes::flag(std::string_view name) const {
-  const std::string_view value = trim(text(name));
+bool is_true_in_xml(std::string_view value) {
+  if (value == "false" || value == "0") return false;
+  value = trim(value);
   return value == "1" || equals_ascii_case(value, "true");
+}
+
+std::optional<std::uint32_t> lenient_count(std::string_view value) {
+  if (value.size() == 1 && is_digit(value[0])) return value[0] - '0';
+  const auto number = parse_integer(trim(value));
+  if (!number || *number < 0 || *number > std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
+  return static_cast<std::uint32_t>(*number);
 }
 
 std::optional<std::uint32_t> XmlAttributes::count(std::string_view name) const {
   const std::string_view value = trim(text(name));
   if (value.empty()) return std::nullopt;
-  const auto number = parse_integer(value);
-  if (!number || *number < 0 || *number > std::numeric_limits<std::uint32_t>::max()) {
-    fail_damaged("it has " + in_quotes(value) + " where the number " + in_quotes(name) + " belongs");
-  }
-  return static_cast<std::uint32_t>(*number);
+  const auto number = lenient_count(value);
+  if (!number) fail_damaged("it has " + in_quotes(value) + " where the number " + in_quotes(name) + " belongs");
+  return number;
 }
 
 void parse_xml(ByteStream& stream, std::string_view part, XmlHandler& handler) {

@@ -12,6 +12,12 @@
 
 namespace sheaf {
 
+// True for "1" and "true".
+bool is_true_in_xml(std::string_view value);
+
+// For a number that no value depends on: nothing unless it is a 32-bit count.
+std::optional<std::uint32_t> lenient_count(std::string_view value);
+
 // Valid during the call that it is passed to.
 class XmlAttributes {
  public:
@@ -24,8 +30,7 @@ class XmlAttributes {
 
   // Empty when it is missing.
   std::string_view text(std::string_view name) const { return find(name).value_or(""); }
-  // True for "1" and "true".
-  bool flag(std::string_view name) const;
+  bool flag(std::string_view name) const { return is_true_in_xml(text(name)); }
   // Nothing when it is missing or empty; anything else but a 32-bit count is a damaged file.
   std::optional<std::uint32_t> count(std::string_view name) const;
 

@@ -10,7 +10,7 @@
 #include "base/file.h"
 #include "formats/csv/decoded_text.h"
 #include "formats/csv/dialect.h"
-#include "formats/csv_options.h"
+#include "formats/csv/options.h"
 
 namespace sheaf {
 

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "cells/workbook.h"
 #include "formats/csv/chunker.h"
-#include "formats/csv_options.h"
+#include "formats/csv/options.h"
 
 namespace sheaf {
 

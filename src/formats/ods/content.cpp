@@ -1,5 +1,6 @@
 #include "formats/ods/content.h"
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <utility>
@@ -15,7 +16,7 @@ namespace {
 // comments, drawings, tracked changes and linked data have paragraphs and tables of their own.
 class OdsContentHandler : public XmlHandler {
  public:
-  OdsContentHandler(OdsStyles& styles, OdsContent& content)
+  OdsContentHandler(OdsStyles& styles, LoggedBook& content)
       : styles_(styles), content_(content), sheet_(styles, content.log) {}
 
   void start(std::string_view name, const XmlAttributes& attributes) override {
@@ -31,6 +32,7 @@ class OdsContentHandler : public XmlHandler {
 
   void text(std::string_view piece) override {
     if (open_.back() == Within::paragraph) sheet_.add_text(piece);
+    if (open_.back() == Within::styles) styles_.add_text(piece);
   }
 
   void finish() {
@@ -47,7 +49,20 @@ class OdsContentHandler : public XmlHandler {
   }
 
  private:
-  enum class Within { document, styles, spreadsheet, names, sheet, group, row, cell, list, paragraph, skipped };
+  enum class Within {
+    document,
+    styles,
+    spreadsheet,
+    names,
+    sheet,
+    group,
+    row_group,
+    row,
+    cell,
+    list,
+    paragraph,
+    skipped
+  };
 
   Within enter(std::string_view name, const XmlAttributes& attributes) {
     switch (open_.back()) {
@@ -56,6 +71,7 @@ class OdsContentHandler : public XmlHandler {
       case Within::spreadsheet: return enter_spreadsheet(name, attributes);
       case Within::names: add_name(attributes); return Within::skipped;
       case Within::sheet:
+      case Within::row_group:
       case Within::group: return enter_sheet(name, attributes);
       case Within::row: return enter_row(name, attributes);
       case Within::cell:
@@ -79,7 +95,7 @@ class OdsContentHandler : public XmlHandler {
     const std::string_view title = attributes.text("name");
     // LibreOffice keeps the cells that formulas take from other files in tables named 'file:///a.ods'#Sheet1.
     if (title.starts_with('\'') && title.contains("'#")) return Within::skipped;
-    budget_.spend(sizeof(OdsSheet) + title.size());
+    budget_.spend(sizeof(LoggedSheet) + title.size());
     content_.infos.push_back({std::string(title), styles_.hides(attributes.text("style-name"))});
     sheet_.start_sheet(title);
     return Within::sheet;
@@ -87,11 +103,12 @@ class OdsContentHandler : public XmlHandler {
 
   Within enter_sheet(std::string_view name, const XmlAttributes& attributes) {
     if (name == "table-row") {
-      sheet_.start_row(attributes);
+      sheet_.start_row(attributes, std::ranges::count(open_, Within::row_group));
       return Within::row;
     }
     if (name == "table-column") sheet_.add_columns(attributes);
     if (name == "named-expressions") return Within::names;
+    if (name == "table-row-group") return Within::row_group;
     const bool groups = name.ends_with("-rows") || name.ends_with("-columns") || name.ends_with("-group");
     return groups && name.starts_with("table-") ? Within::group : Within::skipped;
   }
@@ -128,7 +145,7 @@ class OdsContentHandler : public XmlHandler {
   }
 
   OdsStyles& styles_;
-  OdsContent& content_;
+  LoggedBook& content_;
   OdsSheetBuilder sheet_;
   IndexBudget budget_;
   std::vector<Within> open_{Within::document};
@@ -138,8 +155,8 @@ class OdsContentHandler : public XmlHandler {
 
 }  // namespace
 
-OdsContent read_ods_content(ByteStream& stream, OdsStyles& styles) {
-  OdsContent content;
+LoggedBook read_ods_content(ByteStream& stream, OdsStyles& styles) {
+  LoggedBook content;
   OdsContentHandler handler(styles, content);
   parse_xml(stream, "content.xml", handler);
   handler.finish();

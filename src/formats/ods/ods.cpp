@@ -20,21 +20,15 @@ bool is_encrypted_ods(ZipArchive& zip) {
   return manifest.contains(":encryption-data") || manifest.contains("<encryption-data");
 }
 
-class OdsWorkbook : public Workbook {
+class OdsStylesHandler : public XmlHandler {
  public:
-  explicit OdsWorkbook(OdsContent content) : content_(std::move(content)) {}
+  explicit OdsStylesHandler(OdsStyles& styles) : styles_(styles) {}
 
-  const std::vector<SheetInfo>& sheets() const override { return content_.infos; }
-  std::vector<NamedRange> named_ranges() override { return content_.names; }
-
-  SheetNotes read(std::size_t sheet, const BlockSink& sink, const Effort& effort) override {
-    const OdsSheet& rows = content_.sheets.at(sheet);
-    content_.log.replay(rows.begin, rows.end, sink, effort);
-    return {.merges = rows.merges};
-  }
+  void start(std::string_view name, const XmlAttributes& attributes) override { styles_.add(name, attributes); }
+  void text(std::string_view piece) override { styles_.add_text(piece); }
 
  private:
-  OdsContent content_;
+  OdsStyles& styles_;
 };
 
 }  // namespace
@@ -47,12 +41,10 @@ std::unique_ptr<Workbook> open_ods(ZipArchive zip) {
   if (is_encrypted_ods(zip)) fail_encrypted();
   OdsStyles styles;
   if (zip.contains("styles.xml")) {
-    visit_xml_elements(*zip.open_small("styles.xml"), "styles.xml",
-                       [&](std::string_view, std::string_view name, const XmlAttributes& attributes) {
-                         styles.add(name, attributes);
-                       });
+    OdsStylesHandler handler(styles);
+    parse_xml(*zip.open_small("styles.xml"), "styles.xml", handler);
   }
-  return std::make_unique<OdsWorkbook>(read_ods_content(*zip.open("content.xml"), styles));
+  return open_logged(read_ods_content(*zip.open("content.xml"), styles));
 }
 
 }  // namespace sheaf

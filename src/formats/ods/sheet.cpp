@@ -26,6 +26,11 @@ std::string_view value_attribute(std::string_view type) {
   return type == "boolean" ? "boolean-value" : "";
 }
 
+bool is_hidden_line(const XmlAttributes& attributes) {
+  const std::string_view visibility = attributes.text("visibility");
+  return visibility == "collapse" || visibility == "filter";
+}
+
 // "Err:502", or "#N/A" in any language.
 bool shows_error(std::string_view text) {
   return text.starts_with("Err:") || (text.size() > 1 && text[0] == '#' && text[1] >= 'A' && text[1] <= 'Z');
@@ -40,7 +45,7 @@ void OdsSheetBuilder::start_sheet(std::string_view name) {
   row_number_ = 1;
 }
 
-OdsSheet OdsSheetBuilder::end_sheet() {
+LoggedSheet OdsSheetBuilder::end_sheet() {
   sheet_.end = log_.size();
   return std::move(sheet_);
 }
@@ -48,16 +53,21 @@ OdsSheet OdsSheetBuilder::end_sheet() {
 void OdsSheetBuilder::add_columns(const XmlAttributes& attributes) {
   const std::int64_t first = column_formats_.empty() ? 0 : column_formats_.back().end;
   if (first >= limits().columns.value) return;
-  column_formats_.push_back({first + ods_count(attributes, "number-columns-repeated"),
-                             styles_.format_of(attributes.text("default-cell-style-name"))});
+  const std::int64_t end = first + ods_count(attributes, "number-columns-repeated");
+  column_formats_.push_back({end, styles_.cell_style(attributes.text("default-cell-style-name"))});
+  if (!is_hidden_line(attributes)) return;
+  budget_.spend();
+  sheet_.notes.hidden_columns.push_back(
+      {.first_column = static_cast<std::uint32_t>(first), .last_column = static_cast<std::uint32_t>(end - 1)});
 }
 
-void OdsSheetBuilder::start_row(const XmlAttributes& attributes) {
+void OdsSheetBuilder::start_row(const XmlAttributes& attributes, std::size_t outline) {
   row_repeats_ = ods_count(attributes, "number-rows-repeated");
-  row_format_ =
-      attributes.find("default-cell-style-name").transform([&](auto name) { return styles_.format_of(name); });
-  row_.runs.clear();
-  row_.text.clear();
+  row_style_ =
+      attributes.find("default-cell-style-name").transform([&](auto name) { return styles_.cell_style(name); });
+  row_.clear();
+  row_.hidden = is_hidden_line(attributes);
+  row_.outline = static_cast<std::uint8_t>(outline);
   row_bytes_ = 0;
   column_ = 0;
 }
@@ -75,7 +85,7 @@ void OdsSheetBuilder::end_row() {
 }
 
 void OdsSheetBuilder::start_cell(const XmlAttributes& attributes) {
-  cell_ = {.repeats = ods_count(attributes, "number-columns-repeated")};
+  cell_ = {.repeats = ods_count(attributes, "number-columns-repeated"), .style = cell_style(attributes)};
   text_.clear();
   add_merges(attributes);
   read_value(attributes);
@@ -88,26 +98,29 @@ void OdsSheetBuilder::read_value(const XmlAttributes& attributes) {
                    attributes.find_qualified("gnm:error-value");
   const std::string_view attribute = cell_.is_error ? "" : value_attribute(type);
   const std::string_view value = attribute.empty() ? attributes.text("string-value") : trim(attributes.text(attribute));
+  const auto formula = type == "string" ? std::nullopt : attributes.find("formula");
+  if (formula)
+    cell_.sum = parse_sum(*formula, static_cast<std::uint32_t>(row_number_), static_cast<std::uint32_t>(column_));
   if (value.empty()) {
-    cell_.lacks_result = type != "string" && attributes.find("formula");
+    cell_.lacks_result = formula.has_value();
     return;
   }
-  if (attribute == "value") cell_.value = ods_number(value, cell_format(attributes));
-  if (attribute == "date-value") cell_.value = ods_date(value, cell_format(attributes));
-  if (attribute == "time-value") cell_.value = ods_time(value, cell_format(attributes));
+  if (attribute == "value") cell_.value = ods_number(value, cell_.style.format);
+  if (attribute == "date-value") cell_.value = ods_date(value, cell_.style.format);
+  if (attribute == "time-value") cell_.value = ods_time(value, cell_.style.format);
   if (attribute == "boolean-value") cell_.value = ods_boolean(value);
   // What is not of its type, such as a date before the year 1, is kept as it is written.
   if (!cell_.value) add_text(value);
   // OpenOffice saves a formula's error as the number 0, and only the paragraph tells.
-  cell_.may_be_error = cell_.value && value == "0" && attributes.find("formula");
+  cell_.may_be_error = cell_.value && value == "0" && formula;
   cell_.text_is_set = !cell_.may_be_error;
 }
 
-NumberFormat OdsSheetBuilder::cell_format(const XmlAttributes& attributes) const {
-  if (const auto style = attributes.find("style-name")) return styles_.format_of(*style);
-  if (row_format_) return *row_format_;
+OdsCellStyle OdsSheetBuilder::cell_style(const XmlAttributes& attributes) const {
+  if (const auto style = attributes.find("style-name")) return styles_.cell_style(*style);
+  if (row_style_) return *row_style_;
   const auto columns = std::ranges::upper_bound(column_formats_, column_, {}, &ColumnFormat::end);
-  return columns == column_formats_.end() ? NumberFormat{} : columns->format;
+  return columns == column_formats_.end() ? OdsCellStyle{} : columns->style;
 }
 
 void OdsSheetBuilder::add_merges(const XmlAttributes& attributes) {
@@ -117,7 +130,8 @@ void OdsSheetBuilder::add_merges(const XmlAttributes& attributes) {
   const auto narrow = [](std::int64_t position) { return static_cast<std::uint32_t>(position); };
   for (std::int64_t row = row_number_; row < row_number_ + row_repeats_; ++row) {
     budget_.spend();
-    sheet_.merges.push_back({narrow(row), narrow(row + rows - 1), narrow(column_), narrow(column_ + columns - 1)});
+    sheet_.notes.merges.push_back(
+        {narrow(row), narrow(row + rows - 1), narrow(column_), narrow(column_ + columns - 1)});
   }
 }
 
@@ -144,7 +158,7 @@ void OdsSheetBuilder::end_cell() {
     if (text_.empty()) text_ = "#UNKNOWN!";
     add_run(Cell::of_text(text_, CellKind::error));
   } else if (cell_.value) {
-    text_ = cell_.value->size > 0 ? cell_.value->text() : "";
+    text_ = cell_.value->text_bytes() > 0 ? cell_.value->text() : "";
     add_run(*cell_.value);
   } else if (!text_.empty()) {
     add_run(Cell::of_text(text_));
@@ -162,9 +176,11 @@ void OdsSheetBuilder::add_run(Cell cell) {
   if (std::ssize(row_.text) + std::ssize(text_) > most.row_bytes.value)
     most.row_bytes.refuse("the size of a row", place());
   row_bytes_ += bytes * cell_.repeats;
-  cell.column = static_cast<std::uint16_t>(column_);
-  row_.runs.push_back({cell, static_cast<std::uint64_t>(cell_.repeats)});
-  row_.text += text_;
+  const auto column = static_cast<std::uint32_t>(column_);
+  cell.set_look(cell_.style.look);
+  row_.add(column, cell, cell_.repeats);
+  if (const auto sum = cell_.sum ? cell_.sum->at(static_cast<std::uint32_t>(row_number_), column) : std::nullopt)
+    row_.sums.push_back(*sum);
 }
 
 void OdsSheetBuilder::count_repeated(std::int64_t bytes, std::int64_t times) {

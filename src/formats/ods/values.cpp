@@ -70,7 +70,7 @@ std::optional<Cell> ods_number(std::string_view text, NumberFormat format) {
   if (!value || !text.empty()) return std::nullopt;
   if (!std::isfinite(*value)) return Cell::of_text("#NUM!", CellKind::error);
   Cell cell = Cell::of_number(*value);
-  cell.padding = format.padding;
+  cell.shown = format.shown;
   return cell;
 }
 

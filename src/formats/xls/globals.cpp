@@ -90,7 +90,8 @@ class XlsGlobalsReader {
         const std::uint16_t id = body.u16();
         return globals_.styles.add_format(id, text_.take(records_, globals_.unicode ? 2 : 1));
       }
-      case XlsRecord::style: budget_.spend(); return globals_.styles.add_style(body.skip(2).u16());
+      case XlsRecord::font: return read_font(body);
+      case XlsRecord::style: return read_style(body);
       case XlsRecord::sheet_entry: return read_tab();
       case XlsRecord::shared_strings: return read_shared_strings();
       case XlsRecord::linked_book:
@@ -100,6 +101,21 @@ class XlsGlobalsReader {
       case XlsRecord::name: return read_name();
       default: return;
     }
+  }
+
+  // [MS-XLS] 2.5.129: no font has the index 4.
+  void read_font(Fields& body) {
+    budget_.spend();
+    if (++fonts_ == 5) globals_.styles.add_font(0);
+    globals_.styles.add_font(body.size() >= 8 ? body.skip(6).u16() : 0);
+  }
+
+  // [MS-XLS] 2.4.353. Excel 95 has no indents.
+  void read_style(Fields& body) {
+    budget_.spend();
+    const std::uint16_t font = body.u16();
+    const std::uint16_t format = body.u16();
+    globals_.styles.add_style(format, font, globals_.unicode && body.size() > 4 ? body.skip(4).u8() & 0x0F : 0);
   }
 
   void read_code_page(std::uint16_t code_page) {
@@ -196,6 +212,7 @@ class XlsGlobalsReader {
   XlsText text_{false, std::nullopt};
   XlsGlobals globals_;
   IndexBudget budget_;
+  std::size_t fonts_ = 0;
   std::vector<Tab> tabs_;
   SheetLinks links_;
   std::vector<std::pair<std::string, LinkedArea>> names_;

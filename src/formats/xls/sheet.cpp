@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 #include <utility>
 
 #include "base/error.h"
 #include "cells/block_builder.h"
-#include "formats/biff/areas.h"
+#include "formats/biff/sum_tokens.h"
 #include "formats/containers/damage.h"
 #include "formats/containers/index_budget.h"
 #include "formats/containers/placeholder_formulas.h"
-#include "formats/xls/text.h"
+#include "formats/xls/tables.h"
 
 namespace sheaf {
 namespace {
@@ -68,8 +67,12 @@ class XlsSheetReader {
   }
 
  private:
+  static constexpr std::uint8_t kOutlineLevel = 0x07;
+  static constexpr std::uint8_t kHiddenRow = 0x20;
+
   void survey() {
     XlsRecords records(stream_, extent_);
+    XlsTables tables(globals_);
     std::uint16_t last_row = 0;
     each_sheet_record(records, [&](XlsRecord type, std::int64_t) {
       if (holds_xls_cells(type)) {
@@ -82,9 +85,41 @@ class XlsSheetReader {
         uncalculated_ = true;
       } else if (type >= XlsRecord::biff2_integer && type <= XlsRecord::biff2_bool_or_error) {
         refuse_old_xls();
+      } else if (type == XlsRecord::row) {
+        read_row(records.body());
+      } else if (type == XlsRecord::columns) {
+        read_columns(records.body());
+      } else {
+        tables.read(type, records);
       }
       return true;
     });
+    note_totals_rows(tables.all(), notes_);
+  }
+
+  // [MS-XLS] 2.4.221.
+  void read_row(Fields& body) {
+    if (body.size() < 13) return;
+    const std::uint16_t index = body.u16();
+    const std::uint8_t flags = body.skip(10).u8() & (kHiddenRow | kOutlineLevel);
+    if (flags == 0) return;
+    row_flags_.resize(1 << 16);
+    row_flags_[index] = flags;
+  }
+
+  // [MS-XLS] 2.4.53.
+  void read_columns(Fields& body) {
+    if (body.size() < 9) return;
+    const CellRange columns{.first_column = body.u16(), .last_column = body.u16()};
+    if ((body.skip(4).u8() & 1) == 0) return;
+    budget_.spend();
+    notes_.hidden_columns.push_back(columns);
+  }
+
+  void start_row() {
+    throw_if_cancelled(stop_);
+    if (row_flags_.empty()) return;
+    cells_.describe_row(row_, (row_flags_[row_ - 1] & kHiddenRow) != 0, row_flags_[row_ - 1] & kOutlineLevel);
   }
 
   // [MS-XLS] 2.4.168.
@@ -126,9 +161,17 @@ class XlsSheetReader {
     Fields& body = records.body();
     const std::uint32_t row = body.u16() + 1;
     const std::uint32_t column = body.u16();
-    if (row != std::exchange(row_, row)) throw_if_cancelled(stop_);
+    if (row != std::exchange(row_, row)) start_row();
     if (type == XlsRecord::multiple_rk) return read_multiple_rk(column, body);
     const std::uint16_t style = body.u16();
+    read_value(type, column, style, records);
+    globals_.styles.add_look(cells_, row, column, style);
+  }
+
+  [[gnu::always_inline]] void read_value(XlsRecord type, std::uint32_t column, std::uint16_t style,
+                                         XlsRecords& records) {
+    Fields& body = records.body();
+    const std::uint32_t row = row_;
     switch (type) {
       case XlsRecord::number: return cells_.add(row, column, globals_.styles.cell(body.f64(), style));
       case XlsRecord::rk: return cells_.add(row, column, globals_.styles.cell(rk_number(body.u32()), style));
@@ -148,17 +191,40 @@ class XlsSheetReader {
     for (; body.size() >= 6; ++column) {
       const std::uint16_t style = body.u16();
       cells_.add(row_, column, globals_.styles.cell(rk_number(body.u32()), style));
+      globals_.styles.add_look(cells_, row_, column, style);
     }
   }
 
-  // [MS-XLS] 2.5.133: a result that is no number hides in the bits of a NaN.
+  // [MS-XLS] 2.4.127.
   void read_formula(std::uint32_t column, std::uint16_t style, XlsRecords& records) {
-    enum Result : std::uint8_t { text, boolean, error, empty_text };
     constexpr std::uint16_t kCalculateOnLoad = 2;
     const std::uint64_t result = records.body().u64();
     const bool on_load = (records.body().u16() & kCalculateOnLoad) != 0;
     calculated_ |= result != 0 || !(on_load || uncalculated_);
     if (!calculated_) placeholders_.note(row_, column, true);
+    const std::optional<SumPattern> pattern = read_sum(records);
+    read_result(result, column, style, records);
+    if (Cell* added = cells_.last_added(row_, column)) added->unsure = on_load || uncalculated_;
+    if (const auto sum = pattern ? pattern->at(row_, column) : std::nullopt) cells_.add_sum(*sum);
+  }
+
+  // A formula that cells share follows the first of them, in a record of its own. Excel 95 has other tokens.
+  std::optional<SumPattern> read_sum(XlsRecords& records) {
+    if (!globals_.unicode || records.body().size() < 4) return std::nullopt;
+    Fields tokens = take_tokens(records.body().skip(4), Biff::xls);
+    if (!points_to_shared_formula(tokens)) return biff_sum(tokens, Biff::xls);
+    const std::uint32_t first_cell = tokens.skip(1).u32();
+    if (records.peek() == XlsRecord::shared_formula) {
+      records.next();
+      Fields& body = records.body();
+      if (body.size() > 8) shared_sums_.set(first_cell, biff_sum(take_tokens(body.skip(8), Biff::xls), Biff::xls));
+    }
+    return shared_sums_.find(first_cell);
+  }
+
+  // [MS-XLS] 2.5.133: a result that is no number hides in the bits of a NaN.
+  void read_result(std::uint64_t result, std::uint32_t column, std::uint16_t style, XlsRecords& records) {
+    enum Result : std::uint8_t { text, boolean, error, empty_text };
     if (result >> 48 != 0xFFFF)
       return cells_.add(row_, column, globals_.styles.cell(std::bit_cast<double>(result), style));
     const auto value = static_cast<std::uint8_t>(result >> 16);
@@ -205,6 +271,8 @@ class XlsSheetReader {
   IndexBudget budget_;
   std::size_t cell_records_ = 0;
   PlaceholderFormulas placeholders_;
+  SharedSums shared_sums_;
+  std::vector<std::uint8_t> row_flags_;  // Empty while no row has any.
   std::uint32_t row_ = 0;
   bool in_order_ = true;
   bool uncalculated_ = false;
@@ -218,33 +286,15 @@ SheetNotes read_xls_sheet(const CompoundStream& stream, const XlsGlobals& global
   return XlsSheetReader(stream, globals, globals.extents.at(sheet), sink, effort).read();
 }
 
-// [MS-XLS] 2.4.114 and 2.5.266. The name that the user sees may follow in a record of its own (2.4.157).
-std::vector<NamedRange> read_xls_tables(const CompoundStream& stream, const XlsGlobals& globals, std::size_t sheet) {
-  constexpr std::uint16_t kDisplayName = 2;
-  std::vector<NamedRange> tables;
-  std::map<std::uint32_t, std::size_t> by_id;
-  IndexBudget budget;
-  XlsText text(globals.unicode, globals.code_page);
+std::vector<TableDefinition> read_xls_tables(const CompoundStream& stream, const XlsGlobals& globals,
+                                             std::size_t sheet) {
+  XlsTables tables(globals);
   XlsRecords records(stream, globals.extents.at(sheet));
   each_sheet_record(records, [&](XlsRecord type, std::int64_t) {
-    Fields& body = records.body();
-    if (type == XlsRecord::table || type == XlsRecord::external_table) {
-      if (body.skip(19).u16() != 1) return true;  // The number of its rectangles.
-      const CellRange area = take_area(body.skip(6), Biff::xls);
-      by_id[body.skip(4).u32()] = tables.size();
-      const std::uint32_t totals_rows = body.skip(4).u32();
-      body.skip(48);
-      tables.push_back({std::string(text.take(records, 2)), sheet, without_totals(area, totals_rows)});
-      budget.spend(tables.back().name.size());
-    } else if (type == XlsRecord::table_extras && body.skip(12).u16() == kDisplayName) {
-      const auto table = by_id.find(body.u32());
-      const std::string_view name = text.take(records, 2);
-      budget.spend(name.size());
-      if (table != by_id.end() && !name.empty()) tables[table->second].name = name;
-    }
+    tables.read(type, records);
     return true;
   });
-  return tables;
+  return tables.all();
 }
 
 }  // namespace sheaf

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "formats/containers/table_definition.h"
 #include "formats/xls/globals.h"
 
 namespace sheaf {
@@ -11,6 +12,7 @@ SheetNotes read_xls_sheet(const CompoundStream& stream, const XlsGlobals& global
                           const BlockSink& sink, const Effort& effort);
 
 // A table is described among the records of its sheet.
-std::vector<NamedRange> read_xls_tables(const CompoundStream& stream, const XlsGlobals& globals, std::size_t sheet);
+std::vector<TableDefinition> read_xls_tables(const CompoundStream& stream, const XlsGlobals& globals,
+                                             std::size_t sheet);
 
 }  // namespace sheaf

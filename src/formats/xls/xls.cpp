@@ -50,9 +50,9 @@ class XlsWorkbook : public Workbook {
     std::vector<NamedRange> ranges = globals_.names;
     IndexBudget budget;
     for (std::size_t sheet = 0; sheet < globals_.sheets.size(); ++sheet) {
-      for (NamedRange& table : read_xls_tables(stream_, globals_, sheet)) {
+      for (TableDefinition& table : read_xls_tables(stream_, globals_, sheet)) {
         budget.spend(table.name.size());
-        ranges.push_back(std::move(table));
+        ranges.push_back({table.name, sheet, table.without_totals()});
       }
     }
     return ranges;
@@ -65,6 +65,8 @@ class XlsWorkbook : public Workbook {
     };
     return run_ahead(read_sheet, extent.end - extent.begin, sink, effort);
   }
+
+  void want_looks() override { globals_.styles.want_looks(); }
 
  private:
   File file_;

@@ -9,8 +9,9 @@
 
 namespace sheaf {
 
+// `recalculates`: the workbook asks to be calculated on opening.
 SheetNotes read_xlsb_sheet(XlsbRecords records, const BiffStyles& styles,
-                           const std::shared_ptr<const SharedStrings>& strings, const BlockSink& sink,
-                           const Effort& effort);
+                           const std::shared_ptr<const SharedStrings>& strings, bool recalculates,
+                           const BlockSink& sink, const Effort& effort);
 
 }  // namespace sheaf

@@ -1,5 +1,6 @@
 #include "formats/xlsb/xlsb.h"
 
+#include <map>
 #include <optional>
 #include <set>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "formats/containers/index_budget.h"
 #include "formats/containers/relationships.h"
 #include "formats/containers/run_ahead.h"
+#include "formats/containers/table_definition.h"
 #include "formats/xlsb/sheet.h"
 
 namespace sheaf {
@@ -26,7 +28,11 @@ void read_xlsb_styles(XlsbRecords records, BiffStyles& styles) {
     } else if (records.type() == XlsbRecord::begin_cell_styles || records.type() == XlsbRecord::end_cell_styles) {
       of_cells = records.type() == XlsbRecord::begin_cell_styles;
     } else if (records.type() == XlsbRecord::style && of_cells) {
-      styles.add_style(body.skip(2).u16());
+      const std::uint16_t format = body.skip(2).u16();
+      const std::uint16_t font = body.size() >= 8 ? body.u16() : 0;
+      styles.add_style(format, font, body.size() >= 6 ? body.skip(5).u8() : 0);
+    } else if (records.type() == XlsbRecord::font) {
+      styles.add_font(body.size() >= 6 ? body.skip(4).u16() : 0);
     }
   }
   styles.finish();
@@ -41,7 +47,7 @@ void read_xlsb_strings(XlsbRecords records, SharedStrings& strings) {
 }
 
 // BrtBeginList in [MS-XLSB].
-std::optional<NamedRange> read_xlsb_table(XlsbRecords records, std::size_t sheet) {
+std::optional<TableDefinition> read_xlsb_table(XlsbRecords records) {
   while (records.next()) {
     if (records.type() != XlsbRecord::table) continue;
     Fields body = records.body();
@@ -49,7 +55,7 @@ std::optional<NamedRange> read_xlsb_table(XlsbRecords records, std::size_t sheet
     const std::uint32_t totals_rows = body.skip(12).u32();
     const std::string name(records.take_text(body.skip(32)));
     const std::string display_name(records.take_text(body));
-    return NamedRange{display_name.empty() ? name : display_name, sheet, without_totals(area, totals_rows)};
+    return TableDefinition{display_name.empty() ? name : display_name, area, totals_rows};
   }
   return std::nullopt;
 }
@@ -71,7 +77,10 @@ class XlsbWorkbook : public Workbook {
       const auto tab = links_.tab(area.link);
       if (tab && *tab < tabs_.size() && tabs_[*tab]) ranges.push_back({name, *tabs_[*tab], area.range});
     }
-    add_tables(ranges);
+    for (std::size_t sheet = 0; sheet < parts_.size(); ++sheet) {
+      for (const TableDefinition& table : tables_of(sheet))
+        ranges.push_back({table.name, sheet, table.without_totals()});
+    }
     return ranges;
   }
 
@@ -85,10 +94,14 @@ class XlsbWorkbook : public Workbook {
     }
     const std::string& part = parts_.at(sheet);
     const auto read_sheet = [&](const BlockSink& into) {
-      return read_xlsb_sheet(XlsbRecords(zip_.open(part)), styles_, strings_, into, effort);
+      return read_xlsb_sheet(XlsbRecords(zip_.open(part)), styles_, strings_, recalculates_, into, effort);
     };
-    return run_ahead(read_sheet, zip_.size_of(part), sink, effort);
+    SheetNotes notes = run_ahead(read_sheet, zip_.size_of(part), sink, effort);
+    note_totals_rows(tables_of(sheet), notes);
+    return notes;
   }
+
+  void want_looks() override { styles_.want_looks(); }
 
  private:
   const Relationship* present_part(std::string_view type) const {
@@ -100,6 +113,7 @@ class XlsbWorkbook : public Workbook {
     Fields body = records.body();
     switch (records.type()) {
       case XlsbRecord::book_properties: return styles_.use_1904((body.u8() & 1) != 0);
+      case XlsbRecord::calculation: recalculates_ = body.size() > 24 && (body.skip(24).u8() & 1) != 0; return;
       case XlsbRecord::sheet_entry: return read_tab(records, body);
       case XlsbRecord::own_book: return links_.add_book(true);
       case XlsbRecord::other_book:
@@ -153,19 +167,18 @@ class XlsbWorkbook : public Workbook {
     }
   }
 
-  void add_tables(std::vector<NamedRange>& ranges) {
-    std::set<std::string> claimed;
-    IndexBudget budget;
-    for (std::size_t sheet = 0; sheet < parts_.size(); ++sheet) {
-      const Relationships related(zip_, parts_[sheet]);
-      for (const Relationship& part : related.all()) {
-        if (part.type != "table" || !claim(part.target, claimed)) continue;
-        if (auto table = read_xlsb_table(XlsbRecords(zip_.open_small(part.target)), sheet)) {
-          budget.spend(table->name.size());
-          ranges.push_back(std::move(*table));
-        }
+  const std::vector<TableDefinition>& tables_of(std::size_t sheet) {
+    if (const auto known = tables_.find(sheet); known != tables_.end()) return known->second;
+    std::vector<TableDefinition> tables;
+    const Relationships related(zip_, parts_[sheet]);
+    for (const Relationship& part : related.all()) {
+      if (part.type != "table" || !zip_.contains(part.target) || !claim(part.target, claimed_)) continue;
+      if (auto table = read_xlsb_table(XlsbRecords(zip_.open_small(part.target)))) {
+        budget_.spend(table->name.size());
+        tables.push_back(std::move(*table));
       }
     }
+    return tables_[sheet] = std::move(tables);
   }
 
   ZipArchive zip_;
@@ -177,6 +190,8 @@ class XlsbWorkbook : public Workbook {
   std::set<std::string> claimed_;
   SheetLinks links_;
   std::vector<std::pair<std::string, LinkedArea>> names_;
+  std::map<std::size_t, std::vector<TableDefinition>> tables_;
+  bool recalculates_ = false;
   BiffStyles styles_;
   std::shared_ptr<const SharedStrings> strings_;
 };

@@ -41,24 +41,46 @@ SheetCells::SheetCells(const CellContext& context, BlockSink sink) : context_(co
   builder_.keep_alive(context.strings);
 }
 
-void SheetCells::start_row(std::uint32_t number) {
-  if (number == 0) number = row_ + 1;
+void SheetCells::start_row(const XmlRow& row) {
+  move_to_row(row.number == 0 ? row_ + 1 : row.number);
+  if (row.hidden || row.outline > 0) builder_.describe_row(row_, row.hidden, row.outline);
+}
+
+void SheetCells::move_to_row(std::uint32_t number) {
   if (number > kLastRowNumber) fail_damaged("it has a row numbered " + with_thousands(number));
   if (number != row_) next_column_ = 0;  // Some producers write one row as several elements.
   row_ = number;
 }
 
 void SheetCells::add(std::span<const XmlCell> cells) {
-  for (const XmlCell& cell : cells) add_one(cell);
+  const std::span<const CellLook> looks = context_.looks;
+  for (const XmlCell& cell : cells) {
+    add_one(cell);
+    if (cell.has_formula) note_formula(cell);
+    if (cell.style < looks.size()) [[unlikely]] {
+      if (Cell* added = builder_.last_added(row_, column_)) added->set_look(looks[cell.style]);
+    }
+  }
+}
+
+// Of the cells that share a formula, only the first has its text.
+void SheetCells::note_formula(const XmlCell& cell) {
+  if (context_.recalculates_on_load) {
+    placeholders_.note(row_, column_, cell.type == XmlCell::Type::number && cell.value == "0");
+    if (Cell* added = builder_.last_added(row_, column_)) added->unsure = true;
+  }
+  const bool shared = cell.shared_formula != XmlCell::kUnparsed;
+  const bool borrowed = shared && cell.formula_size == 0;
+  const auto pattern =
+      borrowed ? shared_sums_.find(cell.shared_formula) : parse_sum({cell.formula, cell.formula_size}, row_, column_);
+  if (shared && !borrowed) shared_sums_.set(cell.shared_formula, pattern);
+  if (const auto sum = pattern ? pattern->at(row_, column_) : std::nullopt) builder_.add_sum(*sum);
 }
 
 [[gnu::always_inline]] inline void SheetCells::add_one(const XmlCell& cell) {
-  if (cell.row != 0 && cell.row != row_) start_row(cell.row);
+  if (cell.row != 0 && cell.row != row_) move_to_row(cell.row);
   column_ = cell.row != 0 ? cell.column : next_column_;
   next_column_ = column_ + 1;
-  if (cell.has_formula && context_.recalculates_on_load) {
-    placeholders_.note(row_, column_, cell.type == XmlCell::Type::number && cell.value == "0");
-  }
   const bool parsed = cell.whole != XmlCell::kUnparsed;
   if (cell.type == XmlCell::Type::number) {
     double number = cell.whole;

@@ -12,6 +12,7 @@
 #include "cells/number_format.h"
 #include "formats/containers/placeholder_formulas.h"
 #include "formats/containers/shared_strings.h"
+#include "formats/containers/sum_formulas.h"
 
 namespace sheaf {
 
@@ -19,6 +20,7 @@ namespace sheaf {
 struct CellContext {
   std::shared_ptr<const SharedStrings> strings;
   std::vector<NumberFormat> formats;  // By a cell's style index.
+  std::vector<CellLook> looks;        // The same; empty unless they are wanted.
   Epoch epoch = Epoch::excel_1900;
   bool recalculates_on_load = false;
 };
@@ -29,21 +31,35 @@ struct XmlCell {
   static constexpr std::uint32_t kUnparsed = ~std::uint32_t{0};
 
   std::string_view value;  // With its escapes decoded.
-  std::uint32_t row = 0;   // 0 when it has no reference, and follows the cell before.
+  const char* formula = nullptr;
+  std::uint32_t row = 0;  // 0 when it has no reference, and follows the cell before.
   std::uint32_t column = 0;
   std::uint32_t style = 0;
   std::uint32_t whole = kUnparsed;  // The value, where the scanner has read it as a small number on its way.
   Type type = Type::number;
   bool has_value = false;
   bool has_formula = false;
+  std::uint8_t formula_size = 0;
+  std::uint32_t shared_formula = kUnparsed;  // The number of the formula, if cells share it.
+
+  // A long one is cut, which does no harm: it is no plain sum either way.
+  void set_formula(std::string_view text) {
+    formula = text.data();
+    formula_size = static_cast<std::uint8_t>(std::min<std::size_t>(text.size(), 255));
+  }
+};
+
+struct XmlRow {
+  std::uint32_t number = 0;  // 0 for a row without one, which follows the row before.
+  std::uint32_t outline = 0;
+  bool hidden = false;
 };
 
 class SheetCells {
  public:
   SheetCells(const CellContext& context, BlockSink sink);
 
-  // 0 for a row without a number, which follows the one before.
-  void start_row(std::uint32_t number);
+  void start_row(const XmlRow& row);
   void add(std::span<const XmlCell> cells);
 
   const SharedStrings& strings() const { return *context_.strings; }
@@ -52,6 +68,8 @@ class SheetCells {
   Findings finish();
 
  private:
+  void move_to_row(std::uint32_t number);
+  void note_formula(const XmlCell& cell);
   void add_one(const XmlCell& cell);
   void add_from_text(const XmlCell& cell);
   void add_number(double value, std::uint32_t style);
@@ -65,6 +83,7 @@ class SheetCells {
   std::uint32_t row_ = 0;
   std::uint32_t column_ = 0;
   std::uint32_t next_column_ = 0;
+  SharedSums shared_sums_;
   PlaceholderFormulas placeholders_;
   std::int64_t missing_styles_ = 0;
   Place first_missing_style_;

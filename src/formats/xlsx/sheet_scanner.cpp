@@ -11,11 +11,14 @@ class RowScanner : public XmlCursor<Prefixed> {
  public:
   RowScanner(const char* at, const SharedStrings& strings) : XmlCursor<Prefixed>(at), strings_(strings) {}
 
-  [[gnu::always_inline]] bool row(std::uint32_t& number, std::vector<XmlCell>& cells) {
+  [[gnu::always_inline]] bool row(XmlRow& row, std::vector<XmlCell>& cells) {
     this->skip_space();
     if (!eat<"<row">()) return false;
-    if (eat<" r=\"">() && !(this->digits(number) && eat<"\"">())) return false;
-    if (!this->skip_attributes()) return false;
+    if (eat<" r=\"">() && !(this->digits(row.number) && eat<"\"">())) return false;
+    OtherAttributes other;
+    if (!this->other_attributes(other)) return false;
+    if (!other.hidden.empty()) row.hidden = is_true_in_xml(other.hidden);
+    if (!other.outline_level.empty()) row.outline = lenient_count(other.outline_level).value_or(0);
     if (!eat<">">()) return eat<"/>">();
     while (true) {
       if (eat<"<c">()) {
@@ -95,17 +98,20 @@ class RowScanner : public XmlCursor<Prefixed> {
     }
     if (eat<"<f">()) {
       cell.has_formula = true;
-      if (!formula()) return false;
+      if (!formula(cell)) return false;
     }
     if (eat<"<v>">()) return value(cell);
     cell.has_value = eat<"<v/>">() || eat<"<v />">();
     return eat<"</c>">();
   }
 
-  [[gnu::always_inline]] bool formula() {
-    if (!this->skip_attributes()) return false;
+  [[gnu::always_inline]] bool formula(XmlCell& cell) {
+    OtherAttributes other;
+    if (!this->other_attributes(other)) return false;
+    if (!other.shared_index.empty())
+      cell.shared_formula = lenient_count(other.shared_index).value_or(XmlCell::kUnparsed);
     if (!eat<">">()) return eat<"/>">();
-    this->skip_text();
+    cell.set_formula(this->raw_text());
     return eat<"</f>">();
   }
 
@@ -114,19 +120,35 @@ class RowScanner : public XmlCursor<Prefixed> {
   std::uint32_t row_number_ = 0;
 };
 
+// Where the last row of the text ends. A comment or CDATA could hide a false end, so those are not jumped over.
+const char* after_whole_rows(std::string_view text) {
+  for (std::size_t at = text.find('!'); at != std::string_view::npos; at = text.find('!', at + 1)) {
+    if (at > 0 && text[at - 1] == '<') return text.data();
+  }
+  // A row's end may also stand in what follows the cells, as in an anchor's <row>.
+  if (const void* end = memmem(text.data(), text.size(), "sheetData>", 10))
+    text = {text.data(), static_cast<const char*>(end)};
+  const std::string_view ending = text.starts_with("<x:") ? "</x:row>" : "</row>";
+  const std::size_t last = text.rfind(ending);
+  return last == std::string_view::npos ? text.data() : text.data() + last + ending.size();
+}
+
 }  // namespace
 
 template <bool Prefixed>
 const char* SheetXml::scan_rows(const char* at) {
   for (RowScanner<Prefixed> scanner(at, cells_.strings());; at = scanner.position()) {
-    std::uint32_t number = 0;
+    XmlRow row;
     scanned_row_.clear();
-    if (!scanner.row(number, scanned_row_)) return at;
-    cells_.start_row(number);
+    if (!scanner.row(row, scanned_row_)) return at;
+    cells_.start_row(row);
     cells_.add(scanned_row_);
   }
 }
 
-const char* SheetXml::scan(const char* at) { return scan_rows<true>(scan_rows<false>(at)); }
+const char* SheetXml::scan(const char* at) {
+  if (skips_rows_) at = after_whole_rows(at);
+  return scan_rows<true>(scan_rows<false>(at));
+}
 
 }  // namespace sheaf

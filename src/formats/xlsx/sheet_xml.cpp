@@ -36,19 +36,22 @@ SheetXml::Element SheetXml::enter(std::string_view name, const XmlAttributes& at
       return Element::worksheet;
     case Element::worksheet:
       if (name == "sheetData") return Element::sheet_data;
+      if (name == "cols") return Element::columns;
       return name == "mergeCells" ? Element::merges : Element::other;
     case Element::sheet_data:
       if (name != "row") break;
-      cells_.start_row(attributes.count("r").value_or(0));
+      cells_.start_row({attributes.count("r").value_or(0), lenient_count(attributes.text("outlineLevel")).value_or(0),
+                        attributes.flag("hidden")});
       return Element::row;
     case Element::row:
       if (name != "c") break;
       start_cell(attributes);
       return Element::cell;
-    case Element::cell: return enter_within_cell(name);
+    case Element::cell: return enter_within_cell(name, attributes);
     case Element::inline_string:
     case Element::rich: inline_string_.start(name); return Element::rich;
     case Element::merges: add_merge(attributes.text("ref")); break;
+    case Element::columns: add_columns(attributes); break;
     default: break;
   }
   // To pass over it would lose its value.
@@ -56,7 +59,7 @@ SheetXml::Element SheetXml::enter(std::string_view name, const XmlAttributes& at
   return Element::other;
 }
 
-SheetXml::Element SheetXml::enter_within_cell(std::string_view name) {
+SheetXml::Element SheetXml::enter_within_cell(std::string_view name, const XmlAttributes& attributes) {
   if (name == "v") {
     cell_.has_value = true;
     value_.clear();
@@ -67,8 +70,10 @@ SheetXml::Element SheetXml::enter_within_cell(std::string_view name) {
     inline_string_.clear();
     return Element::inline_string;
   }
-  if (name == "f") cell_.has_formula = true;
-  return Element::other;
+  if (name != "f") return Element::other;
+  cell_.has_formula = true;
+  cell_.shared_formula = lenient_count(attributes.text("si")).value_or(XmlCell::kUnparsed);
+  return Element::formula;
 }
 
 void SheetXml::end(std::string_view name) {
@@ -79,12 +84,14 @@ void SheetXml::end(std::string_view name) {
 
 void SheetXml::text(std::string_view piece) {
   if (open_.back() == Element::value) gather_text(value_, piece);
+  if (open_.back() == Element::formula && formula_.size() < 256) formula_ += piece;
   if (open_.back() == Element::rich) inline_string_.text(piece);
 }
 
 void SheetXml::start_cell(const XmlAttributes& attributes) {
   cell_ = {.style = attributes.count("s").value_or(0), .type = cell_type(attributes.text("t"))};
   value_.clear();
+  formula_.clear();
   has_inline_string_ = false;
   const std::string_view reference = attributes.text("r");
   if (reference.empty()) return;
@@ -97,6 +104,7 @@ void SheetXml::start_cell(const XmlAttributes& attributes) {
 void SheetXml::end_cell() {
   decode_escapes(value_);
   cell_.value = value_;
+  cell_.set_formula(formula_);
   if (has_inline_string_ && (cell_.type == XmlCell::Type::text || !cell_.has_value)) {
     cell_.value = inline_string_.value();
     cell_.type = XmlCell::Type::text;
@@ -108,8 +116,16 @@ void SheetXml::end_cell() {
 void SheetXml::add_merge(std::string_view reference) {
   const auto range = parse_range(reference);
   if (!range) return;
-  merge_budget_.spend();
-  merges_.push_back(*range);
+  budget_.spend();
+  notes_.merges.push_back(*range);
+}
+
+void SheetXml::add_columns(const XmlAttributes& attributes) {
+  const std::uint32_t first = lenient_count(attributes.text("min")).value_or(0);
+  const std::uint32_t last = lenient_count(attributes.text("max")).value_or(first);
+  if (!attributes.flag("hidden") || first == 0 || last < first) return;
+  budget_.spend();
+  notes_.hidden_columns.push_back({.first_column = first - 1, .last_column = last - 1});
 }
 
 bool SheetXml::wanted() {
@@ -117,6 +133,9 @@ bool SheetXml::wanted() {
   return cells_.wanted();
 }
 
-SheetNotes SheetXml::finish() { return {.merges = std::move(merges_), .findings = cells_.finish()}; }
+SheetNotes SheetXml::finish() {
+  notes_.findings = cells_.finish();
+  return std::move(notes_);
+}
 
 }  // namespace sheaf

@@ -28,28 +28,46 @@ class SheetXml : public XmlRecordHandler {
   bool between_records() const override { return open_.back() == Element::sheet_data; }
   const char* scan(const char* at) override;
 
+  // For a caller that wants only the notes.
+  void skip_rows() { skips_rows_ = true; }
   SheetNotes finish();
 
  private:
   // `rich` is anything within an inline string, and `other` anything that holds no values.
-  enum class Element { document, worksheet, sheet_data, row, cell, value, inline_string, rich, merges, other };
+  enum class Element {
+    document,
+    worksheet,
+    sheet_data,
+    row,
+    cell,
+    value,
+    formula,
+    inline_string,
+    rich,
+    columns,
+    merges,
+    other
+  };
 
   Element enter(std::string_view name, const XmlAttributes& attributes);
-  Element enter_within_cell(std::string_view name);
+  Element enter_within_cell(std::string_view name, const XmlAttributes& attributes);
   void start_cell(const XmlAttributes& attributes);
   void end_cell();
   void add_merge(std::string_view reference);
+  void add_columns(const XmlAttributes& attributes);
 
   template <bool Prefixed>
   const char* scan_rows(const char* at);
 
   SheetCells cells_;
   std::stop_token stop_;
-  std::vector<CellRange> merges_;
-  IndexBudget merge_budget_;
+  bool skips_rows_ = false;
+  SheetNotes notes_;
+  IndexBudget budget_;
   std::vector<Element> open_{Element::document};
   XmlCell cell_;
   std::string value_;
+  std::string formula_;
   RichText inline_string_;
   bool has_inline_string_ = false;
   std::vector<XmlCell> scanned_row_;

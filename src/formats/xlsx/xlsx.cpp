@@ -10,6 +10,7 @@
 #include "formats/containers/index_budget.h"
 #include "formats/containers/relationships.h"
 #include "formats/containers/run_ahead.h"
+#include "formats/containers/table_definition.h"
 #include "formats/xlsx/shared_strings_xml.h"
 #include "formats/xlsx/sheet_xml.h"
 #include "formats/xlsx/styles.h"
@@ -47,14 +48,9 @@ class XlsxWorkbook : public Workbook {
       const auto sheet = sheet_by_name.find(fold_case(name.sheet));
       if (sheet != sheet_by_name.end()) ranges.push_back({name.name, sheet->second, name.range});
     }
-    std::set<std::string> seen;
-    IndexBudget budget;
     for (std::size_t sheet = 0; sheet < sheets_.size(); ++sheet) {
-      const Relationships related(zip_, sheet_parts_[sheet]);
-      for (const Relationship& part : related.all()) {
-        if (part.type == "table" && seen.insert(ascii_lower(part.target)).second)
-          add_table(part.target, sheet, ranges, budget);
-      }
+      for (const TableDefinition& table : tables_of(sheet))
+        ranges.push_back({table.name, sheet, table.without_totals()});
     }
     return ranges;
   }
@@ -67,7 +63,27 @@ class XlsxWorkbook : public Workbook {
       scan_xml(*zip_.open(part), part, handler);
       return handler.finish();
     };
-    return run_ahead(read_into, zip_.size_of(part), sink, effort);
+    SheetNotes notes = run_ahead(read_into, zip_.size_of(part), sink, effort);
+    note_totals_rows(tables_of(sheet), notes);
+    return notes;
+  }
+
+  SheetNotes survey(std::size_t sheet, const Effort& effort) override {
+    if (!context_.strings) read_shared_parts(effort);
+    const std::string& part = sheet_parts_.at(sheet);
+    SheetXml handler(context_, [](const CellBlock&) { return true; }, effort.stop);
+    handler.skip_rows();
+    scan_xml(*zip_.open(part), part, handler);
+    SheetNotes notes = handler.finish();
+    notes.findings.clear();
+    note_totals_rows(tables_of(sheet), notes);
+    return notes;
+  }
+
+  void want_looks() override {
+    const Relationship* part = parts_.of_type("styles");
+    if (!context_.looks.empty() || part == nullptr || !zip_.contains(part->target)) return;
+    context_.looks = read_xlsx_looks(*zip_.open_small(part->target), part->target);
   }
 
  private:
@@ -84,17 +100,26 @@ class XlsxWorkbook : public Workbook {
     context_.strings = std::move(strings);
   }
 
-  void add_table(const std::string& part, std::size_t sheet, std::vector<NamedRange>& ranges, IndexBudget& budget) {
+  const std::vector<TableDefinition>& tables_of(std::size_t sheet) {
+    if (const auto known = tables_.find(sheet); known != tables_.end()) return known->second;
+    std::vector<TableDefinition> tables;
+    const Relationships related(zip_, sheet_parts_[sheet]);
+    for (const Relationship& part : related.all()) {
+      if (part.type != "table" || !zip_.contains(part.target)) continue;
+      if (table_parts_.insert(ascii_lower(part.target)).second) add_table(part.target, tables);
+    }
+    return tables_[sheet] = std::move(tables);
+  }
+
+  void add_table(const std::string& part, std::vector<TableDefinition>& tables) {
     const auto stream = zip_.open_small(part);
     visit_xml_elements(*stream, part, [&](std::string_view parent, std::string_view, const XmlAttributes& attributes) {
-      auto range = parent.empty() ? parse_range(attributes.text("ref")) : std::nullopt;
+      const auto range = parent.empty() ? parse_range(attributes.text("ref")) : std::nullopt;
       if (!range) return;
-      const std::uint32_t totals = attributes.count("totalsRowCount").value_or(0);
-      if (totals <= range->last_row - range->first_row) range->last_row -= totals;
       std::string name(attributes.find("displayName").value_or(attributes.text("name")));
       decode_escapes(name);
-      budget.spend(name.size());
-      ranges.push_back({std::move(name), sheet, *range});
+      table_budget_.spend(name.size());
+      tables.push_back({std::move(name), *range, attributes.count("totalsRowCount").value_or(0)});
     });
   }
 
@@ -104,6 +129,9 @@ class XlsxWorkbook : public Workbook {
   std::vector<SheetInfo> sheets_;
   std::vector<std::string> sheet_parts_;
   CellContext context_;
+  std::map<std::size_t, std::vector<TableDefinition>> tables_;
+  std::set<std::string> table_parts_;
+  IndexBudget table_budget_;
 };
 
 }  // namespace

@@ -23,16 +23,21 @@ const char* end_of_literal_text(const char* at) {
   }
 }
 
-const char* end_of_other_attributes(const char* at) {
+const char* end_of_other_attributes(const char* at, OtherAttributes& found) {
   while (*at == ' ') {
     const char* name = ++at;
     while ((*at >= 'a' && *at <= 'z') || (*at >= 'A' && *at <= 'Z') || (*at >= '0' && *at <= ':')) ++at;
     if (at == name) return at;  // The space before "/>".
     const bool reference = at[-1] == 'r' && (at - name == 1 || at[-2] == ':');
     if (reference || at[0] != '=' || at[1] != '"') return nullptr;
+    const std::string_view key(name, at);
     const SixteenBytes value(at + 2);
     at += 2 + std::countr_zero(value.equal_to('"', '<', '&') | value.unprintable() | 1U << 16);
+    const std::string_view text(key.end() + 2, at);
     if (*at++ != '"') return nullptr;
+    if (key == "hidden") found.hidden = text;
+    if (key == "outlineLevel") found.outline_level = text;
+    if (key == "si") found.shared_index = text;
   }
   return at;
 }

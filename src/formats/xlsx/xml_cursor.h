@@ -55,8 +55,15 @@ inline std::uint32_t text_stops(const char* at) {
 // _xHHHH_ escape.
 const char* end_of_literal_text(const char* at);
 
+// The values of the attributes of <row> and <f> that matter.
+struct OtherAttributes {
+  std::string_view hidden;
+  std::string_view outline_level;
+  std::string_view shared_index;
+};
+
 // Where a tag's remaining attributes end, or null if one is the reference `r` or is not plainly written.
-const char* end_of_other_attributes(const char* at);
+const char* end_of_other_attributes(const char* at, OtherAttributes& found);
 
 // Reads bytes that are followed by XmlRecordHandler::kPadding zeros, which no step accepts. After a step that fails,
 // unless it says otherwise or is an eat(), the position means nothing.
@@ -133,12 +140,17 @@ class XmlCursor {
     return (eat<"<t>">() || eat<"<t xml:space=\"preserve\">">()) && text(value) && eat<"</t>">();
   }
 
-  bool skip_attributes() {
-    at_ = end_of_other_attributes(at_);
+  bool other_attributes(OtherAttributes& found) {
+    if (*at_ == ' ') at_ = end_of_other_attributes(at_, found);
     return at_ != nullptr;
   }
 
-  void skip_text() { at_ += std::strcspn(at_, "<"); }
+  // With its entities as they are written.
+  std::string_view raw_text() {
+    const char* first = at_;
+    at_ += std::strcspn(at_, "<");
+    return {first, at_};
+  }
 
   // Whether there was any.
   bool skip_space() {

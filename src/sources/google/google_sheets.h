@@ -35,6 +35,7 @@ struct TabRequest {
   std::string range;                   // The reading setting. Only these cells are fetched.
   std::string spool_folder;
   bool first_page_only = false;  // For a preview: stop after the first page that holds something.
+  bool looks = false;  // Also fetch which cells are bold. It stands for Workbook::want_looks(), which comes too late.
 };
 
 struct GoogleTab {

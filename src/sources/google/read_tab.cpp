@@ -39,10 +39,11 @@ std::uint32_t rows_a_page(const CellRange& cells) {
 class TabPass {
  public:
   TabPass(GoogleClient& client, const std::string& spreadsheet_id, const TabEntry& tab, const CellRange& cells,
-          Place place)
+          bool looks, Place place)
       : client_(client),
         spreadsheet_id_(spreadsheet_id),
         tab_(tab),
+        fields_(grid_page_fields(looks)),
         place_(std::move(place)),
         last_row_(cells.last_row),
         page_(cells),
@@ -59,6 +60,7 @@ class TabPass {
       page = fetch_page(stop);
     }
     if (!page || !spool.add_page(page->packed, page_)) return false;
+    spool.set_hidden_columns(std::move(page->hidden_columns));
     at_end_ = page_.last_row == last_row_;
     page_.first_row = page_.last_row;
     return true;
@@ -88,7 +90,7 @@ class TabPass {
     while (true) {
       page_.last_row = std::min(last_row_, page_.first_row + page_rows_ - 1);
       HttpReply reply = client_.try_spreadsheet(
-          spreadsheet_id_, {{"ranges", quoted_range(tab_.title, page_)}, {"fields", kGridPageFields}}, stop);
+          spreadsheet_id_, {{"ranges", quoted_range(tab_.title, page_)}, {"fields", fields_}}, stop);
       if (!reply.too_large) return reply;
       if (!halve_page()) fail_bad_reply(GoogleClient::kSheets, fmt::format("too much text for {}", range_name(page_)));
     }
@@ -110,6 +112,7 @@ class TabPass {
   GoogleClient& client_;
   const std::string& spreadsheet_id_;
   const TabEntry& tab_;
+  std::string fields_;
   Place place_;
   std::uint32_t last_row_;
   CellRange page_;  // The one in hand.
@@ -123,7 +126,7 @@ std::optional<GoogleTab> try_read_tab(GoogleClient& client, const std::string& i
                                       const SpreadsheetTab& tab, const TabRequest& request,
                                       const std::stop_token& stop) {
   auto spool = std::make_unique<SpooledTab>(request.spool_folder, SheetInfo{tab.entry.title, tab.entry.hidden},
-                                            tab.named_ranges, tab.merges);
+                                            tab.named_ranges, tab.shape);
   bool complete = true;
   // With a range that is unknown or beyond the grid there is nothing to fetch, and the table rules say so.
   if (const auto cells = cells_to_fetch(tab, request.range)) {
@@ -133,7 +136,7 @@ std::optional<GoogleTab> try_read_tab(GoogleClient& client, const std::string& i
     if (columns * (cells->last_row - cells->first_row + 1) > limits().cells.value) {
       limits().cells.refuse("the number of cells", place);
     }
-    TabPass pass(client, id, tab.entry, *cells, place);
+    TabPass pass(client, id, tab.entry, *cells, request.looks, place);
     do {
       if (!pass.fetch_next(*spool, stop)) return std::nullopt;
     } while (!pass.at_end() && !(request.first_page_only && spool->has_data()));

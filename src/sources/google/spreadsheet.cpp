@@ -14,7 +14,8 @@ namespace {
 
 constexpr const char* kSpreadsheetFields =
     "properties(title),namedRanges(name,range),sheets(properties(sheetId,title,hidden,sheetType,"
-    "gridProperties(rowCount,columnCount)),merges,tables(name,range))";
+    "gridProperties(rowCount,columnCount)),merges,rowGroups(range),tables(name,range,rowsProperties(footerColorStyle))"
+    ")";
 
 std::uint32_t grid_number(const Json& object, const char* name, std::uint32_t fallback) {
   const auto number = integer_member(object, name);
@@ -43,12 +44,23 @@ SpreadsheetTab tab_of(const Json& sheet, const Json& named_ranges) {
   if (tab.holds_cells && (tab.entry.rows == 0 || tab.entry.columns == 0)) {
     fail_bad_reply(GoogleClient::kSheets, "a tab without its size");
   }
-  for (const Json& merge : array_member(sheet, "merges")) tab.merges.push_back(grid_range(merge));
+  for (const Json& merge : array_member(sheet, "merges")) tab.shape.notes.merges.push_back(grid_range(merge));
+  for (const Json& group : array_member(sheet, "rowGroups")) {
+    const Json& range = member(group, "range");
+    const std::uint32_t start = grid_number(range, "startIndex", 0);
+    tab.shape.row_groups.push_back({start + 1, std::max(start, grid_number(range, "endIndex", 0))});
+  }
   for (const Json* list : {&named_ranges, &array_member(sheet, "tables")}) {
     for (const Json& named : *list) {
       const Json& range = member(named, "range");
       if (!range.is_object() || integer_member(range, "sheetId").value_or(0) != tab.entry.id) continue;
-      tab.named_ranges.push_back({.name = text_member(named, "name"), .range = grid_range(range)});
+      CellRange cells = grid_range(range);
+      // Only its colour tells that a table has a footer.
+      if (member(member(named, "rowsProperties"), "footerColorStyle").is_object() && cells.last_row > cells.first_row) {
+        tab.shape.notes.totals_rows.push_back({cells.last_row, cells.last_row, cells.first_column, cells.last_column});
+        --cells.last_row;
+      }
+      tab.named_ranges.push_back({.name = text_member(named, "name"), .range = cells});
     }
   }
   return tab;

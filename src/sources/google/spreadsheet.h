@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "sources/google/google_client.h"
+#include "sources/google/grid/spooled_tab.h"
 
 namespace sheaf {
 
 struct SpreadsheetTab {
   TabEntry entry;
   bool holds_cells = true;  // A chart does not, and neither does a preview of outside data.
-  std::vector<CellRange> merges;
+  TabShape shape;
   std::vector<NamedRange> named_ranges;  // With its tables.
 };
 

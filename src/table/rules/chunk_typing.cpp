@@ -45,7 +45,7 @@ constexpr std::int64_t kRowsAhead = 4;
 
 void expect_texts(const RowView& row) {
   for (const Cell& cell : row.cells)
-    __builtin_prefetch(cell.size > 0 ? static_cast<const void*>(cell.characters) : &cell);
+    __builtin_prefetch(cell.kind == CellKind::text ? static_cast<const void*>(cell.characters) : &cell);
 }
 
 class ChunkTyper {
@@ -56,7 +56,7 @@ class ChunkTyper {
         rules_(rules),
         // Evidence must not depend on the plan, so cells are first read under the settings alone.
         value_rules_{
-            {rules.settings.decimal_separator, rules.settings.date_order}, rules.settings.null_values, rules.csv()},
+            {rules.settings.decimal_separator, rules.settings.date_order}, rules.settings.null_values, rules.untyped},
         typed_nulls_(std::ranges::any_of(rules.settings.null_values, [](const std::string& text) {
           return !text.empty() && family_of(text_value(text, {{'.'}, {}}).shape) > Family::text;
         })) {
@@ -148,7 +148,7 @@ TypedChunk type_chunk(std::span<const RowView> rows, const Layout& layout, const
 }
 
 Value settled_value(const Cell& cell, const ColumnPlan& plan, const SheetRules& rules) {
-  return cell_value(cell, {plan.conventions, rules.settings.null_values, rules.csv()});
+  return cell_value(cell, {plan.conventions, rules.settings.null_values, rules.untyped});
 }
 
 }  // namespace sheaf

@@ -156,7 +156,7 @@ Plans plan_columns(const Layout& layout, const std::vector<Evidence>& evidence, 
     if (const auto& declared = layout.columns[index].declared) {
       plan.type = declared_type(*declared, evidence[index]);
     } else {
-      infer_type(evidence[index], rules.csv(), plan);
+      infer_type(evidence[index], rules.untyped, plan);
     }
     plan.fits_float = plan.type.id != TypeId::int64 || !evidence[index].of(Trait::beyond_float);
   }

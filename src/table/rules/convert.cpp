@@ -1,4 +1,4 @@
-#include "table/convert.h"
+#include "table/rules/convert.h"
 
 #include <arrow/array/array_binary.h>
 #include <arrow/array/util.h>

@@ -22,7 +22,7 @@ struct RowView {
 
   std::int64_t text_bytes() const {
     std::int64_t bytes = 0;
-    for (const Cell& cell : cells) bytes += cell.size;
+    for (const Cell& cell : cells) bytes += cell.text_bytes();
     return bytes;
   }
 };
@@ -56,6 +56,7 @@ struct Layout {
 struct SheetRules {
   const SheetSettings& settings;
   std::optional<std::string> delimiter;  // Of a CSV file.
+  bool untyped = delimiter.has_value();  // As Workbook::untyped(): text may spell numbers and dates.
 
   bool csv() const { return delimiter.has_value(); }
 };

@@ -49,7 +49,7 @@ bool take_currency(Dress& dress, bool front) {
     if (!take_affix(rest, kCurrencies[index], front)) continue;
     if (index >= kFirstLetterCurrency && rest.size() + kCurrencies[index].size() == dress.body.size()) return false;
     dress.body = rest;
-    dress.currency = static_cast<std::uint8_t>(index);
+    dress.currency = currency_id(kCurrencies[index]);
     return true;
   }
   return false;
@@ -260,7 +260,5 @@ std::optional<std::string> exact_number(std::string_view text, char decimal_sepa
   }
   return found;
 }
-
-std::string_view currency_sign(std::uint8_t currency) { return kCurrencies[currency]; }
 
 }  // namespace sheaf

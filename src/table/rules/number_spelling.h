@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "cells/currency.h"
 #include "table/rules/value.h"
 
 namespace sheaf {
@@ -21,8 +22,5 @@ Value read_number(std::string_view text, char decimal_separator);
 // The number in the form `-1234.5e-2`, with every digit that was written; leading zeros and a plus are allowed.
 // Nothing if the text is no number, or can be read both ways.
 std::optional<std::string> exact_number(std::string_view text, char decimal_separator);
-
-// For Value::currency; empty for 0.
-std::string_view currency_sign(std::uint8_t currency);
 
 }  // namespace sheaf

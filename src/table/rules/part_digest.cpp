@@ -1,4 +1,4 @@
-#include "table/part_digest.h"
+#include "table/rules/part_digest.h"
 
 #include <arrow/array/array_binary.h>
 #include <arrow/array/array_primitive.h>

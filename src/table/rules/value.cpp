@@ -70,8 +70,8 @@ Value rare_value(const Cell& cell) {
   }
   Value value = number_value(cell.number);
   if (cell.kind == CellKind::bad_date) value.add(Trait::bad_date);
-  if (value.shape == Shape::integer && value.integer >= 0 && cell.number < std::pow(10.0, cell.padding - 1) &&
-      cell.padding > 0) {
+  if (value.shape == Shape::integer && value.integer >= 0 && cell.number < std::pow(10.0, cell.shown.padding - 1) &&
+      cell.shown.padding > 0) {
     value.add(Trait::padded);
   }
   return value;

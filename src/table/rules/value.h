@@ -120,7 +120,7 @@ inline Value number_value(double number) {
 }
 
 [[gnu::always_inline]] inline Value cell_value(const Cell& cell, const ValueRules& rules) {
-  if (cell.kind == CellKind::number && cell.padding == 0) return number_value(cell.number);
+  if (cell.kind == CellKind::number && cell.shown.padding == 0) return number_value(cell.number);
   if (cell.kind == CellKind::text) return text_value(cell.text(), rules);
   if (cell.kind == CellKind::date) return Value::of(Shape::date, cell.integer);
   if (cell.kind == CellKind::datetime) return Value::of(Shape::timestamp, cell.integer);

@@ -11,7 +11,7 @@ namespace {
 
 enum class Look : std::uint8_t { nothing, word, year, number, date, other };
 
-struct CellLook {
+struct SeenCell {
   Look look = Look::nothing;
   bool is_text = false;
 };
@@ -24,7 +24,7 @@ struct ColumnBelow {
 
   int count(Look look) const { return looks[static_cast<std::size_t>(look)]; }
   bool mostly(int some) const { return values > 0 && 5 * some >= 4 * values; }
-  void add(CellLook cell) {
+  void add(SeenCell cell) {
     ++looks[static_cast<std::size_t>(cell.look)];
     ++values;
     texts += cell.is_text ? 1 : 0;
@@ -49,7 +49,7 @@ Look look_of(const Cell& cell, const ValueRules& rules) {
 }
 
 // Years and dates can be names, as in a budget by month.
-void judge_cell(CellLook cell, const ColumnBelow& below, RowProfile& profile) {
+void judge_cell(SeenCell cell, const ColumnBelow& below, RowProfile& profile) {
   const int numbers = below.count(Look::number) + below.count(Look::year);
   const bool over_typed_cells = cell.is_text && below.mostly(below.values - below.texts);
   bool stands_out = false;
@@ -75,7 +75,7 @@ void judge_cell(CellLook cell, const ColumnBelow& below, RowProfile& profile) {
 }  // namespace
 
 std::vector<RowProfile> profile_rows(std::span<const RowView> rows, const SheetRules& rules) {
-  const ValueRules value_rules{{}, rules.settings.null_values, rules.csv()};
+  const ValueRules value_rules{{}, rules.settings.null_values, rules.untyped};
   std::vector<RowProfile> profiles(rows.size());
   std::vector<ColumnBelow> below;
   for (std::size_t index = rows.size(); index-- > 0;) {
@@ -87,7 +87,7 @@ std::vector<RowProfile> profile_rows(std::span<const RowView> rows, const SheetR
     below.resize(std::max<std::size_t>(below.size(), row.cells.back().column + 1));
     for (const Cell& cell : row.cells) {
       if (is_blank(cell)) continue;
-      const CellLook look{look_of(cell, value_rules), cell.kind == CellKind::text};
+      const SeenCell look{look_of(cell, value_rules), cell.kind == CellKind::text};
       if (profile.filled.empty()) profile.starts_with_label = look.is_text && trim(cell.text()).ends_with(':');
       profile.filled.push_back(cell.column);
       judge_cell(look, below[cell.column], profile);

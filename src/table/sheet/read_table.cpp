@@ -7,7 +7,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/open.h"
-#include "table/part_digest.h"
+#include "table/rules/part_digest.h"
 #include "table/sheet/read_sheet.h"
 #include "table/sheet/sheet_choice.h"
 
@@ -61,7 +61,7 @@ void read_chosen(Workbook& workbook, ChosenSheet chosen, const SheetRules& rules
 
 void read_workbook(Workbook& workbook, const std::string& path, const SheetSettings& settings, PartSink& sink,
                    const Effort& effort) {
-  const SheetRules rules{settings, workbook.delimiter()};
+  const SheetRules rules{settings, workbook.delimiter(), workbook.untyped()};
   Findings problems;
   for (const ChosenSheet& chosen : located(path, {}, [&] { return choose_sheets(workbook, settings); })) {
     try {

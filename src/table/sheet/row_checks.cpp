@@ -39,7 +39,7 @@ bool RowChecks::keep(const RowView& row) {
     return false;
   }
   if (std::ranges::all_of(row.cells,
-                          [&](const Cell& cell) { return is_error(cell, rules_.csv()) || is_blank(cell); })) {
+                          [&](const Cell& cell) { return is_error(cell, rules_.untyped) || is_blank(cell); })) {
     error_rows_.note(row.number);
     return false;
   }

@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "base/ordered_jobs.h"
-#include "table/part_digest.h"
+#include "table/rules/part_digest.h"
 #include "table/sheet/column_findings.h"
 #include "table/sheet/fill_down.h"
 #include "table/sheet/row_checks.h"

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "table/arrow_result.h"
-#include "table/convert.h"
+#include "table/rules/convert.h"
 #include "table/stacking/column_union.h"
 #include "table/stacking/origin_columns.h"
 

@@ -39,6 +39,7 @@ class Cell(NamedTuple):
     formula: str | None = None
     """Of which `value` is the result. Its format then counts as computed, and is not in userEnteredFormat."""
     checkbox: bool = False
+    bold: bool = False
 
 
 Content: TypeAlias = Value | Cell

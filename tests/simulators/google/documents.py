@@ -59,6 +59,11 @@ class Tab:
     merges: list[Area] = field(default_factory=list)
     hidden_rows: set[int] = field(default_factory=set)
     filtered_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    """From 1."""
+    row_groups: list[tuple[int, int]] = field(default_factory=list)
+    """The first and last row of each."""
+    tables: dict[str, tuple[Area, bool]] = field(default_factory=dict)
 
     @property
     def url(self) -> str:
@@ -80,6 +85,9 @@ class Tab:
         for row, column in self._reach(area)[1:]:
             row[column] = None
         self.merges.append(area)
+
+    def add_table(self, name: str, address: str, footer: bool = False) -> None:
+        self.tables[name] = (parse_area(address), footer)
 
     def insert_rows(self, at: int, rows: Rows) -> None:
         """The first new row gets the number `at`, and the grid grows."""

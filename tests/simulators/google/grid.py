@@ -20,7 +20,6 @@ from simulators.wire import Json
 BLANK = "{}"
 GAP = "\0"
 VALUE_FIELDS = {float: "numberValue", str: "stringValue", bool: "boolValue"}
-USUAL_LOOK = {"verticalAlignment": "BOTTOM", "textFormat": {"fontFamily": "Arial", "fontSize": 10, "bold": False}}
 
 
 def row_data(cells: Range, mask: Mask, switches: Switches) -> Encoded | None:
@@ -86,11 +85,12 @@ def _cell_json(cell: Cell, locale: str, stand_in: Encoded | None) -> Json:
     elif cell.value is not None:
         value = {VALUE_FIELDS[type(cell.value)]: stand_in or cell.value}
     number_format = {"numberFormat": {"type": cell.type, "pattern": cell.pattern}}
+    look = {"verticalAlignment": "BOTTOM", "textFormat": {"fontFamily": "Arial", "fontSize": 10, "bold": cell.bold}}
     return {
         "userEnteredValue": {"formulaValue": cell.formula} if cell.formula else value,
         "effectiveValue": value,
         "formattedValue": display(cell, locale) or None,
         "userEnteredFormat": None if cell.formula else number_format,
-        "effectiveFormat": number_format | USUAL_LOOK if value or cell.type or cell.pattern else None,
+        "effectiveFormat": number_format | look if value or cell.type or cell.pattern else None,
         "dataValidation": {"condition": {"type": "BOOLEAN"}} if cell.checkbox else None,
     }

@@ -30,7 +30,8 @@ SPREADSHEET_SCHEMA = masks.parse(f"""
     sheets(
         properties(sheetId,title,index,hidden,sheetType,
                    gridProperties(rowCount,columnCount,frozenRowCount,frozenColumnCount)),
-        merges{_AREA}, tables(tableId,name,range{_AREA},columnProperties),
+        merges{_AREA}, rowGroups(range(sheetId,dimension,startIndex,endIndex),depth,collapsed),
+        tables(tableId,name,range{_AREA},columnProperties,rowsProperties(headerColorStyle,footerColorStyle)),
         data(startRow,startColumn,rowMetadata{_LINE},columnMetadata{_LINE},
              rowData.values(userEnteredValue{_VALUE},effectiveValue{_VALUE},formattedValue,hyperlink,note,chipRuns,
                             userEnteredFormat{_FORMAT},effectiveFormat{_FORMAT},
@@ -117,6 +118,18 @@ class Sheets:
             "properties": properties,
             "data": lambda mask: [masks.apply(mask, self._block(cells)) for cells in ranges],
             "merges": [_area_json(tab, area) for area in tab.merges],
+            "rowGroups": [
+                {"range": {"dimension": "ROWS", "startIndex": first - 1 or None, "endIndex": last}}
+                for first, last in tab.row_groups
+            ],
+            "tables": [
+                {
+                    "name": name,
+                    "range": _area_json(tab, area),
+                    "rowsProperties": {"footerColorStyle": {"themeColor": "ACCENT1"} if footer else None},
+                }
+                for name, (area, footer) in tab.tables.items()
+            ],
         }
 
     def _block(self, cells: Range) -> Json:
@@ -128,6 +141,10 @@ class Sheets:
             "startColumn": area.left or None,
             "rowData": lambda mask: row_data(cells, mask, self._switches),
             "rowMetadata": lambda mask: masks.apply(mask, _row_metadata(cells)),
+            "columnMetadata": [
+                {"hiddenByUser": column + 1 in cells.tab.hidden_columns or None}
+                for column in range(area.left, area.right)
+            ],
         }
 
 

@@ -40,7 +40,7 @@ inline std::string describe_text(std::uint32_t column, std::string_view text) {
 
 inline std::string describe_row(const Row& row) {
   return "\nrow " + std::to_string(row.number) + " line " + std::to_string(row.line) + " fields " +
-         std::to_string(row.fields) + ":";
+         std::to_string(row.fields) + (row.hidden ? " hidden" : "") + (row.outline > 0 ? " grouped:" : ":");
 }
 
 inline BlockSink describe_into(std::string& text) {
@@ -51,8 +51,9 @@ inline BlockSink describe_into(std::string& text) {
         const bool textual = cell.kind == CellKind::text || cell.kind == CellKind::error;
         text += describe_text(cell.column, textual ? std::string(cell.text()) : std::to_string(cell.integer));
         if (cell.kind != CellKind::text)
-          text += std::to_string(static_cast<int>(cell.kind)) + "/" + std::to_string(cell.padding);
+          text += std::to_string(static_cast<int>(cell.kind)) + "/" + std::to_string(textual ? 0 : cell.shown.padding);
       }
+      for (const SumFormula& sum : block.sums_of(row)) text += " sum " + range_name(sum.over);
     }
     return true;
   };
@@ -91,7 +92,7 @@ inline XmlReading read_sheet_xml(std::string_view xml, std::size_t window) {
   auto strings = std::make_shared<SharedStrings>();
   for (const char* text : {"zero", "", "two", "three"}) strings->add(text);
   const CellContext context{.strings = strings,
-                            .formats = {{}, {Shows::date}, {Shows::duration}, {Shows::number, 5}},
+                            .formats = {{}, {Shows::date}, {Shows::duration}, {Shows::number, {.padding = 5}}},
                             .recalculates_on_load = true};
   XmlReading reading;
   try {

@@ -1,1 +1,1 @@
-sheaf_library(grid HOT USES cells PACKAGES simdjson)
+sheaf_library(grid HOT USES containers PACKAGES simdjson)

@@ -1,5 +1,5 @@
 // Rows of cells as bytes, for a tab that is fetched once and read several times. They never leave the process.
-// A cell is its column, kind and padding in 4 bytes, then 8 bytes of value, or 4 of size and its text.
+// A cell is its own 16 bytes, then its text, then the range that it sums.
 #pragma once
 
 #include <cstdint>
@@ -8,14 +8,15 @@
 #include <string_view>
 #include <vector>
 
-#include "cells/cell.h"
+#include "cells/block.h"
 
 namespace sheaf {
 
 struct PackedRow {
   std::uint32_t number;
   std::uint32_t size;  // Of its cells, in bytes.
-  std::uint32_t only_unticked_boxes;
+  std::uint16_t only_unticked_boxes;
+  std::uint16_t hidden = 0;
 };
 
 // The rows that hold something, by rising number.
@@ -24,33 +25,34 @@ struct PackedRows {
   std::string cells;
 
   void add_cell(const Cell& cell) {
-    char bytes[12];
-    std::memcpy(bytes, &cell.column, 2);
-    bytes[2] = static_cast<char>(cell.kind);
-    bytes[3] = static_cast<char>(cell.padding);
-    if (has_text(cell.kind)) {
-      std::memcpy(bytes + 4, &cell.size, 4);
-      cells.append(bytes, 8).append(cell.text());
-    } else {
-      std::memcpy(bytes + 4, &cell.integer, 8);
-      cells.append(bytes, 12);
-    }
+    Cell stored = cell;
+    if (has_text(cell.kind)) stored.integer = 0;
+    cells.append(reinterpret_cast<const char*>(&stored), sizeof stored);
+    if (has_text(cell.kind)) cells.append(cell.text());
+  }
+
+  // After a cell that is marked as a sum.
+  void add_sum(const SumFormula& sum) {
+    cells.append(reinterpret_cast<const char*>(&sum.over), sizeof sum.over).push_back(sum.adds ? 1 : 0);
   }
 
   // Takes the first cell off `rest`. Its text stays where it is.
   static Cell take_cell(std::string_view& rest) {
-    Cell cell = Cell::of_integer(0, static_cast<CellKind>(rest[2]));
-    std::memcpy(&cell.column, rest.data(), 2);
-    cell.padding = static_cast<std::uint8_t>(rest[3]);
+    Cell cell;
+    std::memcpy(&cell, rest.data(), sizeof cell);
+    rest.remove_prefix(sizeof cell);
     if (has_text(cell.kind)) {
-      std::memcpy(&cell.size, rest.data() + 4, 4);
-      cell.characters = rest.data() + 8;
-      rest.remove_prefix(8 + cell.size);
-    } else {
-      std::memcpy(&cell.integer, rest.data() + 4, 8);
-      rest.remove_prefix(12);
+      cell.characters = rest.data();
+      rest.remove_prefix(cell.size);
     }
     return cell;
+  }
+
+  static SumFormula take_sum(std::string_view& rest, std::uint32_t row, std::uint32_t column) {
+    SumFormula sum{.row = row, .column = column, .adds = rest[sizeof(CellRange)] != 0};
+    std::memcpy(&sum.over, rest.data(), sizeof sum.over);
+    rest.remove_prefix(sizeof sum.over + 1);
+    return sum;
   }
 
   static bool has_text(CellKind kind) { return kind == CellKind::text || kind == CellKind::error; }

@@ -2,10 +2,12 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
 #include "cells/number_format.h"
+#include "formats/containers/sum_formulas.h"
 
 namespace sheaf {
 namespace {
@@ -52,6 +54,8 @@ struct CellFacts {
   std::optional<Cell> value;
   std::string_view format_type;
   std::string_view pattern;
+  std::string_view formula;
+  bool bold = false;
   bool is_checkbox = false;
   bool is_loading = false;
 };
@@ -74,18 +78,40 @@ void read_effective_value(JsonValue object, CellFacts& facts) {
   });
 }
 
+void read_effective_format(JsonValue object, CellFacts& facts) {
+  for_members(object, [&](std::string_view key, JsonValue format) {
+    if (key == "textFormat") for_member(format, "bold", [&](JsonValue bold) { facts.bold = bold.get_bool(); });
+    if (key != "numberFormat") return;
+    for_members(format, [&](std::string_view part, JsonValue text) {
+      if (part == "type") facts.format_type = text.get_string();
+      if (part == "pattern") facts.pattern = text.get_string(true);
+    });
+  });
+}
+
+// Of the rows or columns that `lines` describes, which count from `first`.
+std::vector<std::uint32_t> hidden_lines(JsonValue lines, std::uint32_t first) {
+  std::vector<std::uint32_t> hidden;
+  for (JsonValue line : lines.get_array()) {
+    bool is_hidden = false;
+    for_members(line, [&](std::string_view key, JsonValue value) {
+      if (key.starts_with("hiddenBy")) is_hidden |= value.get_bool().value();
+    });
+    if (is_hidden) hidden.push_back(first);
+    ++first;
+  }
+  return hidden;
+}
+
 CellFacts read_cell_facts(JsonValue object) {
   CellFacts facts;
   for_members(object, [&](std::string_view key, JsonValue value) {
     if (key == "effectiveValue") {
       read_effective_value(value, facts);
     } else if (key == "effectiveFormat") {
-      for_member(value, "numberFormat", [&](JsonValue format) {
-        for_members(format, [&](std::string_view part, JsonValue text) {
-          if (part == "type") facts.format_type = text.get_string();
-          if (part == "pattern") facts.pattern = text.get_string(true);
-        });
-      });
+      read_effective_format(value, facts);
+    } else if (key == "userEnteredValue") {
+      for_member(value, "formulaValue", [&](JsonValue text) { facts.formula = text.get_string(true); });
     } else if (key == "dataValidation") {
       for_member(value, "condition", [&](JsonValue condition) {
         for_member(condition, "type",
@@ -100,7 +126,7 @@ CellFacts read_cell_facts(JsonValue object) {
 NumberFormat cell_format(const CellFacts& facts, NumberFormat by_pattern) {
   const std::string_view type = facts.format_type;
   if (type.empty() || type == "NUMBER_FORMAT_TYPE_UNSPECIFIED") return by_pattern;
-  if (type != "DATE" && type != "TIME" && type != "DATE_TIME") return {Shows::number, by_pattern.padding};
+  if (type != "DATE" && type != "TIME" && type != "DATE_TIME") return {Shows::number, by_pattern.shown};
   if (by_pattern.shows == Shows::duration) return by_pattern;
   if (type == "DATE_TIME" || by_pattern.shows == Shows::datetime) return {Shows::datetime};
   if (type == "DATE") return {Shows::date};
@@ -109,6 +135,15 @@ NumberFormat cell_format(const CellFacts& facts, NumberFormat by_pattern) {
 }
 
 }  // namespace
+
+std::string grid_page_fields(bool with_bold) {
+  return std::string(
+             "sheets(properties(sheetId,gridProperties(rowCount,columnCount)),data(startRow,startColumn,"
+             "rowMetadata(hiddenByUser,hiddenByFilter),columnMetadata(hiddenByUser),rowData(values("
+             "effectiveValue(numberValue,stringValue,boolValue,errorValue(type)),userEnteredValue(formulaValue),"
+             "dataValidation(condition(type)),effectiveFormat(numberFormat") +
+         (with_bold ? ",textFormat(bold)" : "") + ")))))";
+}
 
 class PageParser::Reader {
  public:
@@ -153,15 +188,22 @@ class PageParser::Reader {
     std::uint64_t start_row = 0;
     std::uint64_t start_column = 0;
     std::uint32_t row = asked_.first_row;
+    std::vector<std::uint32_t> hidden_rows;
     for_members(data, [&](std::string_view key, JsonValue value) {
       if (key == "startRow") start_row = value.get_uint64();
       if (key == "startColumn") start_column = value.get_uint64();
+      if (key == "rowMetadata") hidden_rows = hidden_lines(value, asked_.first_row);
+      if (key == "columnMetadata") {
+        for (const std::uint32_t column : hidden_lines(value, asked_.first_column))
+          page_.hidden_columns.push_back({.first_column = column, .last_column = column});
+      }
       if (key != "rowData") return;
       for (JsonValue cells : value.get_array()) {
         for_member(cells, "values", [&](JsonValue values) { read_row(row, values); });
         ++row;
       }
     });
+    for (PackedRow& each : page_.packed.rows) each.hidden = std::ranges::binary_search(hidden_rows, each.number);
     const bool misplaced = start_row + 1 != asked_.first_row || start_column != asked_.first_column;
     if (misplaced && !page_.packed.rows.empty()) throw WrongPage();
   }
@@ -180,7 +222,12 @@ class PageParser::Reader {
       Cell cell = typed_cell(facts);
       cell.column = static_cast<std::uint16_t>(column);
       only_unticked_boxes &= facts.is_checkbox && cell.kind == CellKind::boolean && cell.integer == 0;
+      const auto pattern = facts.formula.empty() ? std::nullopt : parse_sum(facts.formula, row, column);
+      const auto sum = pattern ? pattern->at(row, column) : std::nullopt;
+      cell.bold = facts.bold;
+      cell.sum = sum.has_value();
       packed.add_cell(cell);
+      if (sum) packed.add_sum(*sum);
     }
     const auto size = static_cast<std::uint32_t>(packed.cells.size() - start);
     if (size != 0) packed.rows.push_back({row, size, only_unticked_boxes});

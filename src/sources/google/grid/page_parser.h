@@ -12,17 +12,15 @@
 
 namespace sheaf {
 
-// The `fields` mask whose replies the parser reads.
-inline constexpr const char* kGridPageFields =
-    "sheets(properties(sheetId,gridProperties(rowCount,columnCount)),data(startRow,startColumn,rowData(values("
-    "effectiveValue(numberValue,stringValue,boolValue,errorValue(type)),effectiveFormat(numberFormat),"
-    "dataValidation(condition(type))))))";
+// The `fields` mask whose replies the parser reads. Boldness adds to every cell of a reply, so it is asked for apart.
+std::string grid_page_fields(bool with_bold);
 
 struct GridPage {
   std::int64_t tab_id = 0;
   std::int64_t grid_rows = 0;  // Of the whole tab, when the page was made.
   std::int64_t grid_columns = 0;
   PackedRows packed;
+  std::vector<CellRange> hidden_columns;
   std::string loading_cell;  // The first whose formula has no result yet, if one does not.
 };
 

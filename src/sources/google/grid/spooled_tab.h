@@ -11,22 +11,30 @@
 
 namespace sheaf {
 
+// What the spreadsheet says of a tab beside its cells.
+struct TabShape {
+  SheetNotes notes;
+  std::vector<CellRange> row_groups;
+};
+
 // The pages of one tab in a nameless file, as a workbook of one sheet. Memory holds one page at a time.
 class SpooledTab final : public Workbook {
  public:
-  SpooledTab(const std::string& spool_folder, SheetInfo sheet, std::vector<NamedRange> named_ranges,
-             std::vector<CellRange> merges);
+  SpooledTab(const std::string& spool_folder, SheetInfo sheet, std::vector<NamedRange> named_ranges, TabShape shape);
 
   // Each page after the first starts with the last row of the one before. False if that row is no longer the same.
   bool add_page(const PackedRows& page, const CellRange& cells);
 
+  void set_hidden_columns(std::vector<CellRange> columns) { shape_.notes.hidden_columns = std::move(columns); }
+
   bool has_data() const { return last_data_row_ != 0; }
-  // Of the cells and their places, wherever the pages were cut.
-  std::string digest() const { return Digest().add(row_digest_.hex()).add(cell_digest_.hex()).hex(); }
+  // Of the cells, their places and the tab's shape, wherever the pages were cut.
+  std::string digest() const;
 
   const std::vector<SheetInfo>& sheets() const override { return sheets_; }
   std::vector<NamedRange> named_ranges() override { return named_ranges_; }
   SheetNotes read(std::size_t sheet, const BlockSink& sink, const Effort& effort) override;
+  SheetNotes survey(std::size_t /*sheet*/, const Effort& /*effort*/) override { return shape_.notes; }
 
  private:
   struct PageSize {
@@ -37,7 +45,7 @@ class SpooledTab final : public Workbook {
   File file_;
   std::vector<SheetInfo> sheets_;
   std::vector<NamedRange> named_ranges_;
-  std::vector<CellRange> merges_;
+  TabShape shape_;
   std::vector<PageSize> pages_;
   Digest row_digest_;
   Digest cell_digest_;

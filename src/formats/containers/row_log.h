@@ -1,8 +1,9 @@
-// An ods file keeps all its sheets in one XML part, so even listing them means parsing all of it. That one parse
-// therefore writes each row to this log, from which any sheet is then read without parsing again.
+// An ods file, an XML Spreadsheet and a web page keep all their sheets in one document, so even listing them means
+// parsing all of it. That one parse writes each row to this log, from which any sheet is then read.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,12 +11,12 @@
 
 #include "base/effort.h"
 #include "base/file.h"
-#include "cells/block.h"
+#include "cells/workbook.h"
 
 namespace sheaf {
 
 // A row as the file has it: repeats are counted, not written out.
-struct OdsRow {
+struct LoggedRow {
   struct Run {
     Cell cell;  // With its first column. Its text, if it has any, is the next `cell.size` bytes of the row's.
     std::uint64_t columns;
@@ -25,13 +26,20 @@ struct OdsRow {
   std::uint32_t repeats = 0;
   std::vector<Run> runs;
   std::string text;
+  std::vector<SumFormula> sums;  // By rising column.
+  bool hidden = false;
+  std::uint8_t outline = 0;
+
+  // Columns must rise. The text is copied.
+  void add(std::uint32_t column, Cell cell, std::uint64_t columns = 1);
+  void clear();
 };
 
 // Stays in memory while it is small, and moves on to a temporary file.
-class OdsRowLog {
+class RowLog {
  public:
   std::int64_t size() const { return spilled_bytes_ + std::ssize(recent_); }
-  void append(const OdsRow& row);
+  void append(const LoggedRow& row);
 
   // Gives the cells of the rows that were appended between two sizes of the log.
   void replay(std::int64_t begin, std::int64_t end, const BlockSink& sink, const Effort& effort) const;
@@ -46,5 +54,20 @@ class OdsRowLog {
   std::int64_t spilled_bytes_ = 0;
   std::string recent_;
 };
+
+struct LoggedSheet {
+  std::int64_t begin = 0;  // Of its rows in the log.
+  std::int64_t end = 0;
+  SheetNotes notes;
+};
+
+struct LoggedBook {
+  std::vector<SheetInfo> infos;
+  std::vector<LoggedSheet> sheets;  // One for each of `infos`.
+  std::vector<NamedRange> names;
+  RowLog log;
+};
+
+std::unique_ptr<Workbook> open_logged(LoggedBook book);
 
 }  // namespace sheaf

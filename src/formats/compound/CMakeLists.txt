@@ -1,0 +1,1 @@
+sheaf_library(compound HOT USES biff)

@@ -1,0 +1,1 @@
+sheaf_library(ods HOT USES containers)

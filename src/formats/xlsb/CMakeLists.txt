@@ -1,0 +1,1 @@
+sheaf_library(xlsb HOT USES biff)
