@@ -17,7 +17,8 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 # In dependency order: a folder may use only those before it.
-foreach(folder base cells formats table writers net sources store sql refresh outputs app server cli)
+foreach(folder base cells formats table writers net connectors store sql local_sources schedule contract history
+               definition refresh outputs app server cli)
   set_property(GLOBAL APPEND PROPERTY sheaf_folders ${folder})
   add_subdirectory(src/${folder})
 endforeach()

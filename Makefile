@@ -103,7 +103,7 @@ test-cluster: build
 	$(PYTEST) --cluster
 
 # Unit and property tests under AddressSanitizer and UBSan, then those that start threads under ThreadSanitizer.
-THREADED := base formats table sources
+THREADED := base formats table connectors
 # The sanitizers cannot see into Arrow's own allocator.
 sanitize: export ARROW_DEFAULT_MEMORY_POOL := system
 sanitize: $(MAIN_STAMP)

@@ -69,11 +69,16 @@ endfunction()
 
 # Makes the library sheaf_<name> from the files of the current folder.
 #   HOT       the folder works on every cell, and is optimised; any other is not, which halves its compile time
+#   WITH      subfolders whose files belong to it too
 #   USES      other sheaf libraries, without the prefix
 #   PACKAGES  outside libraries, by their pkg-config names
 function(sheaf_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "USES;PACKAGES")
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "WITH;USES;PACKAGES")
+  set(patterns *.cpp *.h)
+  foreach(folder ${arg_WITH})
+    list(APPEND patterns ${folder}/*.cpp ${folder}/*.h)
+  endforeach()
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   sheaf_check_includes(${sources})
   add_library(sheaf_${name} STATIC ${sources})

@@ -1,7 +1,5 @@
-sheaf_library(app USES notify outputs PACKAGES libsodium yaml-cpp)
-file(GLOB discovery CONFIGURE_DEPENDS discovery/*.cpp)
-sheaf_check_includes(${discovery})
-target_sources(sheaf_app PRIVATE ${discovery})
+sheaf_library(app WITH accounts connections datasources files flows runs
+              USES notify outputs PACKAGES libsodium yaml-cpp)
 
 add_subdirectory(jobs)
 add_subdirectory(contracts)

@@ -5,16 +5,16 @@
 #include <functional>
 #include <set>
 
-#include "app/connections.h"
-#include "app/datasources.h"
-#include "app/flows.h"
+#include "app/connections/connections.h"
+#include "app/datasources/datasources.h"
+#include "app/flows/flows.h"
 #include "app/permissions.h"
 #include "app/yaml.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "refresh/prune.h"
-#include "sources/connection.h"
+#include "history/prune.h"
+#include "connectors/connection.h"
 #include "store/disk_reserve.h"
 
 namespace sheaf {

@@ -1,5 +1,5 @@
 add_subdirectory(parser)
-sheaf_library(cli USES server app_operations cli_parser)
+sheaf_library(cli WITH commands USES server app_operations cli_parser)
 target_compile_definitions(sheaf_cli PRIVATE SHEAF_VERSION="${PROJECT_VERSION}")
 
 add_executable(sheaf main.cpp)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/change.h"
-#include "app/connections.h"
+#include "app/connections/connections.h"
 #include "cli/command.h"
 
 namespace sheaf::cli {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/authors.h"
+#include "app/datasources/authors.h"
 #include "app/table_text.h"
 #include "app/yaml.h"
 #include "base/shell_word.h"
@@ -13,7 +13,7 @@
 #include "cli/run_reports.h"
 #include "cli/table_output.h"
 #include "cli/wording.h"
-#include "refresh/cron.h"
+#include "schedule/cron.h"
 #include "store/uploaded_file.h"
 
 namespace sheaf::cli {

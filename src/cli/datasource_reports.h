@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "app/datasources.h"
-#include "app/schedules.h"
+#include "app/datasources/datasources.h"
+#include "app/datasources/schedules.h"
 #include "cli/command.h"
 
 namespace sheaf::cli {

@@ -1,7 +1,7 @@
 // Runs for a person, or with --json for a script.
 #pragma once
 
-#include "app/runs.h"
+#include "app/runs/runs.h"
 #include "cli/command.h"
 
 namespace sheaf::cli {

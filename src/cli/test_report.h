@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/explore.h"
+#include "app/connections/explore.h"
 #include "cli/command.h"
 
 namespace sheaf::cli {

@@ -7,8 +7,8 @@
 
 #include "base/digest.h"
 #include "base/text.h"
-#include "refresh/destinations.h"
-#include "refresh/refresh_settings.h"
+#include "definition/destinations.h"
+#include "definition/refresh_settings.h"
 #include "store/deliveries.h"
 #include "store/open_connection.h"
 #include "store/restore_state.h"

@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "net/url.h"
-#include "refresh/flow.h"
-#include "sources/connection.h"
+#include "definition/flow.h"
+#include "connectors/connection.h"
 #include "store/manifest.h"
 #include "store/snapshots.h"
 
@@ -57,12 +57,12 @@ Json source_datasets(Home& home, const Datasource& datasource) {
       read_manifest(stored_file(home, datasource, home.catalog().datasource_by_id(datasource.id).manifest));
   Json inputs = Json::array();
   std::set<std::size_t> listed;
-  for (const Slice& slice : manifest.slices) {
-    if (!listed.insert(slice.file).second) continue;
-    const KnownFile& file = manifest.files[slice.file];
+  for (const StoredPart& stored : manifest.parts) {
+    if (!listed.insert(stored.file).second) continue;
+    const KnownFile& file = manifest.files[stored.file];
     const std::string spreadsheet = file.id.substr(0, file.id.find('#'));
     inputs.push_back(datasource.settings.contains("spreadsheet")
-                         ? dataset("https://docs.google.com/spreadsheets/d/" + spreadsheet, slice.part.sheet)
+                         ? dataset("https://docs.google.com/spreadsheets/d/" + spreadsheet, stored.part.sheet)
                          : dataset(address.space, child_path(address.top, file.path)));
   }
   return inputs;

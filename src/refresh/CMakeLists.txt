@@ -1,3 +1,1 @@
-add_subdirectory(contract)
-
-sheaf_library(refresh USES contract store sql)
+sheaf_library(refresh USES definition history)

@@ -9,36 +9,36 @@ namespace sheaf {
 namespace {
 
 bool holds_plan(const StoredTable& table, const Plan& plan) {
-  return std::ranges::equal(table.parts, plan.pieces, [&](const StackedPart& held, const Piece& piece) {
-    return !piece.is_altered() && held.part == piece.slice.part &&
-           held.origin == origin_of(plan.files[piece.slice.file], piece.slice);
+  return std::ranges::equal(table.parts, plan.parts, [&](const StackedPart& held, const PlannedPart& planned) {
+    return !planned.is_altered() && held.part == planned.stored.part &&
+           held.origin == origin_of(plan.files[planned.stored.file], planned.stored);
   });
 }
 
 std::shared_ptr<StoredTable> existing_table(const Work& work, const Plan& plan) {
   const ReadSettings& reading = work.settings.reading;
-  const bool has_rows = std::ranges::any_of(plan.pieces, [](const Piece& piece) { return piece.rows() > 0; });
+  const bool has_rows = std::ranges::any_of(plan.parts, [](const PlannedPart& planned) { return planned.rows() > 0; });
   if (!has_rows && !reading.allow_empty) return nullptr;
   if (work.snapshot && work.previous.origin_columns == reading.origin_columns &&
       work.previous.rules == reading.common.fingerprint && holds_plan(*work.snapshot, plan)) {
     return work.snapshot;
   }
-  if (plan.pieces.empty()) return nullptr;
-  const std::shared_ptr<StoredTable>& staged = plan.pieces.front().table;
+  if (plan.parts.empty()) return nullptr;
+  const std::shared_ptr<StoredTable>& staged = plan.parts.front().table;
   return staged != work.snapshot && !has_error(staged->findings) && holds_plan(*staged, plan) ? staged : nullptr;
 }
 
-void copy_piece(const Piece& piece, const KnownFile& file, StackInput& input, const std::stop_token& stop) {
-  Part part = piece.slice.part;
+void copy_part(const PlannedPart& planned, const KnownFile& file, StackInput& input, const std::stop_token& stop) {
+  Part part = planned.stored.part;
   std::optional<PartDigest> digest;
-  if (piece.is_altered()) {
-    part.columns = piece.part_columns();
+  if (planned.is_altered()) {
+    part.columns = planned.part_columns();
     part.rows = {};
     digest.emplace(part.columns);
   }
-  input.set_origin(origin_of(file, piece.slice));
+  input.set_origin(origin_of(file, planned.stored));
   input.begin(part.sheet, part.columns);
-  read_piece(piece, piece.columns, file.path, [&](Batch batch) {
+  read_part(planned, planned.columns, file.path, [&](Batch batch) {
     throw_if_cancelled(stop);
     if (digest) {
       digest->add(batch);
@@ -51,23 +51,23 @@ void copy_piece(const Piece& piece, const KnownFile& file, StackInput& input, co
 }
 
 // The sheets of one reading of a file are one input, as they were when it was read.
-std::vector<std::size_t> input_bounds(const std::vector<Piece>& pieces) {
+std::vector<std::size_t> input_bounds(const std::vector<PlannedPart>& parts) {
   std::vector<std::size_t> bounds;
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    const Slice& slice = pieces[i].slice;
-    const Slice* before = i == 0 ? nullptr : &pieces[i - 1].slice;
-    if (!before || before->file != slice.file || before->modified_at != slice.modified_at) bounds.push_back(i);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const StoredPart& stored = parts[i].stored;
+    const StoredPart* before = i == 0 ? nullptr : &parts[i - 1].stored;
+    if (!before || before->file != stored.file || before->modified_at != stored.modified_at) bounds.push_back(i);
   }
-  bounds.push_back(pieces.size());
+  bounds.push_back(parts.size());
   return bounds;
 }
 
 std::shared_ptr<StoredTable> write_table(const Work& work, const Plan& plan) {
-  const std::vector<std::size_t> bounds = input_bounds(plan.pieces);
+  const std::vector<std::size_t> bounds = input_bounds(plan.parts);
   const std::size_t inputs = bounds.size() - 1;
   const auto produce = [&](std::size_t index, StackInput& input, const Effort& effort) {
     for (std::size_t i = bounds[index]; i < bounds[index + 1]; ++i) {
-      copy_piece(plan.pieces[i], plan.files[plan.pieces[i].slice.file], input, effort.stop);
+      copy_part(plan.parts[i], plan.files[plan.parts[i].stored.file], input, effort.stop);
     }
   };
   const auto progress = [&](std::size_t done) { work.show("writing the table", done, inputs); };
@@ -93,10 +93,10 @@ Assembled assemble(const Work& work, Plan plan) {
                     .files = std::move(plan.files),
                     .findings = table->findings,
                     .key_findings = std::move(plan.key_findings)};
-  for (std::size_t i = 0; i < plan.pieces.size(); ++i) {
-    Slice& slice = manifest.slices.emplace_back(std::move(plan.pieces[i].slice));
-    slice.first_row = table->parts.at(i).first_row;
-    slice.part = table->parts.at(i).part;
+  for (std::size_t i = 0; i < plan.parts.size(); ++i) {
+    StoredPart& stored = manifest.parts.emplace_back(std::move(plan.parts[i].stored));
+    stored.first_row = table->parts.at(i).first_row;
+    stored.part = table->parts.at(i).part;
   }
   return {std::move(table), std::move(manifest)};
 }

@@ -1,6 +1,6 @@
 #include "refresh/compute_flow.h"
 
-#include "refresh/flow.h"
+#include "definition/flow.h"
 #include "sql/result_table.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
@@ -30,7 +30,7 @@ Assembled compute_flow(const Work& work, std::optional<std::int64_t> most_rows) 
   part.rows.add(1, static_cast<std::uint32_t>(result.rows));
   manifest.digest = result.digest;
   manifest.columns = result.columns;
-  manifest.slices = {{.part = part}};
+  manifest.parts = {{.part = part}};
   manifest.findings = result.findings;
   return {std::make_shared<StoredTable>(Stacked{std::move(result.file),
                                                 std::move(result.columns),

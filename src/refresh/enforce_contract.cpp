@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "refresh/contract/check.h"
-#include "refresh/contract/declare.h"
+#include "contract/check.h"
+#include "contract/declare.h"
 #include "store/snapshots.h"
 
 namespace sheaf {

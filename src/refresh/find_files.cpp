@@ -9,8 +9,8 @@
 #include "base/ordered_jobs.h"
 #include "base/text.h"
 #include "refresh/intake.h"
-#include "sources/match.h"
-#include "sources/path_template.h"
+#include "connectors/files/match.h"
+#include "connectors/files/path_template.h"
 #include "store/uploaded_file.h"
 
 namespace sheaf {
@@ -28,7 +28,7 @@ class FileFinder {
         store_(store),
         known_(work.previous.files),
         expansions_(expansions_of(work, store)),
-        is_sighted_(known_.size()) {}
+        is_found_(known_.size()) {}
 
   Intake find() {
     for (const Expansion& expansion : expansions_) work_.report.expansions.push_back(plain_text(expansion.pattern));
@@ -41,7 +41,7 @@ class FileFinder {
     // A file that was deleted and uploaded again has a new ID.
     recognise(&KnownFile::path, &Item::path);
     if (intake_.files.empty()) fail_without_files(std::move(matches.findings));
-    std::ranges::sort(intake_.files, [](const Sighting& left, const Sighting& right) {
+    std::ranges::sort(intake_.files, [](const FoundFile& left, const FoundFile& right) {
       return path_less(left.item.path, right.item.path);
     });
     work_.report.run.files.matched = std::ssize(intake_.files);
@@ -53,7 +53,7 @@ class FileFinder {
  private:
   void add(Item item, const std::vector<Parameter>& parameters, std::optional<std::size_t> known = std::nullopt) {
     if (!paths_.insert(item.path).second) return;
-    if (known) is_sighted_[*known] = true;
+    if (known) is_found_[*known] = true;
     intake_.files.push_back({.item = std::move(item), .parameters = parameters, .known = known});
   }
 
@@ -91,13 +91,13 @@ class FileFinder {
   void recognise(std::string KnownFile::* theirs, std::string Item::* ours) {
     std::unordered_map<std::string_view, std::size_t> candidates;
     for (std::size_t i = 0; i < known_.size(); ++i) {
-      if (!is_sighted_[i] && !(known_[i].foreign && theirs == &KnownFile::id)) candidates.emplace(known_[i].*theirs, i);
+      if (!is_found_[i] && !(known_[i].foreign && theirs == &KnownFile::id)) candidates.emplace(known_[i].*theirs, i);
     }
-    for (Sighting& file : intake_.files) {
+    for (FoundFile& file : intake_.files) {
       const auto found = candidates.find(file.item.*ours);
-      if (file.known || found == candidates.end() || is_sighted_[found->second]) continue;
+      if (file.known || found == candidates.end() || is_found_[found->second]) continue;
       file.known = found->second;
-      is_sighted_[found->second] = true;
+      is_found_[found->second] = true;
       intake_.vanished.erase(found->second);
     }
   }
@@ -122,7 +122,7 @@ class FileFinder {
                              [&](Lookup lookup) { place(lookup.first, std::move(lookup.second)); });
     for (std::size_t i = 0; i < known_.size(); ++i) {
       const KnownFile& file = known_[i];
-      if (is_sighted_[i] || file.foreign || !(is_owed(file) || expansion_for(file.path))) continue;
+      if (is_found_[i] || file.foreign || !(is_owed(file) || expansion_for(file.path))) continue;
       if (file.vanished) {
         intake_.vanished[i] = file.moved_to;
       } else {
@@ -188,7 +188,7 @@ class FileFinder {
   const std::vector<KnownFile>& known_;
   std::vector<Expansion> expansions_;
   std::vector<std::size_t> unmatched_;
-  std::vector<bool> is_sighted_;
+  std::vector<bool> is_found_;
   std::set<std::string> paths_;
   Intake intake_;
 };

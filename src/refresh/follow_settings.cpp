@@ -22,10 +22,10 @@ std::vector<std::string> settings_changed_for(const Work& work, const KnownFile&
   return changed;
 }
 
-bool follow_settings(Piece& piece, const SheetSettings& settings) {
-  std::vector<PieceColumn> followed;
+bool follow_settings(PlannedPart& planned, const SheetSettings& settings) {
+  std::vector<PlannedColumn> followed;
   std::set<std::string> names;
-  for (PieceColumn each : piece.columns) {
+  for (PlannedColumn each : planned.columns) {
     PartColumn& column = each.column;
     const std::string source_key = fold_case(column.source_name);
     column.name = column.source_name;
@@ -45,7 +45,7 @@ bool follow_settings(Piece& piece, const SheetSettings& settings) {
     }
     followed.push_back(std::move(each));
   }
-  piece.columns = std::move(followed);
+  planned.columns = std::move(followed);
   return true;
 }
 

@@ -8,18 +8,18 @@
 #include <vector>
 
 #include "refresh/work.h"
-#include "sources/connection.h"
+#include "connectors/connection.h"
 
 namespace sheaf {
 
 // A file that this run found.
-struct Sighting {
+struct FoundFile {
   enum class Outcome {
     unchanged,  // It was not read.
     read,
     broken,
     deferred,
-    unsteady,  // It changed or went while it was fetched. No sighting is left so once the intake has ended.
+    unsteady,  // It changed or went while it was fetched. No found file is left so once the intake has ended.
   };
 
   Item item;
@@ -27,7 +27,7 @@ struct Sighting {
   std::optional<std::size_t> known;  // The same file among the previous manifest's.
   Outcome outcome = Outcome::unchanged;
   Reading reading;            // When it was read.
-  std::vector<Piece> pieces;  // Its rows then, unless they are those that an append mode has already applied.
+  std::vector<PlannedPart> parts;  // Its rows then, unless they are those that an append mode has already applied.
   bool needs_rows = false;    // Keep them even if they look so.
   bool has_grown = false;     // Its bytes are those that were last applied, and more lines.
   // For a file that has lost rows to other files and was read again: those rows as this reading gives them.
@@ -37,7 +37,7 @@ struct Sighting {
 };
 
 struct Intake {
-  std::vector<Sighting> files;  // In the order of their paths.
+  std::vector<FoundFile> files;  // In the order of their paths.
   // Known files that are not where they should be, each with where it went, if the store can say.
   std::map<std::size_t, std::string> vanished;
   std::string broken_link;  // One that leads nowhere, on the way to some of those.
@@ -55,7 +55,7 @@ Intake find_files(const Work& work, FileStore& store);
 using FileReader = std::function<std::optional<std::string>(std::size_t index, PartSink& sink, const Effort& effort)>;
 
 // Reads files in parallel into one new table, and sets their outcomes.
-void stage_files(const Work& work, const std::vector<Sighting*>& files, const FileReader& read);
+void stage_files(const Work& work, const std::vector<FoundFile*>& files, const FileReader& read);
 
 // In an append mode, tells renamed files from new ones, and reports them.
 void recognise_renames(const Work& work, FileStore& store, Intake& intake);
@@ -63,7 +63,7 @@ void recognise_renames(const Work& work, FileStore& store, Intake& intake);
 void refuse_edited_renames(const Work& work, const FileStore& store, const Intake& intake);
 
 // Whether the file was read, and holds what was last applied from it.
-bool has_applied_content(const Work& work, const Sighting& file);
+bool has_applied_content(const Work& work, const FoundFile& file);
 
 // Counts the outcomes on the report, then throws the errors of all broken files, unless they are to be skipped.
 void conclude_intake(const Work& work, const Intake& intake);

@@ -12,49 +12,49 @@
 namespace sheaf {
 namespace {
 
-void each_key(const Work& work, const std::vector<KnownFile>& files, const Piece& piece, const TakeRow& take) {
-  hash_rows(work.settings, files[piece.slice.file], piece, false, work.request.effort.stop, take);
+void each_key(const Work& work, const std::vector<KnownFile>& files, const PlannedPart& planned, const TakeRow& take) {
+  hash_rows(work.settings, files[planned.stored.file], planned, false, work.request.effort.stop, take);
 }
 
-void each_row(const Work& work, const std::vector<KnownFile>& files, const Piece& piece, const TakeRow& take) {
-  hash_rows(work.settings, files[piece.slice.file], piece, true, work.request.effort.stop, take);
+void each_row(const Work& work, const std::vector<KnownFile>& files, const PlannedPart& planned, const TakeRow& take) {
+  hash_rows(work.settings, files[planned.stored.file], planned, true, work.request.effort.stop, take);
 }
 
-// Leaves out those of the piece's kept rows that `goes` marks, or with `invert` all the others.
-void leave_out(Piece& piece, const std::vector<bool>& goes, bool invert = false) {
-  piece.kept.resize(piece.slice.part.rows.size(), true);
+// Leaves out those of the part's kept rows that `goes` marks, or with `invert` all the others.
+void leave_out(PlannedPart& planned, const std::vector<bool>& goes, bool invert = false) {
+  planned.kept.resize(planned.stored.part.rows.size(), true);
   auto next = goes.begin();
-  for (auto&& kept : piece.kept) kept = kept && *next++ == invert;
+  for (auto&& kept : planned.kept) kept = kept && *next++ == invert;
 }
 
-// Takes out of `pieces` the rows that `is_replaced`, and the pieces that this empties. Each file remembers which rows
+// Takes out of `parts` the rows that `is_replaced`, and the parts that this empties. Each file remembers which rows
 // of its last reading it lost.
-void drop_rows(const Work& work, std::vector<KnownFile>& files, std::vector<Piece>& pieces,
-               const std::function<bool(const Piece&)>& may_lose,
-               const std::function<bool(const Piece&, KeyHash)>& is_replaced) {
+void drop_rows(const Work& work, std::vector<KnownFile>& files, std::vector<PlannedPart>& parts,
+               const std::function<bool(const PlannedPart&)>& may_lose,
+               const std::function<bool(const PlannedPart&, KeyHash)>& is_replaced) {
   std::map<std::size_t, ReplacedRowsCollector> lost;
-  std::vector<Piece> left;
-  for (Piece& piece : pieces) {
+  std::vector<PlannedPart> left;
+  for (PlannedPart& planned : parts) {
     std::vector<bool> goes;
-    if (const auto common = common_key(work.settings, files[piece.slice.file], piece)) {
-      if (is_replaced(piece, *common)) continue;
-    } else if (may_lose(piece)) {
-      each_key(work, files, piece, [&](const HashedRow& row) { goes.push_back(is_replaced(piece, row.key)); });
+    if (const auto common = common_key(work.settings, files[planned.stored.file], planned)) {
+      if (is_replaced(planned, *common)) continue;
+    } else if (may_lose(planned)) {
+      each_key(work, files, planned, [&](const HashedRow& row) { goes.push_back(is_replaced(planned, row.key)); });
     }
     if (std::ranges::contains(goes, true)) {
-      if (piece.slice.latest) {
-        Piece going = piece;
+      if (planned.stored.latest) {
+        PlannedPart going = planned;
         leave_out(going, goes, true);
-        ReplacedRowsCollector& collector = lost[piece.slice.file];
-        const std::uint64_t columns = names_hash(piece.part_columns());
+        ReplacedRowsCollector& collector = lost[planned.stored.file];
+        const std::uint64_t columns = names_hash(planned.part_columns());
         each_row(work, files, going, [&](const HashedRow& row) { collector.add(row, columns); });
       }
-      leave_out(piece, goes);
-      if (piece.rows() == 0) continue;
+      leave_out(planned, goes);
+      if (planned.rows() == 0) continue;
     }
-    left.push_back(std::move(piece));
+    left.push_back(std::move(planned));
   }
-  pieces = std::move(left);
+  parts = std::move(left);
   for (const auto& [file, collector] : lost) collector.add_to(files[file].replaced);
 }
 
@@ -65,20 +65,20 @@ struct KeyGroup {
 };
 using KeyGroups = std::map<KeyHash, KeyGroup>;
 
-// Whether the hashes in `replaced` were made of the same columns, read by the same rules, as these pieces.
-bool is_comparable(const Work& work, const EditedFile& edited, const std::vector<Piece>& arrivals) {
+// Whether the hashes in `replaced` were made of the same columns, read by the same rules, as these parts.
+bool is_comparable(const Work& work, const EditedFile& edited, const std::vector<PlannedPart>& arrivals) {
   const ReplacedRows& replaced = edited.before->replaced;
   std::vector<std::string> changed = settings_changed_for(work, *edited.before);
   std::erase_if(changed, [](const std::string& name) { return name == "rename" || name == "column_types"; });
   return changed.empty() && replaced.rows == edited.rows_replaced && work.previous.keys == work.settings.keys &&
-         std::ranges::any_of(arrivals, [&](const Piece& piece) {
-           return piece.slice.file == edited.file && names_hash(piece.part_columns()) == replaced.columns;
+         std::ranges::any_of(arrivals, [&](const PlannedPart& planned) {
+           return planned.stored.file == edited.file && names_hash(planned.part_columns()) == replaced.columns;
          });
 }
 
 // Leaves in `groups` the keys whose rows are as they were when another file replaced them.
 void keep_untouched(const Work& work, const EditedFile& edited, const std::string& path,
-                    const std::vector<Piece>& arrivals, KeyGroups& groups) {
+                    const std::vector<PlannedPart>& arrivals, KeyGroups& groups) {
   std::erase_if(groups, [](const auto& group) { return !group.second.is_contested; });
   const ReplacedRows& replaced = edited.before->replaced;
   std::uint64_t sum = 0;
@@ -109,36 +109,36 @@ struct ArrivingKey {
 };
 
 // For each file among `arrivals`, from 1.
-std::map<std::size_t, std::uint32_t> turns_of(const std::vector<Piece>& arrivals) {
+std::map<std::size_t, std::uint32_t> turns_of(const std::vector<PlannedPart>& arrivals) {
   std::set<std::pair<Micros, std::size_t>> order;
-  for (const Piece& piece : arrivals) order.emplace(piece.slice.modified_at, piece.slice.file);
+  for (const PlannedPart& planned : arrivals) order.emplace(planned.stored.modified_at, planned.stored.file);
   std::map<std::size_t, std::uint32_t> turns;
   for (const auto& [modified_at, file] : order) turns.emplace(file, turns.size() + 1);
   return turns;
 }
 
-std::int64_t count_rows(const std::vector<Piece>& pieces) {
+std::int64_t count_rows(const std::vector<PlannedPart>& parts) {
   std::int64_t rows = 0;
-  for (const Piece& piece : pieces) rows += piece.rows();
+  for (const PlannedPart& planned : parts) rows += planned.rows();
   return rows;
 }
 
 }  // namespace
 
 void hold_back_replaced_rows(const Work& work, Plan& plan, const std::vector<EditedFile>& edited,
-                             std::vector<Piece>& arrivals) {
+                             std::vector<PlannedPart>& arrivals) {
   if (edited.empty() || !work.settings.has_data_key() || work.settings.is_keyed_by_file()) return;
   std::map<std::size_t, KeyGroups> groups;
   for (const EditedFile& each : edited) groups[each.file];
-  for (const Piece& piece : arrivals) {
-    const auto own = groups.find(piece.slice.file);
+  for (const PlannedPart& planned : arrivals) {
+    const auto own = groups.find(planned.stored.file);
     if (own == groups.end()) continue;
-    each_row(work, plan.files, piece, [&](const HashedRow& row) { own->second[row.key].sum += row.values; });
+    each_row(work, plan.files, planned, [&](const HashedRow& row) { own->second[row.key].sum += row.values; });
   }
-  for (const Piece& piece : plan.pieces) {
-    each_key(work, plan.files, piece, [&](const HashedRow& row) {
+  for (const PlannedPart& planned : plan.parts) {
+    each_key(work, plan.files, planned, [&](const HashedRow& row) {
       for (auto& [file, own] : groups) {
-        if (const auto group = own.find(row.key); group != own.end() && file != piece.slice.file) {
+        if (const auto group = own.find(row.key); group != own.end() && file != planned.stored.file) {
           group->second.is_contested = true;
         }
       }
@@ -156,29 +156,29 @@ void hold_back_replaced_rows(const Work& work, Plan& plan, const std::vector<Edi
                     "To bring such a row back, change it, or put it in a new file.", {.file = path}, held));
   }
   drop_rows(
-      work, plan.files, arrivals, [&](const Piece& piece) { return groups.contains(piece.slice.file); },
-      [&](const Piece& piece, KeyHash key) { return groups[piece.slice.file].contains(key); });
+      work, plan.files, arrivals, [&](const PlannedPart& planned) { return groups.contains(planned.stored.file); },
+      [&](const PlannedPart& planned, KeyHash key) { return groups[planned.stored.file].contains(key); });
 }
 
-bool merge_by_key(const Work& work, Plan& plan, std::vector<Piece> arrivals) {
+bool merge_by_key(const Work& work, Plan& plan, std::vector<PlannedPart> arrivals) {
   if (arrivals.empty()) return false;
   const bool by_file = work.settings.is_keyed_by_file();
-  if (by_file && plan.pieces.empty()) {
-    plan.pieces = std::move(arrivals);
+  if (by_file && plan.parts.empty()) {
+    plan.parts = std::move(arrivals);
     return false;
   }
   work.show("comparing keys");
   const std::map<std::size_t, std::uint32_t> turns = turns_of(arrivals);
   std::vector<ArrivingKey> keys;
   bool is_odd = false;
-  for (const Piece& piece : arrivals) {
-    const std::uint32_t turn = turns.at(piece.slice.file);
+  for (const PlannedPart& planned : arrivals) {
+    const std::uint32_t turn = turns.at(planned.stored.file);
     // An emptied file still brings the key that all its rows would have.
-    if (const auto common = common_key(work.settings, plan.files[piece.slice.file], piece)) {
+    if (const auto common = common_key(work.settings, plan.files[planned.stored.file], planned)) {
       keys.push_back({*common, turn});
       continue;
     }
-    each_key(work, plan.files, piece, [&](const HashedRow& row) {
+    each_key(work, plan.files, planned, [&](const HashedRow& row) {
       keys.push_back({row.key, turn});
       is_odd = is_odd || row.is_blank;
     });
@@ -190,16 +190,16 @@ bool merge_by_key(const Work& work, Plan& plan, std::vector<Piece> arrivals) {
     return after != keys.begin() && std::prev(after)->key == key ? std::prev(after)->turn : 0;
   };
   drop_rows(
-      work, plan.files, plan.pieces, [&](const Piece& piece) { return !by_file || turns.contains(piece.slice.file); },
-      [&](const Piece& /*piece*/, KeyHash key) { return last_turn(key) != 0; });
+      work, plan.files, plan.parts, [&](const PlannedPart& planned) { return !by_file || turns.contains(planned.stored.file); },
+      [&](const PlannedPart& /*planned*/, KeyHash key) { return last_turn(key) != 0; });
   const auto is_shared = [](const ArrivingKey& one, const ArrivingKey& next) {
     return one.key == next.key && one.turn != next.turn;
   };
   if (std::ranges::adjacent_find(keys, is_shared) != keys.end()) {
     const std::int64_t rows_read = count_rows(arrivals);
     drop_rows(
-        work, plan.files, arrivals, [](const Piece& /*piece*/) { return true; },
-        [&](const Piece& piece, KeyHash key) { return last_turn(key) > turns.at(piece.slice.file); });
+        work, plan.files, arrivals, [](const PlannedPart& /*planned*/) { return true; },
+        [&](const PlannedPart& planned, KeyHash key) { return last_turn(key) > turns.at(planned.stored.file); });
     const std::int64_t rows = rows_read - count_rows(arrivals);
     work.add(make_notice("keys_in_several_files",
                          fmt::format("new files bring the same keys, so the table leaves out {} of the older ones.",
@@ -207,19 +207,19 @@ bool merge_by_key(const Work& work, Plan& plan, std::vector<Piece> arrivals) {
                          "The file that was modified last has the key. To keep the rows of all, add _file to keys.", {},
                          rows));
   }
-  plan.pieces.append_range(std::move(arrivals));
+  plan.parts.append_range(std::move(arrivals));
   return is_odd;
 }
 
-Findings check_keys(const Work& work, const std::vector<KnownFile>& files, const std::vector<Piece>& pieces) {
+Findings check_keys(const Work& work, const std::vector<KnownFile>& files, const std::vector<PlannedPart>& parts) {
   if (!work.settings.has_data_key() || work.settings.is_keyed_by_file()) return {};
-  const auto place_of = [&](const Piece& piece) { return Place{files[piece.slice.file].path, piece.slice.part.sheet}; };
+  const auto place_of = [&](const PlannedPart& planned) { return Place{files[planned.stored.file].path, planned.stored.part.sheet}; };
   Findings findings;
   std::vector<KeyHash> keys;
-  for (const Piece& piece : pieces) {
+  for (const PlannedPart& planned : parts) {
     std::int64_t blanks = 0;
     std::uint32_t first = 0;
-    each_key(work, files, piece, [&](const HashedRow& row) {
+    each_key(work, files, planned, [&](const HashedRow& row) {
       if (!row.is_blank) return keys.push_back(row.key);
       if (blanks++ == 0) first = row.number;
     });
@@ -229,17 +229,17 @@ Findings check_keys(const Work& work, const std::vector<KnownFile>& files, const
                                                 "such a row.",
                                                 count_of(blanks, "row"), first),
                                     "Fill in the key, then have the datasource forget the file and refresh.",
-                                    place_of(piece), blanks));
+                                    place_of(planned), blanks));
   }
   std::ranges::sort(keys);
   std::vector<KeyHash> repeated;
   for (std::size_t i = 1; i < keys.size(); ++i) {
     if (keys[i] == keys[i - 1] && (repeated.empty() || repeated.back() != keys[i])) repeated.push_back(keys[i]);
   }
-  for (const Piece& piece : pieces) {
+  for (const PlannedPart& planned : parts) {
     if (repeated.empty()) break;
     std::uint32_t first = 0;
-    each_key(work, files, piece, [&](const HashedRow& row) {
+    each_key(work, files, planned, [&](const HashedRow& row) {
       if (first == 0 && std::ranges::binary_search(repeated, row.key)) first = row.number;
     });
     if (first == 0) continue;
@@ -248,7 +248,7 @@ Findings check_keys(const Work& work, const std::vector<KnownFile>& files, const
             "repeated_keys",
             fmt::format("the table has {} on more than one row, first in row {} here. All those rows are kept.",
                         count_of(std::ssize(repeated), "key"), first),
-            "If a key should stand for one row, remove the repeats or add a column to keys.", place_of(piece),
+            "If a key should stand for one row, remove the repeats or add a column to keys.", place_of(planned),
             std::ssize(repeated))
             .with_fix("A key may have several rows", {{"accept_findings", {"repeated_keys"}}}));
     break;

@@ -34,13 +34,13 @@ struct Turnover {
 Turnover turnover_of(const Work& work, const Intake& intake, const Plan& plan) {
   const std::vector<KnownFile>& known = work.previous.files;
   std::vector<std::int64_t> rows_before(known.size());
-  for (const Slice& slice : work.previous.slices) rows_before[slice.file] += slice.part.rows.size();
+  for (const StoredPart& stored : work.previous.parts) rows_before[stored.file] += stored.part.rows.size();
   const std::vector<std::int64_t> rows_after = plan.rows_by_file();
   Turnover turnover;
   for (std::size_t i = 0; i < intake.files.size(); ++i) {
-    const Sighting& file = intake.files[i];
+    const FoundFile& file = intake.files[i];
     const std::int64_t before = file.known ? std::exchange(rows_before[*file.known], 0) : 0;
-    const bool is_empty = file.outcome == Sighting::Outcome::read && file.reading.rows == 0 && rows_after[i] == 0;
+    const bool is_empty = file.outcome == FoundFile::Outcome::read && file.reading.rows == 0 && rows_after[i] == 0;
     if (before > 0) (is_empty ? turnover.emptied : turnover.stayed).add(file.item.path, before);
     if (before == 0 && rows_after[i] > 0) turnover.added.add(file.item.path, rows_after[i]);
   }
@@ -84,7 +84,7 @@ void report_lost_files(const Work& work, const Intake& intake, const Plan& plan)
   // Twelve months can give way to one file for the year, so rows count as well as files.
   const bool is_replaced = 2 * turnover.added.files() >= lost.files() || 2 * turnover.added.rows >= lost.rows;
   // A table without any row has an error of its own.
-  const bool has_rows = std::ranges::any_of(plan.pieces, [](const Piece& piece) { return piece.rows() > 0; });
+  const bool has_rows = std::ranges::any_of(plan.parts, [](const PlannedPart& planned) { return planned.rows() > 0; });
   if (2 * lost.files() <= held || is_replaced || !(has_rows || work.settings.reading.allow_empty)) return;
   work.refuse_unless_accepted(
       make_error("most_files_gone",

@@ -12,8 +12,8 @@ namespace sheaf {
 namespace {
 
 // The file's own warning, and what the table holds of it meanwhile.
-Finding stale_warning(const Sighting& sighting, const KnownFile& file, std::int64_t rows) {
-  Finding warning = sighting.warning;
+Finding stale_warning(const FoundFile& found, const KnownFile& file, std::int64_t rows) {
+  Finding warning = found.warning;
   warning.place.file = file.path;
   if (rows > 0 && file.reading) {
     warning.message += fmt::format(" The table keeps its {} from the version of {}, as stale.", count_of(rows, "row"),
@@ -64,13 +64,13 @@ void report_old_rows(const Work& work, const Intake& intake, const Plan& plan) {
 // Leaving an append mode drops the rows that only the table holds.
 void refuse_loss_of_old_rows(const Work& work, const Intake& intake) {
   if (!work.previous.keeps_old_rows || work.request.accept) return;
-  std::set<std::size_t> sighted;
-  for (const Sighting& file : intake.files) {
-    if (file.known) sighted.insert(*file.known);
+  std::set<std::size_t> found;
+  for (const FoundFile& file : intake.files) {
+    if (file.known) found.insert(*file.known);
   }
   std::int64_t rows = 0;
-  for (const Slice& slice : work.previous.slices) {
-    if (!slice.latest || !sighted.contains(slice.file)) rows += slice.part.rows.size();
+  for (const StoredPart& stored : work.previous.parts) {
+    if (!stored.latest || !found.contains(stored.file)) rows += stored.part.rows.size();
   }
   if (rows == 0) return;
   throw Error(Failure::refused,
@@ -82,29 +82,29 @@ void refuse_loss_of_old_rows(const Work& work, const Intake& intake) {
 
 // A stale file's rows follow changed settings by name. If they would need other types, they go, as that is likely to
 // be why the file cannot be read.
-bool adapt_stale_piece(const Work& work, const Sighting& file, Piece& piece) {
+bool adapt_stale_part(const Work& work, const FoundFile& file, PlannedPart& planned) {
   if (!work.has_same_source()) return false;
   if (settings_changed_for(work, work.previous.files[*file.known]).empty()) return true;
-  return follow_settings(piece, work.settings.reading.for_file(file.item.path)) &&
-         std::ranges::all_of(piece.columns, [](const PieceColumn& each) { return each.column.type == each.own_type; });
+  return follow_settings(planned, work.settings.reading.for_file(file.item.path)) &&
+         std::ranges::all_of(planned.columns, [](const PlannedColumn& each) { return each.column.type == each.own_type; });
 }
 
 }  // namespace
 
 std::vector<std::int64_t> Plan::rows_by_file() const {
   std::vector<std::int64_t> rows(files.size());
-  for (const Piece& piece : pieces) rows[piece.slice.file] += piece.rows();
+  for (const PlannedPart& planned : parts) rows[planned.stored.file] += planned.rows();
   return rows;
 }
 
-KnownFile remember(const Work& work, const Sighting& file) {
+KnownFile remember(const Work& work, const FoundFile& file) {
   KnownFile next{file.item.path, file.item.id, file.parameters};
   if (file.known) next.reading = work.previous.files[*file.known].reading;
-  if (file.outcome == Sighting::Outcome::read) next.reading = file.reading;
-  if (file.outcome == Sighting::Outcome::read || file.outcome == Sighting::Outcome::unchanged) return next;
+  if (file.outcome == FoundFile::Outcome::read) next.reading = file.reading;
+  if (file.outcome == FoundFile::Outcome::read || file.outcome == FoundFile::Outcome::unchanged) return next;
   next.state = FileState::stale;
   // A limit can be raised while the file and the settings stay the same.
-  if (file.outcome == Sighting::Outcome::broken &&
+  if (file.outcome == FoundFile::Outcome::broken &&
       !std::ranges::contains(file.errors, "limit_exceeded", &Finding::code)) {
     next.breakage = {file.item.tag, work.settings.rules_for(file.item.path), file.warning};
     next.breakage->warning.place.file.clear();
@@ -114,26 +114,26 @@ KnownFile remember(const Work& work, const Sighting& file) {
 
 Plan plan_snapshot(const Work& work, const Intake& intake) {
   refuse_loss_of_old_rows(work, intake);
-  std::vector<std::vector<const Slice*>> slices_of(work.previous.files.size());
-  for (const Slice& slice : work.previous.slices) {
-    if (slice.latest) slices_of[slice.file].push_back(&slice);
+  std::vector<std::vector<const StoredPart*>> parts_of(work.previous.files.size());
+  for (const StoredPart& stored : work.previous.parts) {
+    if (stored.latest) parts_of[stored.file].push_back(&stored);
   }
   Plan plan;
-  for (const Sighting& file : intake.files) {
-    std::vector<Piece> pieces = file.pieces;
-    if (file.outcome != Sighting::Outcome::read && file.known) {
-      for (const Slice* slice : slices_of[*file.known]) pieces.emplace_back(*slice, work.snapshot);
+  for (const FoundFile& file : intake.files) {
+    std::vector<PlannedPart> parts = file.parts;
+    if (file.outcome != FoundFile::Outcome::read && file.known) {
+      for (const StoredPart* stored : parts_of[*file.known]) parts.emplace_back(*stored, work.snapshot);
     }
     plan.files.push_back(remember(work, file));
     const bool is_stale = plan.files.back().state == FileState::stale;
-    if (is_stale && !std::ranges::all_of(pieces, [&](Piece& piece) { return adapt_stale_piece(work, file, piece); })) {
+    if (is_stale && !std::ranges::all_of(parts, [&](PlannedPart& planned) { return adapt_stale_part(work, file, planned); })) {
       plan.files.back().reading.reset();
       continue;
     }
-    for (Piece& piece : pieces) {
-      if (!is_stale) piece.slice.modified_at = file.item.modified_at;
-      piece.slice.file = plan.files.size() - 1;
-      plan.pieces.push_back(std::move(piece));
+    for (PlannedPart& planned : parts) {
+      if (!is_stale) planned.stored.modified_at = file.item.modified_at;
+      planned.stored.file = plan.files.size() - 1;
+      plan.parts.push_back(std::move(planned));
     }
   }
   return plan;

@@ -9,28 +9,28 @@ namespace sheaf {
 
 struct Plan {
   std::vector<KnownFile> files;
-  std::vector<Piece> pieces;  // In the order of the rows.
+  std::vector<PlannedPart> parts;  // In the order of the rows.
   Findings key_findings;
 
-  const std::string& path_of(const Piece& piece) const { return files[piece.slice.file].path; }
+  const std::string& path_of(const PlannedPart& planned) const { return files[planned.stored.file].path; }
   std::vector<std::int64_t> rows_by_file() const;
 };
 
 // By the datasource's mode. A `refused` Error if rows that exist nowhere else cannot follow a change of settings.
 Plan make_plan(const Work& work, const Intake& intake);
 
-// The two kinds of plan. Each sighting is the file of the same index in the plan.
+// The two kinds of plan. Each found file is the file of the same index in the plan.
 Plan plan_snapshot(const Work& work, const Intake& intake);
 Plan plan_append(const Work& work, const Intake& intake);
 
-// What the next manifest says of a sighting.
-KnownFile remember(const Work& work, const Sighting& file);
+// What the next manifest says of a found file.
+KnownFile remember(const Work& work, const FoundFile& file);
 
 // The names of the changed settings under which a file of the previous manifest would now be read differently.
 std::vector<std::string> settings_changed_for(const Work& work, const KnownFile& file);
 
 // Gives rows that cannot be read again the names and types that the settings now ask for. False if two of their
 // columns would get one name.
-bool follow_settings(Piece& piece, const SheetSettings& settings);
+bool follow_settings(PlannedPart& planned, const SheetSettings& settings);
 
 }  // namespace sheaf

@@ -34,10 +34,10 @@ std::vector<bool> surviving_rows(const RowNumbers& fresh, const RowNumbers& old)
   return kept;
 }
 
-void keep_shared_columns(Piece& left, Piece& right) {
-  const auto source_key = [](const PieceColumn& each) { return fold_case(each.column.source_name); };
+void keep_shared_columns(PlannedPart& left, PlannedPart& right) {
+  const auto source_key = [](const PlannedColumn& each) { return fold_case(each.column.source_name); };
   for (const auto& [own, other] : {std::pair(&left, &right), std::pair(&right, &left)}) {
-    std::erase_if(own->columns, [&](const PieceColumn& each) {
+    std::erase_if(own->columns, [&](const PlannedColumn& each) {
       return !std::ranges::contains(other->columns, source_key(each), source_key);
     });
   }
@@ -49,18 +49,18 @@ class AppendPlanner {
       : work_(work), intake_(intake), known_(work.previous.files), fates_(known_.size()) {}
 
   Plan plan() {
-    for (const Slice& slice : work_.previous.slices) {
-      if (!slice.latest || slice.part.rows.size() == 0) continue;
-      fates_[slice.file].latest_rows += slice.part.rows.size();
-      fates_[slice.file].latest_slices[slice.part.sheet].push_back(&slice);
+    for (const StoredPart& stored : work_.previous.parts) {
+      if (!stored.latest || stored.part.rows.size() == 0) continue;
+      fates_[stored.file].latest_rows += stored.part.rows.size();
+      fates_[stored.file].latest_slices[stored.part.sheet].push_back(&stored);
     }
-    for (const Sighting& file : intake_.files) add_sighted(file);
+    for (const FoundFile& file : intake_.files) add_sighted(file);
     add_unsighted();
-    for (const Slice& slice : work_.previous.slices) add_old(slice);
+    for (const StoredPart& stored : work_.previous.parts) add_old(stored);
     if (work_.replaces_by_key()) {
       replace_by_key();
     } else {
-      plan_.pieces.append_range(std::move(arrivals_));
+      plan_.parts.append_range(std::move(arrivals_));
     }
     refuse_unless_followed();
     return std::move(plan_);
@@ -69,16 +69,16 @@ class AppendPlanner {
  private:
   // A sheet that was read again, and whose first rows take the place of those that the table has from it.
   struct Reread {
-    const Piece* piece = nullptr;
+    const PlannedPart* planned = nullptr;
     std::int64_t rows_placed = 0;
   };
 
   // What becomes of a file of the previous manifest.
   struct Fate {
     std::size_t file = 0;  // In the plan.
-    const Sighting* sighting = nullptr;
+    const FoundFile* found = nullptr;
     std::int64_t latest_rows = 0;
-    std::map<std::string, std::vector<const Slice*>> latest_slices;  // By sheet.
+    std::map<std::string, std::vector<const StoredPart*>> latest_slices;  // By sheet.
     std::map<std::string, Reread> reread;                            // By the sheet's name in those.
     bool has_new_content = false;
     bool is_displaced = false;     // Another file has been renamed to its path.
@@ -86,14 +86,14 @@ class AppendPlanner {
     bool is_read_anew = false;  // Its rows have been replaced by those that changed settings make of the same content.
   };
 
-  void add_sighted(const Sighting& file) {
+  void add_sighted(const FoundFile& file) {
     const std::size_t index = plan_.files.size();
     KnownFile& next = plan_.files.emplace_back(remember(work_, file));
     const KnownFile* known = file.known ? &known_[*file.known] : nullptr;
-    const bool is_new = file.outcome == Sighting::Outcome::read && !has_applied_content(work_, file);
+    const bool is_new = file.outcome == FoundFile::Outcome::read && !has_applied_content(work_, file);
     if (known) {
       fates_[*file.known].file = index;
-      fates_[*file.known].sighting = &file;
+      fates_[*file.known].found = &file;
       fates_[*file.known].has_new_content = is_new;
       // As a range of dates moves on, another of its values may come to match the file first.
       if (!is_new && known->path == next.path && same_variables(known->parameters, next.parameters)) {
@@ -104,54 +104,54 @@ class AppendPlanner {
     if (known && known->reading && fates_[*file.known].latest_rows < known->reading->rows) {
       edited_.push_back({index, known, known->reading->rows - fates_[*file.known].latest_rows});
     }
-    for (const Piece& piece : file.pieces) {
-      const std::int64_t applied = known && !work_.replaces_by_key() ? rows_applied(file, piece) : 0;
-      if (applied > 0 && applied >= piece.rows()) continue;
-      arrivals_.emplace_back(piece.part_of(applied, piece.rows())).slice.file = index;
+    for (const PlannedPart& planned : file.parts) {
+      const std::int64_t applied = known && !work_.replaces_by_key() ? rows_applied(file, planned) : 0;
+      if (applied > 0 && applied >= planned.rows()) continue;
+      arrivals_.emplace_back(planned.part_of(applied, planned.rows())).stored.file = index;
     }
   }
 
   // For a file whose content the table has already.
-  void keep_applied(const Sighting& file, KnownFile& next) {
+  void keep_applied(const FoundFile& file, KnownFile& next) {
     const KnownFile& known = known_[*file.known];
     Fate& fate = fates_[*file.known];
     const bool has_same_bytes = known.reading && known.reading->content == file.reading.content;
     next.replaced = file.replaced.rows > 0 && has_same_bytes ? file.replaced : known.replaced;
     // Under new settings, the rows that a growing file brought in several runs each stay in their place.
     const bool has_same_shape = std::ranges::all_of(
-        file.pieces, [&](const Piece& piece) { return rows_in(fate, piece.slice.part.sheet) == piece.rows(); });
+        file.parts, [&](const PlannedPart& planned) { return rows_in(fate, planned.stored.part.sheet) == planned.rows(); });
     if (!has_same_shape || fate.latest_rows != file.reading.rows || fate.latest_rows != known.reading->rows) return;
-    for (const Piece& piece : file.pieces) {
-      if (piece.rows() > 0) fate.reread[piece.slice.part.sheet] = {&piece};
+    for (const PlannedPart& planned : file.parts) {
+      if (planned.rows() > 0) fate.reread[planned.stored.part.sheet] = {&planned};
     }
   }
 
   static std::int64_t rows_in(const Fate& fate, const std::string& sheet) {
     std::int64_t rows = 0;
     if (!fate.latest_slices.contains(sheet)) return 0;
-    for (const Slice* slice : fate.latest_slices.at(sheet)) rows += slice->part.rows.size();
+    for (const StoredPart* stored : fate.latest_slices.at(sheet)) rows += stored->part.rows.size();
     return rows;
   }
 
   // How many rows at the start of a changed sheet the table has already: all that the sheet had, or none.
-  std::int64_t rows_applied(const Sighting& file, const Piece& fresh) {
+  std::int64_t rows_applied(const FoundFile& file, const PlannedPart& fresh) {
     Fate& fate = fates_[*file.known];
     // A file's only sheet is the same sheet under any name.
-    const bool is_only = file.pieces.size() == 1 && fate.latest_slices.size() == 1;
-    const std::string sheet = is_only ? fate.latest_slices.begin()->first : fresh.slice.part.sheet;
+    const bool is_only = file.parts.size() == 1 && fate.latest_slices.size() == 1;
+    const std::string sheet = is_only ? fate.latest_slices.begin()->first : fresh.stored.part.sheet;
     const std::int64_t rows = rows_in(fate, sheet);
     if (rows == 0 || !(file.has_grown || starts_with(file, fresh, fate.latest_slices[sheet]))) return 0;
     fate.reread[sheet] = {&fresh};
     return rows;
   }
 
-  bool starts_with(const Sighting& file, const Piece& fresh, const std::vector<const Slice*>& slices) const {
+  bool starts_with(const FoundFile& file, const PlannedPart& fresh, const std::vector<const StoredPart*>& parts) const {
     const std::stop_token& stop = work_.request.effort.stop;
     const bool has_new_settings = !settings_changed_for(work_, known_[*file.known]).empty();
     std::int64_t offset = 0;
-    for (const Slice* slice : slices) {
-      Piece old(*slice, work_.snapshot);
-      Piece now = fresh.part_of(offset, old.rows());
+    for (const StoredPart* stored : parts) {
+      PlannedPart old(*stored, work_.snapshot);
+      PlannedPart now = fresh.part_of(offset, old.rows());
       offset += old.rows();
       // `columns` may have let others in or left some out.
       if (has_new_settings) keep_shared_columns(old, now);
@@ -165,7 +165,7 @@ class AppendPlanner {
     for (std::size_t i = 0; i < intake_.files.size(); ++i) sighted_at[intake_.files[i].item.path] = i;
     for (std::size_t i = 0; i < known_.size(); ++i) {
       Fate& fate = fates_[i];
-      if (fate.sighting) continue;
+      if (fate.found) continue;
       if (const auto successor = sighted_at.find(known_[i].path); successor != sighted_at.end()) {
         fate = {.file = successor->second, .is_displaced = true};
       } else if (known_[i].reading) {
@@ -196,63 +196,63 @@ class AppendPlanner {
     return follows;
   }
 
-  void add_old(const Slice& slice) {
-    Fate& fate = fates_[slice.file];
-    const KnownFile& known = known_[slice.file];
-    if (const auto reread = fate.reread.find(slice.part.sheet); slice.latest && reread != fate.reread.end()) {
+  void add_old(const StoredPart& stored) {
+    Fate& fate = fates_[stored.file];
+    const KnownFile& known = known_[stored.file];
+    if (const auto reread = fate.reread.find(stored.part.sheet); stored.latest && reread != fate.reread.end()) {
       auto& [fresh, rows_placed] = reread->second;
-      Piece piece = fresh->part_of(rows_placed, slice.part.rows.size());
-      rows_placed += piece.rows();
-      piece.slice.file = fate.file;
-      piece.slice.modified_at = slice.modified_at;
-      if (piece.rows() > 0) plan_.pieces.push_back(std::move(piece));
+      PlannedPart planned = fresh->part_of(rows_placed, stored.part.rows.size());
+      rows_placed += planned.rows();
+      planned.stored.file = fate.file;
+      planned.stored.modified_at = stored.modified_at;
+      if (planned.rows() > 0) plan_.parts.push_back(std::move(planned));
       return;
     }
-    const bool is_latest = slice.latest && !fate.has_new_content && !fate.is_displaced;
-    if (!is_latest && slice.part.rows.size() == 0) return;
-    const bool was_read = is_latest && fate.sighting && fate.sighting->outcome == Sighting::Outcome::read;
+    const bool is_latest = stored.latest && !fate.has_new_content && !fate.is_displaced;
+    if (!is_latest && stored.part.rows.size() == 0) return;
+    const bool was_read = is_latest && fate.found && fate.found->outcome == FoundFile::Outcome::read;
     const bool is_confirmed =
-        was_read && !known.reading->rules.empty() && fate.sighting->reading.digest == known.reading->digest;
-    if (was_read && !is_confirmed && add_read_anew(slice, fate)) return;
+        was_read && !known.reading->rules.empty() && fate.found->reading.digest == known.reading->digest;
+    if (was_read && !is_confirmed && add_read_anew(stored, fate)) return;
 
-    Piece& piece = plan_.pieces.emplace_back(slice, work_.snapshot);
-    piece.slice.file = fate.file;
-    piece.slice.latest = is_latest;
-    if (!is_latest) piece.slice.part.findings.clear();
+    PlannedPart& planned = plan_.parts.emplace_back(stored, work_.snapshot);
+    planned.stored.file = fate.file;
+    planned.stored.latest = is_latest;
+    if (!is_latest) planned.stored.part.findings.clear();
     std::vector<std::string> changed = settings_changed_for(work_, known);
     if (fate.lacks_parameter) changed.emplace_back("variables");
     if (is_confirmed || changed.empty()) return;
-    if (!follow_settings(piece, work_.settings.reading.for_file(plan_.path_of(piece)))) {
+    if (!follow_settings(planned, work_.settings.reading.for_file(plan_.path_of(planned)))) {
       fail("kept_rows_do_not_fit", "rename gives one name to two columns of the rows kept from this file.",
-           "Change rename, or drop those rows with `sheaf datasource forget`.", {.file = plan_.path_of(piece)});
+           "Change rename, or drop those rows with `sheaf datasource forget`.", {.file = plan_.path_of(planned)});
     }
-    if (is_latest && piece.is_altered()) plan_.files[fate.file].reading->rules.clear();
+    if (is_latest && planned.is_altered()) plan_.files[fate.file].reading->rules.clear();
     if (changed == std::vector<std::string>{"rename"}) return;
-    unfollowed_.insert(slice.first_row);
+    unfollowed_.insert(stored.first_row);
     changed_settings_ = changed;
   }
 
   // The same content under other settings takes the place of its old rows. Rows that later files have replaced must
   // not come back, so those are told by their numbers, which needs a reading with no more rows than before.
-  bool add_read_anew(const Slice& slice, Fate& fate) {
-    const std::vector<Piece>& fresh = fate.sighting->pieces;
-    const auto add = [&](const Piece& piece) -> Piece& {
-      Piece& added = plan_.pieces.emplace_back(piece);
-      added.slice.file = fate.file;
-      added.slice.modified_at = slice.modified_at;
+  bool add_read_anew(const StoredPart& stored, Fate& fate) {
+    const std::vector<PlannedPart>& fresh = fate.found->parts;
+    const auto add = [&](const PlannedPart& planned) -> PlannedPart& {
+      PlannedPart& added = plan_.parts.emplace_back(planned);
+      added.stored.file = fate.file;
+      added.stored.modified_at = stored.modified_at;
       return added;
     };
-    const std::int64_t rows_applied = known_[slice.file].reading->rows;
+    const std::int64_t rows_applied = known_[stored.file].reading->rows;
     if (fate.latest_rows == rows_applied) {
       if (!std::exchange(fate.is_read_anew, true)) std::ranges::for_each(fresh, add);
       return true;
     }
     const auto same_sheet =
-        std::ranges::find_if(fresh, [&](const Piece& piece) { return piece.slice.part.sheet == slice.part.sheet; });
-    const std::int64_t rows_left_out = rows_applied - fate.sighting->reading.rows;
+        std::ranges::find_if(fresh, [&](const PlannedPart& planned) { return planned.stored.part.sheet == stored.part.sheet; });
+    const std::int64_t rows_left_out = rows_applied - fate.found->reading.rows;
     if (same_sheet == fresh.end() || rows_left_out < 0) return false;
-    std::vector<bool> kept = surviving_rows(same_sheet->slice.part.rows, slice.part.rows);
-    if (slice.part.rows.size() - std::ranges::count(kept, true) > rows_left_out) return false;
+    std::vector<bool> kept = surviving_rows(same_sheet->stored.part.rows, stored.part.rows);
+    if (stored.part.rows.size() - std::ranges::count(kept, true) > rows_left_out) return false;
     add(*same_sheet).kept = std::move(kept);
     return true;
   }
@@ -261,14 +261,14 @@ class AppendPlanner {
     if (work_.settings.has_key("_file")) replace_displaced();
     hold_back_replaced_rows(work_, plan_, edited_, arrivals_);
     const bool has_changed = !arrivals_.empty() || work_.previous.rules != work_.settings.reading.common.fingerprint ||
-                             std::ranges::any_of(intake_.files, [&](const Sighting& file) {
+                             std::ranges::any_of(intake_.files, [&](const FoundFile& file) {
                                return file.known && known_[*file.known].path != file.item.path;
                              });
     const bool has_new_keys = work_.snapshot && work_.previous.keys != work_.settings.keys;
     const bool has_odd_keys = merge_by_key(work_, plan_, std::move(arrivals_));
     plan_.key_findings = work_.previous.key_findings;
     if (has_odd_keys || has_new_keys || (has_changed && !plan_.key_findings.empty())) {
-      plan_.key_findings = check_keys(work_, plan_.files, plan_.pieces);
+      plan_.key_findings = check_keys(work_, plan_.files, plan_.parts);
     }
   }
 
@@ -278,10 +278,10 @@ class AppendPlanner {
     for (const Fate& fate : fates_) {
       if (fate.is_displaced) successors.insert(fate.file);
     }
-    std::vector<Piece> renamed;
-    std::erase_if(plan_.pieces, [&](const Piece& piece) {
-      if (!piece.slice.latest || !successors.contains(piece.slice.file)) return false;
-      renamed.push_back(piece);
+    std::vector<PlannedPart> renamed;
+    std::erase_if(plan_.parts, [&](const PlannedPart& planned) {
+      if (!planned.stored.latest || !successors.contains(planned.stored.file)) return false;
+      renamed.push_back(planned);
       return true;
     });
     merge_by_key(work_, plan_, std::move(renamed));
@@ -290,10 +290,10 @@ class AppendPlanner {
   void refuse_unless_followed() const {
     std::int64_t rows = 0;
     std::vector<std::string> paths;
-    for (const Piece& piece : plan_.pieces) {
-      if (piece.table != work_.snapshot || piece.rows() == 0 || !unfollowed_.contains(piece.slice.first_row)) continue;
-      rows += piece.rows();
-      if (paths.empty() || paths.back() != plan_.path_of(piece)) paths.push_back(plan_.path_of(piece));
+    for (const PlannedPart& planned : plan_.parts) {
+      if (planned.table != work_.snapshot || planned.rows() == 0 || !unfollowed_.contains(planned.stored.first_row)) continue;
+      rows += planned.rows();
+      if (paths.empty() || paths.back() != plan_.path_of(planned)) paths.push_back(plan_.path_of(planned));
     }
     if (rows == 0 || work_.request.accept) return;
     throw Error(Failure::refused,
@@ -310,9 +310,9 @@ class AppendPlanner {
   const std::vector<KnownFile>& known_;
   std::vector<Fate> fates_;
   Plan plan_;
-  std::vector<Piece> arrivals_;
+  std::vector<PlannedPart> arrivals_;
   std::vector<EditedFile> edited_;
-  std::set<std::int64_t> unfollowed_;  // The first rows of the old slices that changed settings cannot reach.
+  std::set<std::int64_t> unfollowed_;  // The first rows of the old parts that changed settings cannot reach.
   std::vector<std::string> changed_settings_;
 };
 

@@ -4,11 +4,11 @@
 
 #include "formats/open.h"
 #include "refresh/compute_flow.h"
-#include "refresh/downloads.h"
-#include "refresh/flow.h"
+#include "connectors/files/downloads.h"
+#include "definition/flow.h"
 #include "refresh/recorded_run.h"
-#include "refresh/upload_source.h"
-#include "sources/google/google_sheets.h"
+#include "local_sources/upload_source.h"
+#include "connectors/google/google_sheets.h"
 #include "store/open_connection.h"
 #include "table/read_table.h"
 
@@ -20,11 +20,11 @@ constexpr std::int64_t kPreviewedFlowRows = 1'000;
 
 Intake preview_files(const Work& work, FileStore& store, Preview& preview) {
   Intake intake = find_files(work, store);
-  for (const Sighting& file : intake.files) preview.files.push_back(file.item);
+  for (const FoundFile& file : intake.files) preview.files.push_back(file.item);
   intake.files.resize(std::min(intake.files.size(), kPreviewedFiles));
-  std::vector<Sighting*> first_files;
+  std::vector<FoundFile*> first_files;
   first_files.reserve(intake.files.size());
-  for (Sighting& file : intake.files) first_files.push_back(&file);
+  for (FoundFile& file : intake.files) first_files.push_back(&file);
   preview.files_read = first_files.size();
   Downloads downloads(store, {preview.files.begin(), preview.files.begin() + std::ssize(first_files)},
                       work.scratch_folder, work.request.effort.stop);
@@ -38,7 +38,7 @@ Intake preview_files(const Work& work, FileStore& store, Preview& preview) {
     read_workbook(*workbook, path, settings, sink, effort);
     return std::optional<std::string>("");
   });
-  std::erase_if(intake.files, [](const Sighting& file) { return file.outcome == Sighting::Outcome::unsteady; });
+  std::erase_if(intake.files, [](const FoundFile& file) { return file.outcome == FoundFile::Outcome::unsteady; });
   conclude_intake(work, intake);
   return intake;
 }
@@ -73,8 +73,8 @@ Preview preview(Home& home, const Datasource& datasource, const InputRights& rig
                               : preview_files(work, *connection.type().open_store(access, effort.stop), result);
     const Plan plan = make_plan(work, intake);
     // The files that were not read may have the rows and columns that these lack.
-    const bool is_partial = result.files.size() > result.files_read && !plan.pieces.empty();
-    const auto table = is_partial ? plan.pieces.front().table : assemble(work, plan).table;
+    const bool is_partial = result.files.size() > result.files_read && !plan.parts.empty();
+    const auto table = is_partial ? plan.parts.front().table : assemble(work, plan).table;
     result.table = std::make_unique<TableFile>(table->draft.value().path());
     for (const Finding& finding : table->findings) {
       if (finding.severity != Severity::error) work.add(finding);

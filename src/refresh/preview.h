@@ -6,8 +6,8 @@
 
 #include "base/effort.h"
 #include "cells/workbook.h"
-#include "refresh/contract/input_rights.h"
-#include "sources/file_store.h"
+#include "store/input_rights.h"
+#include "connectors/file_store.h"
 #include "store/home.h"
 #include "table/table_file.h"
 

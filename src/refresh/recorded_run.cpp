@@ -224,8 +224,8 @@ std::vector<UsedFile> used_files(const Manifest& manifest) {
     if (file.reading) files.push_back({file.path, file.reading->tag, file.reading->modified_at});
   };
   if (manifest.is_of_flow()) std::ranges::for_each(manifest.files, add);
-  for (const Slice& slice : manifest.slices) {
-    if (slice.latest) add(manifest.files[slice.file]);
+  for (const StoredPart& stored : manifest.parts) {
+    if (stored.latest) add(manifest.files[stored.file]);
   }
   return files;
 }

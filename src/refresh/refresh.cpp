@@ -6,15 +6,15 @@
 #include <future>
 
 #include "base/text.h"
-#include "refresh/column_changes.h"
+#include "history/column_changes.h"
 #include "refresh/compute_flow.h"
 #include "refresh/enforce_contract.h"
-#include "refresh/flow.h"
+#include "definition/flow.h"
 #include "refresh/keyed_merge.h"
 #include "refresh/lost_files.h"
 #include "refresh/recorded_run.h"
 #include "refresh/standing_warnings.h"
-#include "refresh/upload_source.h"
+#include "local_sources/upload_source.h"
 #include "store/open_connection.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
@@ -62,8 +62,8 @@ Intake take_source(Work& work) {
 
 // With nothing but deferred files, there is nothing wrong yet.
 void fail_if_all_wait(const Intake& intake, const Plan& plan) {
-  const auto is_deferred = [](const Sighting& file) { return file.outcome == Sighting::Outcome::deferred; };
-  if (!plan.pieces.empty()) return;
+  const auto is_deferred = [](const FoundFile& file) { return file.outcome == FoundFile::Outcome::deferred; };
+  if (!plan.parts.empty()) return;
   if (std::ranges::any_of(intake.files, is_deferred)) {
     fail_later("no_files_ready", "no file is ready to be read yet.", "Refresh again later.");
   }
@@ -126,9 +126,9 @@ std::size_t file_to_forget(const Work& work, const std::string& given) {
 Plan plan_without(const Work& work, std::size_t forgotten) {
   Plan plan{.files = work.previous.files};
   plan.files.erase(plan.files.begin() + static_cast<std::ptrdiff_t>(forgotten));
-  for (const Slice& slice : work.previous.slices) {
-    if (slice.file == forgotten) continue;
-    plan.pieces.emplace_back(slice, work.snapshot).slice.file -= slice.file > forgotten ? 1 : 0;
+  for (const StoredPart& stored : work.previous.parts) {
+    if (stored.file == forgotten) continue;
+    plan.parts.emplace_back(stored, work.snapshot).stored.file -= stored.file > forgotten ? 1 : 0;
   }
   return plan;
 }
@@ -203,7 +203,7 @@ void forget(RecordedRun& run, const std::string& file) {
     work.settings.reading.origin_columns = work.previous.origin_columns;
     work.settings.keys = work.previous.keys;
     Plan plan = plan_without(work, forgotten);
-    if (!work.previous.key_findings.empty()) plan.key_findings = check_keys(work, plan.files, plan.pieces);
+    if (!work.previous.key_findings.empty()) plan.key_findings = check_keys(work, plan.files, plan.parts);
     Assembled assembled = assemble(work, std::move(plan));
     Manifest& manifest = assembled.manifest;
     manifest.source = work.previous.source;

@@ -10,7 +10,7 @@
 
 #include "base/effort.h"
 #include "base/error.h"
-#include "refresh/contract/input_rights.h"
+#include "store/input_rights.h"
 #include "store/history.h"
 #include "store/home.h"
 

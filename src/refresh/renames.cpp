@@ -25,7 +25,7 @@ bool differ_in_variable(const std::vector<Parameter>& left, const std::vector<Pa
 }
 
 // For a file with the content that `old` had.
-bool may_be_rename(const Work& work, const FileStore& store, const KnownFile& old, const Sighting& file) {
+bool may_be_rename(const Work& work, const FileStore& store, const KnownFile& old, const FoundFile& file) {
   // After a change of source, the same files may have been copied to a new place, an archive among them.
   if (old.foreign && file_name(old.path) == file_name(file.item.path)) return true;
   if (old.state == FileState::retained || differ_in_variable(old.parameters, file.parameters)) return false;
@@ -35,11 +35,11 @@ bool may_be_rename(const Work& work, const FileStore& store, const KnownFile& ol
 
 void match_by_content(const Work& work, FileStore& store, Intake& intake) {
   const std::vector<KnownFile>& known = work.previous.files;
-  std::vector<Sighting*> sighting_of(known.size());
-  std::vector<Sighting*> changed;
-  for (Sighting& file : intake.files) {
-    if (file.known) sighting_of[*file.known] = &file;
-    if (file.outcome != Sighting::Outcome::unchanged && !has_applied_content(work, file)) changed.push_back(&file);
+  std::vector<FoundFile*> found_as(known.size());
+  std::vector<FoundFile*> changed;
+  for (FoundFile& file : intake.files) {
+    if (file.known) found_as[*file.known] = &file;
+    if (file.outcome != FoundFile::Outcome::unchanged && !has_applied_content(work, file)) changed.push_back(&file);
   }
   std::unordered_multimap<std::string_view, std::size_t> by_content;
   for (std::size_t i = 0; i < known.size(); ++i) {
@@ -49,11 +49,11 @@ void match_by_content(const Work& work, FileStore& store, Intake& intake) {
   }
   std::vector<bool> is_taken(known.size());
   const auto has_left = [&](std::size_t i) {
-    if (sighting_of[i]) return std::ranges::binary_search(changed, sighting_of[i]);
+    if (found_as[i]) return std::ranges::binary_search(changed, found_as[i]);
     return known[i].foreign || !store.describe(known[i].id, work.request.effort.stop);
   };
-  for (Sighting* file : changed) {
-    if (file->outcome != Sighting::Outcome::read) continue;
+  for (FoundFile* file : changed) {
+    if (file->outcome != FoundFile::Outcome::read) continue;
     std::optional<std::size_t> source;
     for (const std::string* digest : {&file->reading.digest, &file->reading.content}) {
       for (auto [at, end] = by_content.equal_range(*digest); at != end; ++at) {
@@ -64,27 +64,27 @@ void match_by_content(const Work& work, FileStore& store, Intake& intake) {
     }
     if (!source) continue;
     is_taken[*source] = true;
-    if (sighting_of[*source] && sighting_of[*source]->known == source) sighting_of[*source]->known.reset();
+    if (found_as[*source] && found_as[*source]->known == source) found_as[*source]->known.reset();
     file->known = source;
   }
 }
 
-void add_sample(const Work& work, const Piece& piece, std::vector<std::uint64_t>& hashes) {
-  hashes.append_range(value_hashes(piece.part_of(0, kRowsToCompare), work.request.effort.stop));
+void add_sample(const Work& work, const PlannedPart& planned, std::vector<std::uint64_t>& hashes) {
+  hashes.append_range(value_hashes(planned.part_of(0, kRowsToCompare), work.request.effort.stop));
 }
 
 // The files that the last run saw and that are gone now, each with a sample of its rows' hashes.
 std::map<std::size_t, std::vector<std::uint64_t>> sample_gone_files(const Work& work, const Intake& intake) {
   std::map<std::size_t, std::string> gone = intake.vanished;
-  for (const Sighting& file : intake.files) {
+  for (const FoundFile& file : intake.files) {
     if (file.known) gone.erase(*file.known);
   }
   std::map<std::size_t, std::vector<std::uint64_t>> samples;
-  for (const Slice& slice : work.previous.slices) {
-    if (!slice.latest || !gone.contains(slice.file) || work.previous.files[slice.file].state == FileState::retained) {
+  for (const StoredPart& stored : work.previous.parts) {
+    if (!stored.latest || !gone.contains(stored.file) || work.previous.files[stored.file].state == FileState::retained) {
       continue;
     }
-    add_sample(work, {slice, work.snapshot}, samples[slice.file]);
+    add_sample(work, {stored, work.snapshot}, samples[stored.file]);
   }
   return samples;
 }
@@ -104,12 +104,12 @@ Finding edited_rename_doubt(const std::string& old_path, const std::string& path
 
 void recognise_renames(const Work& work, FileStore& store, Intake& intake) {
   match_by_content(work, store, intake);
-  for (Sighting& file : intake.files) {
+  for (FoundFile& file : intake.files) {
     if (!file.known) continue;
     const KnownFile& old = work.previous.files[*file.known];
     if (old.path == file.item.path) continue;
     // Someone has made next month's file out of last month's. Last month's rows stay last month's.
-    if (file.outcome == Sighting::Outcome::read && !has_applied_content(work, file) &&
+    if (file.outcome == FoundFile::Outcome::read && !has_applied_content(work, file) &&
         differ_in_variable(old.parameters, file.parameters)) {
       intake.vanished[*file.known] = file.item.path;
       file.known.reset();
@@ -125,7 +125,7 @@ void refuse_edited_renames(const Work& work, const FileStore& store, const Intak
   // With keys that say nothing of the file, the same rows replace themselves.
   const bool adds_rows =
       !work.replaces_by_key() || work.settings.is_keyed_by_file() || work.settings.has_key("_file_name");
-  const auto is_new = [](const Sighting& file) { return !file.known && !file.pieces.empty(); };
+  const auto is_new = [](const FoundFile& file) { return !file.known && !file.parts.empty(); };
   if (!adds_rows || store.has_lasting_ids() || std::ranges::none_of(intake.files, is_new)) return;
   if (work.accepts(edited_rename_doubt("", ""))) return;
   const auto gone = sample_gone_files(work, intake);
@@ -133,10 +133,10 @@ void refuse_edited_renames(const Work& work, const FileStore& store, const Intak
   for (const auto& [known, hashes] : gone) {
     for (const std::uint64_t hash : hashes) holders.emplace(hash, known);
   }
-  for (const Sighting& file : intake.files) {
+  for (const FoundFile& file : intake.files) {
     if (holders.empty() || !is_new(file)) continue;
     std::vector<std::uint64_t> hashes;
-    for (const Piece& piece : file.pieces) add_sample(work, piece, hashes);
+    for (const PlannedPart& planned : file.parts) add_sample(work, planned, hashes);
     std::map<std::size_t, std::size_t> shared;
     for (const std::uint64_t hash : std::set(hashes.begin(), hashes.end())) {
       for (auto [at, end] = holders.equal_range(hash); at != end; ++at) ++shared[at->second];

@@ -110,39 +110,39 @@ void RowHasher::hash(const Batch& batch, bool with_values, const TakeRow& take) 
   }
 }
 
-void hash_rows(const RefreshSettings& settings, const KnownFile& file, const Piece& piece, bool with_values,
+void hash_rows(const RefreshSettings& settings, const KnownFile& file, const PlannedPart& planned, bool with_values,
                const std::stop_token& stop, const TakeRow& take) {
-  std::vector<PieceColumn> needed;
+  std::vector<PlannedColumn> needed;
   std::vector<PartColumn> described;
-  for (const PieceColumn& each : piece.columns) {
+  for (const PlannedColumn& each : planned.columns) {
     if (!with_values && !settings.has_key(each.column.name)) continue;
     needed.push_back(each);
     described.push_back(each.column);
   }
-  RowHasher hasher(settings, described, origin_of(file, piece.slice), piece.slice.part.sheet, piece.slice.file);
-  read_piece(piece, needed, file.path, [&](const Batch& batch) {
+  RowHasher hasher(settings, described, origin_of(file, planned.stored), planned.stored.part.sheet, planned.stored.file);
+  read_part(planned, needed, file.path, [&](const Batch& batch) {
     throw_if_cancelled(stop);
     hasher.hash(batch, with_values, take);
   });
 }
 
-std::optional<KeyHash> common_key(const RefreshSettings& settings, const KnownFile& file, const Piece& piece) {
-  const auto is_key = [&](const PieceColumn& each) { return settings.has_key(each.column.name); };
-  if (settings.has_data_key() || settings.has_key("_row") || std::ranges::any_of(piece.columns, is_key)) {
+std::optional<KeyHash> common_key(const RefreshSettings& settings, const KnownFile& file, const PlannedPart& planned) {
+  const auto is_key = [&](const PlannedColumn& each) { return settings.has_key(each.column.name); };
+  if (settings.has_data_key() || settings.has_key("_row") || std::ranges::any_of(planned.columns, is_key)) {
     return std::nullopt;
   }
   Batch one_row;
   one_row.rows.add(1);
   KeyHash key;
-  RowHasher(settings, {}, origin_of(file, piece.slice), piece.slice.part.sheet, piece.slice.file)
+  RowHasher(settings, {}, origin_of(file, planned.stored), planned.stored.part.sheet, planned.stored.file)
       .hash(one_row, false, [&](const HashedRow& row) { key = row.key; });
   return key;
 }
 
-std::vector<std::uint64_t> value_hashes(const Piece& piece, const std::stop_token& stop) {
-  const std::vector<PartColumn> columns = piece.part_columns();
+std::vector<std::uint64_t> value_hashes(const PlannedPart& planned, const std::stop_token& stop) {
+  const std::vector<PartColumn> columns = planned.part_columns();
   std::vector<std::uint64_t> hashes;
-  read_piece(piece, piece.columns, "", [&](const Batch& batch) {
+  read_part(planned, planned.columns, "", [&](const Batch& batch) {
     throw_if_cancelled(stop);
     hashes.append_range(hash_values(columns, batch));
   });

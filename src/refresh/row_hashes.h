@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "refresh/piece.h"
-#include "refresh/refresh_settings.h"
+#include "refresh/planned_part.h"
+#include "definition/refresh_settings.h"
 
 namespace sheaf {
 
@@ -56,15 +56,15 @@ class RowHasher {
   std::string text_;
 };
 
-// Gives each kept row of the piece.
-void hash_rows(const RefreshSettings& settings, const KnownFile& file, const Piece& piece, bool with_values,
+// Gives each kept row of the part.
+void hash_rows(const RefreshSettings& settings, const KnownFile& file, const PlannedPart& planned, bool with_values,
                const std::stop_token& stop, const TakeRow& take);
 
-// The key of all the piece's rows, if the keys are origin columns that cannot differ within a sheet.
-std::optional<KeyHash> common_key(const RefreshSettings& settings, const KnownFile& file, const Piece& piece);
+// The key of all the part's rows, if the keys are origin columns that cannot differ within a sheet.
+std::optional<KeyHash> common_key(const RefreshSettings& settings, const KnownFile& file, const PlannedPart& planned);
 
 // HashedRow::values of each kept row.
-std::vector<std::uint64_t> value_hashes(const Piece& piece, const std::stop_token& stop);
+std::vector<std::uint64_t> value_hashes(const PlannedPart& planned, const std::stop_token& stop);
 
 // For ReplacedRows::columns.
 std::uint64_t names_hash(const std::vector<PartColumn>& columns);

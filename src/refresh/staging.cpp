@@ -18,7 +18,7 @@ namespace {
 // Hashes the rows of a file that the table does not have, which other files have replaced, as they are read again.
 class ReplacedRowsFinder {
  public:
-  ReplacedRowsFinder(const Work& work, const Sighting& file, std::vector<const Slice*> in_table)
+  ReplacedRowsFinder(const Work& work, const FoundFile& file, std::vector<const StoredPart*> in_table)
       : work_(work), file_(file), in_table_(std::move(in_table)) {}
 
   void begin(const std::string& sheet, const std::vector<PartColumn>& columns) {
@@ -26,8 +26,8 @@ class ReplacedRowsFinder {
                     Origin{file_.item.path, file_.item.id, file_.item.modified_at, file_.parameters}, sheet, 0);
     columns_ = names_hash(columns);
     found_ = ended_;
-    const auto slice = std::ranges::find(in_table_, sheet, [](const Slice* each) { return each->part.sheet; });
-    kept_ = slice == in_table_.end() ? RowNumbers() : (*slice)->part.rows;
+    const auto stored = std::ranges::find(in_table_, sheet, [](const StoredPart* each) { return each->part.sheet; });
+    kept_ = stored == in_table_.end() ? RowNumbers() : (*stored)->part.rows;
   }
 
   void write(const Batch& batch) {
@@ -43,8 +43,8 @@ class ReplacedRowsFinder {
 
  private:
   const Work& work_;
-  const Sighting& file_;
-  std::vector<const Slice*> in_table_;
+  const FoundFile& file_;
+  std::vector<const StoredPart*> in_table_;
   std::optional<RowHasher> hasher_;
   std::uint64_t columns_ = 0;
   RowNumbers kept_;
@@ -109,8 +109,8 @@ class AppliedContent {
  public:
   explicit AppliedContent(const Work& work) : work_(work), in_table_(work.previous.files.size()) {
     const std::vector<KnownFile>& known = work.previous.files;
-    for (const Slice& slice : work.previous.slices) {
-      if (slice.latest) in_table_[slice.file].push_back(&slice);
+    for (const StoredPart& stored : work.previous.parts) {
+      if (stored.latest) in_table_[stored.file].push_back(&stored);
     }
     for (std::size_t i = 0; i < known.size(); ++i) {
       if (known[i].reading && in_table_[i].empty()) {
@@ -120,18 +120,18 @@ class AppliedContent {
   }
 
   // For a file that has lost rows, and whose hashes of them were made under other rules or not at all.
-  std::optional<ReplacedRowsFinder> finder_for(const Sighting& file) const {
+  std::optional<ReplacedRowsFinder> finder_for(const FoundFile& file) const {
     if (!work_.replaces_by_key() || !work_.settings.has_data_key() || !file.known) return std::nullopt;
     const KnownFile& known = work_.previous.files[*file.known];
     if (!known.reading) return std::nullopt;
     std::int64_t lost = known.reading->rows;
-    for (const Slice* slice : in_table_[*file.known]) lost -= slice->part.rows.size();
+    for (const StoredPart* stored : in_table_[*file.known]) lost -= stored->part.rows.size();
     const bool is_current = known.reading->rules == work_.settings.rules_for(file.item.path);
     if (lost == 0 || (is_current && known.replaced.rows == lost)) return std::nullopt;
     return ReplacedRowsFinder(work_, file, in_table_[*file.known]);
   }
 
-  bool includes(const Sighting& file) const {
+  bool includes(const FoundFile& file) const {
     if (!work_.keeps_old_rows() || file.needs_rows) return false;
     if (replaced_.contains(file.reading.digest) || replaced_.contains(file.reading.content)) return true;
     if (!file.known) return false;
@@ -141,12 +141,12 @@ class AppliedContent {
 
  private:
   const Work& work_;
-  std::vector<std::vector<const Slice*>> in_table_;  // For each known file, the slices of its last reading.
+  std::vector<std::vector<const StoredPart*>> in_table_;  // For each known file, the parts of its last reading.
   std::set<std::string> replaced_;                   // The digests of the files whose rows have all been replaced.
 };
 
 // Reads one file into `input`, and sets its outcome. Returns false if its rows are to be left out.
-bool stage_file(const Work& work, const AppliedContent& applied, Sighting& file,
+bool stage_file(const Work& work, const AppliedContent& applied, FoundFile& file,
                 const std::function<std::optional<std::string>(PartSink&)>& read, StackInput& input) {
   input.set_origin({file.item.path, file.item.id, file.item.modified_at, file.parameters});
   std::optional<ReplacedRowsFinder> finder = applied.finder_for(file);
@@ -157,7 +157,7 @@ bool stage_file(const Work& work, const AppliedContent& applied, Sighting& file,
       fail_file("bad_file_name", "the file's name is not UTF-8, so the table cannot hold it.",
                 "Rename the file, or mount its disk with UTF-8 names.");
     }
-    file.outcome = content ? Sighting::Outcome::read : Sighting::Outcome::unsteady;
+    file.outcome = content ? FoundFile::Outcome::read : FoundFile::Outcome::unsteady;
     if (!content) return false;
     file.reading = describe_reading(work, file.item, std::move(*content), sink.parts());
     file.replaced = {};
@@ -171,7 +171,7 @@ bool stage_file(const Work& work, const AppliedContent& applied, Sighting& file,
     if (error.failure() != Failure::bad_file) throw;
     // Held back, since the file may turn out to have changed under the reader.
     locate(error.findings(), file.item.path);
-    file.outcome = Sighting::Outcome::broken;
+    file.outcome = FoundFile::Outcome::broken;
     file.errors = error.findings();
     file.warning = skipped_file_warning(error);
     return false;
@@ -180,7 +180,7 @@ bool stage_file(const Work& work, const AppliedContent& applied, Sighting& file,
 
 }  // namespace
 
-void stage_files(const Work& work, const std::vector<Sighting*>& files, const FileReader& read) {
+void stage_files(const Work& work, const std::vector<FoundFile*>& files, const FileReader& read) {
   if (files.empty()) return;
   const ReadSettings& settings = work.settings.reading;
   const AppliedContent applied(work);
@@ -200,19 +200,19 @@ void stage_files(const Work& work, const std::vector<Sighting*>& files, const Fi
     // What these files lack, the others may have.
     std::erase_if(error.findings(),
                   [](const Finding& finding) { return finding.code == "no_rows" || finding.code == "unknown_column"; });
-    for (const Sighting* file : files) {
+    for (const FoundFile* file : files) {
       if (!settings.skip_bad_files) append(error.findings(), file->errors);
     }
     throw;
   }
   for (const StackedPart& part : table->parts) {
-    files[part.input]->pieces.emplace_back(
-        Slice{.modified_at = part.origin.modified_at, .first_row = part.first_row, .part = part.part}, table);
+    files[part.input]->parts.emplace_back(
+        StoredPart{.modified_at = part.origin.modified_at, .first_row = part.first_row, .part = part.part}, table);
   }
 }
 
-bool has_applied_content(const Work& work, const Sighting& file) {
-  if (file.outcome != Sighting::Outcome::read || !file.known) return false;
+bool has_applied_content(const Work& work, const FoundFile& file) {
+  if (file.outcome != FoundFile::Outcome::read || !file.known) return false;
   const std::optional<Reading>& applied = work.previous.files[*file.known].reading;
   return applied && applied->same_content(file.reading);
 }
@@ -220,15 +220,15 @@ bool has_applied_content(const Work& work, const Sighting& file) {
 void conclude_intake(const Work& work, const Intake& intake) {
   FileCounts& counts = work.report.run.files;
   counts.matched = std::ssize(intake.files);
-  counts.read = std::ranges::count(intake.files, Sighting::Outcome::read, &Sighting::outcome);
-  counts.reused = std::ranges::count(intake.files, Sighting::Outcome::unchanged, &Sighting::outcome);
+  counts.read = std::ranges::count(intake.files, FoundFile::Outcome::read, &FoundFile::outcome);
+  counts.reused = std::ranges::count(intake.files, FoundFile::Outcome::unchanged, &FoundFile::outcome);
   if (work.settings.reading.skip_bad_files) return;
   Findings findings;
-  for (const Sighting& file : intake.files) {
-    if (file.outcome == Sighting::Outcome::broken) append(findings, file.errors);
-    for (const Piece& piece : file.pieces) {
-      Findings own = piece.slice.part.findings;
-      locate(own, file.item.path, piece.slice.part.sheet);
+  for (const FoundFile& file : intake.files) {
+    if (file.outcome == FoundFile::Outcome::broken) append(findings, file.errors);
+    for (const PlannedPart& planned : file.parts) {
+      Findings own = planned.stored.part.findings;
+      locate(own, file.item.path, planned.stored.part.sheet);
       append(findings, std::move(own));
     }
   }

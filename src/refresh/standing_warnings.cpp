@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "refresh/column_changes.h"
+#include "history/column_changes.h"
 
 namespace sheaf {
 

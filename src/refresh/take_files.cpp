@@ -7,15 +7,15 @@
 
 #include "base/digest.h"
 #include "base/text.h"
-#include "refresh/downloads.h"
+#include "connectors/files/downloads.h"
 #include "refresh/intake.h"
-#include "sources/unfinished_file.h"
+#include "connectors/files/unfinished_file.h"
 #include "table/read_table.h"
 
 namespace sheaf {
 namespace {
 
-using Outcome = Sighting::Outcome;
+using Outcome = FoundFile::Outcome;
 
 void add_bytes(Digest& digest, const File& file, std::int64_t offset, std::int64_t end) {
   std::array<char, 64 << 10> buffer;
@@ -27,22 +27,22 @@ void add_bytes(Digest& digest, const File& file, std::int64_t offset, std::int64
 }
 
 // Gives the digest of the file's bytes, and notes on the way whether it has only grown.
-std::string digest_content(const Work& work, Sighting& sighting, const File& file) {
-  const std::optional<Reading> applied = sighting.known ? work.previous.files[*sighting.known].reading : std::nullopt;
+std::string digest_content(const Work& work, FoundFile& found, const File& file) {
+  const std::optional<Reading> applied = found.known ? work.previous.files[*found.known].reading : std::nullopt;
   const std::int64_t old_size = applied ? std::min(applied->size, file.size()) : 0;
   Digest digest;
   add_bytes(digest, file, 0, old_size);
-  sighting.has_grown = old_size > 0 && digest.hex() == applied->content && has_line_break(file, old_size - 1);
+  found.has_grown = old_size > 0 && digest.hex() == applied->content && has_line_break(file, old_size - 1);
   add_bytes(digest, file, old_size, file.size());
   return digest.hex();
 }
 
-void defer(Sighting& file, std::string message, std::string remedy) {
+void defer(FoundFile& file, std::string message, std::string remedy) {
   file.outcome = Outcome::deferred;
   file.warning = make_warning("file_deferred", std::move(message), std::move(remedy));
 }
 
-void defer_unsteady(Sighting& file) {
+void defer_unsteady(FoundFile& file) {
   defer(file, "it kept changing while it was being fetched.", "The next refresh will take it.");
 }
 
@@ -56,7 +56,7 @@ bool is_doubted(const Work& work, const Item& item) {
 }
 
 // Returns true if the file must be read. If not, records why: it is unchanged, still broken, or too recent.
-bool needs_reading(const Work& work, Sighting& file) {
+bool needs_reading(const Work& work, FoundFile& file) {
   const Item& item = file.item;
   // A time far ahead is a wrong clock, and no sign of writing.
   const bool is_settling = std::abs(work.now() - item.modified_at) < work.settings.settle;
@@ -82,11 +82,11 @@ bool needs_reading(const Work& work, Sighting& file) {
 }
 
 // Reads the files, and returns those that changed or went meanwhile, whose rows and errors it has dropped.
-std::vector<Sighting*> read_once(const Work& work, FileStore& store, const std::vector<Sighting*>& files) {
+std::vector<FoundFile*> read_once(const Work& work, FileStore& store, const std::vector<FoundFile*>& files) {
   const std::stop_token& stop = work.request.effort.stop;
   std::vector<Item> items;
   items.reserve(files.size());
-  for (const Sighting* file : files) items.push_back(file->item);
+  for (const FoundFile* file : files) items.push_back(file->item);
   std::vector<char> is_being_written(files.size());
   Downloads downloads(store, items, work.scratch_folder, stop);
   stage_files(work, files, [&](std::size_t index, PartSink& sink, const Effort& effort) -> std::optional<std::string> {
@@ -102,7 +102,7 @@ std::vector<Sighting*> read_once(const Work& work, FileStore& store, const std::
     return content;
   });
   const std::vector<std::optional<std::string>> tags = current_tags(store, items, stop);
-  std::vector<Sighting*> unsteady;
+  std::vector<FoundFile*> unsteady;
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (files[i]->outcome != Outcome::unsteady && tags[i] == items[i].tag) continue;
     if (is_being_written[i] != 0 && tags[i] == items[i].tag) {
@@ -111,7 +111,7 @@ std::vector<Sighting*> read_once(const Work& work, FileStore& store, const std::
       continue;
     }
     files[i]->outcome = Outcome::unsteady;
-    files[i]->pieces.clear();
+    files[i]->parts.clear();
     files[i]->errors.clear();
     unsteady.push_back(files[i]);
   }
@@ -129,12 +129,12 @@ bool find_again(const Work& work, FileStore& store, Item& item) {
 }
 
 void read_changed_files(const Work& work, FileStore& store, Intake& intake) {
-  std::vector<Sighting*> wanted;
-  for (Sighting& file : intake.files) {
+  std::vector<FoundFile*> wanted;
+  for (FoundFile& file : intake.files) {
     if (needs_reading(work, file)) wanted.push_back(&file);
   }
-  std::vector<Sighting*> again;
-  for (Sighting* file : read_once(work, store, wanted)) {
+  std::vector<FoundFile*> again;
+  for (FoundFile* file : read_once(work, store, wanted)) {
     if (find_again(work, store, file->item)) {
       again.push_back(file);
     } else {
@@ -143,18 +143,18 @@ void read_changed_files(const Work& work, FileStore& store, Intake& intake) {
       if (file->known) intake.vanished[*file->known] = "";
     }
   }
-  for (Sighting* file : read_once(work, store, again)) defer_unsteady(*file);
-  std::erase_if(intake.files, [](const Sighting& file) { return file.outcome == Outcome::unsteady; });
+  for (FoundFile* file : read_once(work, store, again)) defer_unsteady(*file);
+  std::erase_if(intake.files, [](const FoundFile& file) { return file.outcome == Outcome::unsteady; });
 }
 
 // Reads again the files whose rows were left out as an old file's, and that are no rename of it.
 void read_copies(const Work& work, FileStore& store, Intake& intake) {
-  std::vector<Sighting*> copies;
-  for (Sighting& file : intake.files) {
-    file.needs_rows = file.outcome == Outcome::read && file.pieces.empty() && !has_applied_content(work, file);
+  std::vector<FoundFile*> copies;
+  for (FoundFile& file : intake.files) {
+    file.needs_rows = file.outcome == Outcome::read && file.parts.empty() && !has_applied_content(work, file);
     if (file.needs_rows) copies.push_back(&file);
   }
-  for (Sighting* file : read_once(work, store, copies)) defer_unsteady(*file);
+  for (FoundFile* file : read_once(work, store, copies)) defer_unsteady(*file);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "refresh/intake.h"
-#include "sources/google/google_sheets.h"
+#include "connectors/google/google_sheets.h"
 #include "table/read_table.h"
 
 namespace sheaf {
@@ -22,7 +22,7 @@ Intake take_google_tab(const Work& work, const ConnectionAccess& access, bool fi
                                         work.request.effort.stop);
   const std::string& content = tab.digest;
   Intake intake{.tab_id = tab.tab_id};
-  Sighting& file = intake.files.emplace_back();
+  FoundFile& file = intake.files.emplace_back();
   file.item = {.id = fmt::format("{}#gid={}", tab.spreadsheet_id, tab.tab_id),
                .path = tab.spreadsheet_title,
                .tag = content,

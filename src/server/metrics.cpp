@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "app/datasources.h"
+#include "app/datasources/datasources.h"
 #include "app/jobs/jobs.h"
 
 namespace sheaf::server {

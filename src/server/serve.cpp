@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/jobs/background.h"
-#include "app/sessions.h"
+#include "app/accounts/sessions.h"
 #include "base/error.h"
 #include "net/url.h"
 #include "server/api/openapi.h"

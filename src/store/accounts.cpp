@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "sources/signing.h"
+#include "connectors/signing.h"
 #include "store/catalog.h"
 
 namespace sheaf {
@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t kMostAccountNameBytes = 200;
 
-const char* pass_kind_name(Pass::Kind kind) {
+const char* pass_kind_name(Credential::Kind kind) {
   constexpr std::array kNames = {"token", "session", "setup"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
@@ -49,21 +49,21 @@ std::vector<User> select_users(Database& database, std::string_view condition,
   return users;
 }
 
-std::vector<Pass> select_passes(Database& database, std::string_view condition,
+std::vector<Credential> select_passes(Database& database, std::string_view condition,
                                 std::initializer_list<SqlArgument> arguments) {
-  std::vector<Pass> passes;
+  std::vector<Credential> credentials;
   for (const SqlRow& row : database.run(
            fmt::format("SELECT passes.id, kind, user_id, users.name, passes.name, read_only, passes.created_at, "
                        "expires_at FROM passes LEFT JOIN users ON users.id = user_id WHERE {} "
                        "ORDER BY passes.created_at",
                        condition),
            arguments)) {
-    using enum Pass::Kind;
-    const Pass::Kind kind = row.text(1) == "token" ? token : row.text(1) == "session" ? session : setup;
-    passes.push_back({row.text(0), kind, row.text(2), row.text(3), row.text(4), row.integer(5) != 0, row.integer(6),
+    using enum Credential::Kind;
+    const Credential::Kind kind = row.text(1) == "token" ? token : row.text(1) == "session" ? session : setup;
+    credentials.push_back({row.text(0), kind, row.text(2), row.text(3), row.text(4), row.integer(5) != 0, row.integer(6),
                       parse_integer(row.text(7))});
   }
-  return passes;
+  return credentials;
 }
 
 template <class Thing>
@@ -116,7 +116,7 @@ void Accounts::save_user(User& user) {
     fail("name_taken", fmt::format("{} is the built-in administrator.", in_quotes(user.name)), "Choose another name.");
   }
   if (user.id.empty()) user.id = new_id();
-  if (user.administrator) remove_passes(Pass::Kind::setup, "");
+  if (user.administrator) remove_credentials(Credential::Kind::setup, "");
   database_.run(
       "INSERT INTO users (id, name, name_key, administrator, disabled, created_at) VALUES ($1, $2, $3, $4, $5, $6) "
       "ON CONFLICT (id) DO UPDATE SET name = $2, name_key = $3, administrator = $4, disabled = $5",
@@ -141,39 +141,39 @@ void Accounts::save_password_hash(const User& user, const std::string& hash) {
   database_.run("UPDATE users SET password_hash = $2 WHERE id = $1", {user.id, hash});
 }
 
-std::string Accounts::add_pass(Pass& pass) {
+std::string Accounts::add_credential(Credential& credential) {
   // The prefix lets a scanner for leaked secrets know a token.
-  std::string secret = (pass.kind == Pass::Kind::token ? "sheaf_" : "") + random_hex(32);
-  pass.id = new_id();
+  std::string secret = (credential.kind == Credential::Kind::token ? "sheaf_" : "") + random_hex(32);
+  credential.id = new_id();
   database_.run(
       "INSERT INTO passes VALUES ($1, $2, $3, NULLIF($4, ''), $5, $6, $7, $8)",
-      {pass.id, pass_kind_name(pass.kind), sha256_text(secret), pass.user_id, pass.name, std::int64_t{pass.read_only},
-       pass.created_at, pass.expires_at ? SqlArgument(*pass.expires_at) : SqlArgument(nullptr)});
+      {credential.id, pass_kind_name(credential.kind), sha256_text(secret), credential.user_id, credential.name, std::int64_t{credential.read_only},
+       credential.created_at, credential.expires_at ? SqlArgument(*credential.expires_at) : SqlArgument(nullptr)});
   return secret;
 }
 
-std::optional<Pass> Accounts::find_pass(Pass::Kind kind, std::string_view secret, Micros now) {
+std::optional<Credential> Accounts::find_credential(Credential::Kind kind, std::string_view secret, Micros now) {
   return first_if_any(select_passes(database_,
                                     "secret_hash = $1 AND kind = $2 AND (expires_at IS NULL OR expires_at > $3)",
                                     {sha256_text(secret), pass_kind_name(kind), now}));
 }
 
-std::optional<Pass> Accounts::pass_by_id(const std::string& id) {
+std::optional<Credential> Accounts::credential_by_id(const std::string& id) {
   return first_if_any(select_passes(database_, "passes.id = $1", {id}));
 }
 
-std::vector<Pass> Accounts::passes(Pass::Kind kind) {
+std::vector<Credential> Accounts::credentials(Credential::Kind kind) {
   return select_passes(database_, "kind = $1", {pass_kind_name(kind)});
 }
 
-void Accounts::remove_pass(const std::string& id) { database_.run("DELETE FROM passes WHERE id = $1", {id}); }
+void Accounts::remove_credential(const std::string& id) { database_.run("DELETE FROM passes WHERE id = $1", {id}); }
 
-void Accounts::remove_passes(Pass::Kind kind, const std::string& user_id, const std::string& spared_id) {
+void Accounts::remove_credentials(Credential::Kind kind, const std::string& user_id, const std::string& spared_id) {
   database_.run("DELETE FROM passes WHERE kind = $1 AND COALESCE(user_id, '') = $2 AND id <> $3",
                 {pass_kind_name(kind), user_id, spared_id});
 }
 
-void Accounts::remove_expired_passes(Pass::Kind kind, Micros now) {
+void Accounts::remove_expired_credentials(Credential::Kind kind, Micros now) {
   database_.run("DELETE FROM passes WHERE kind = $1 AND expires_at <= $2", {pass_kind_name(kind), now});
 }
 

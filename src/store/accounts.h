@@ -25,7 +25,7 @@ struct User {
 };
 
 // An API token, a session, or the link that creates the first administrator. The catalog has only a hash of its secret.
-struct Pass {
+struct Credential {
   enum class Kind { token, session, setup };
 
   std::string id;
@@ -62,16 +62,16 @@ class Accounts {
   void save_password_hash(const User& user, const std::string& hash);
 
   // Gives it an ID, and returns its secret, which cannot be had again.
-  std::string add_pass(Pass& pass);
+  std::string add_credential(Credential& credential);
   // Nothing if it is unknown, of another kind, or expired.
-  std::optional<Pass> find_pass(Pass::Kind kind, std::string_view secret, Micros now);
-  std::optional<Pass> pass_by_id(const std::string& id);
+  std::optional<Credential> find_credential(Credential::Kind kind, std::string_view secret, Micros now);
+  std::optional<Credential> credential_by_id(const std::string& id);
   // The oldest first.
-  std::vector<Pass> passes(Pass::Kind kind);
-  void remove_pass(const std::string& id);
+  std::vector<Credential> credentials(Credential::Kind kind);
+  void remove_credential(const std::string& id);
   // All of one user's but `spared_id`.
-  void remove_passes(Pass::Kind kind, const std::string& user_id, const std::string& spared_id = "");
-  void remove_expired_passes(Pass::Kind kind, Micros now);
+  void remove_credentials(Credential::Kind kind, const std::string& user_id, const std::string& spared_id = "");
+  void remove_expired_credentials(Credential::Kind kind, Micros now);
 
   // Attempts to sign in that have not succeeded. It forgets those made before `since`.
   struct Attempts {

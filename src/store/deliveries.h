@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sources/destination.h"
+#include "connectors/destination.h"
 #include "store/history.h"
 
 namespace sheaf {

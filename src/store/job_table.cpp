@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/file.h"
-#include "store/worker_pass.h"
+#include "store/worker_lease.h"
 
 namespace sheaf {
 namespace {

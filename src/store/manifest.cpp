@@ -95,12 +95,12 @@ void file_fields(auto& file, const auto& field) {
   field.unless_empty("replaced", file.replaced);
 }
 
-void slice_fields(auto& slice, const auto& field) {
-  field("file", slice.file);
-  field("modified_at", slice.modified_at);
-  field("latest", slice.latest);
-  field("first_row", slice.first_row);
-  field("part", slice.part);
+void stored_part_fields(auto& stored, const auto& field) {
+  field("file", stored.file);
+  field("modified_at", stored.modified_at);
+  field("latest", stored.latest);
+  field("first_row", stored.first_row);
+  field("part", stored.part);
 }
 
 void manifest_fields(auto& manifest, const auto& field) {
@@ -113,7 +113,7 @@ void manifest_fields(auto& manifest, const auto& field) {
   field("tab_id", manifest.tab_id);
   field("digest", manifest.digest);
   field("files", manifest.files);
-  field("slices", manifest.slices);
+  field("slices", manifest.parts);
   field("findings", manifest.findings);
   field("reported", manifest.reported);
   field("kept_rules", manifest.kept_rules);
@@ -135,8 +135,8 @@ static void to_json(Json& json, const Breakage& breakage) { breakage_fields(brea
 static void from_json(const Json& json, Breakage& breakage) { breakage_fields(breakage, FieldReader{json}); }
 static void to_json(Json& json, const ReplacedRows& replaced) { replaced_fields(replaced, FieldWriter{json}); }
 static void from_json(const Json& json, ReplacedRows& replaced) { replaced_fields(replaced, FieldReader{json}); }
-static void to_json(Json& json, const Slice& slice) { slice_fields(slice, FieldWriter{json}); }
-static void from_json(const Json& json, Slice& slice) { slice_fields(slice, FieldReader{json}); }
+static void to_json(Json& json, const StoredPart& stored) { stored_part_fields(stored, FieldWriter{json}); }
+static void from_json(const Json& json, StoredPart& stored) { stored_part_fields(stored, FieldReader{json}); }
 
 static void to_json(Json& json, const Parameter& parameter) {
   parameter_fields(parameter, FieldWriter{json});
@@ -160,7 +160,7 @@ static void from_json(const Json& json, KnownFile& file) {
 }
 
 std::int64_t Manifest::rows() const {
-  return slices.empty() ? 0 : slices.back().first_row + slices.back().part.rows.size();
+  return parts.empty() ? 0 : parts.back().first_row + parts.back().part.rows.size();
 }
 
 Findings warnings_among(Findings findings) {
@@ -168,8 +168,8 @@ Findings warnings_among(Findings findings) {
   return findings;
 }
 
-Origin origin_of(const KnownFile& file, const Slice& slice) {
-  return {file.path, file.id, slice.modified_at, file.parameters};
+Origin origin_of(const KnownFile& file, const StoredPart& stored) {
+  return {file.path, file.id, stored.modified_at, file.parameters};
 }
 
 void fail_damaged_snapshot(const std::string& what) {

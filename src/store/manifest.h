@@ -70,14 +70,14 @@ struct KnownFile {
 };
 
 // Rows that follow each other in the snapshot and came from one sheet in one reading.
-struct Slice {
+struct StoredPart {
   std::size_t file = 0;
   Micros modified_at = 0;
   bool latest = true;  // From the file's last reading, rather than an earlier one.
   std::int64_t first_row = 0;
   Part part;
 
-  bool operator==(const Slice&) const = default;
+  bool operator==(const StoredPart&) const = default;
 };
 
 struct Manifest {
@@ -94,7 +94,7 @@ struct Manifest {
   std::string digest;
   std::vector<Column> columns;
   std::vector<KnownFile> files;
-  std::vector<Slice> slices;            // In the order of the rows.
+  std::vector<StoredPart> parts;            // In the order of the rows.
   Findings findings;                    // Of the files and their stacking.
   std::vector<std::string> reported;    // A hash of each finding of the run, in order.
   std::vector<std::string> kept_rules;  // A hash of each rule of the contract that the table keeps, in order.
@@ -112,7 +112,7 @@ struct Manifest {
 
 Findings warnings_among(Findings findings);
 
-Origin origin_of(const KnownFile& file, const Slice& slice);
+Origin origin_of(const KnownFile& file, const StoredPart& stored);
 
 // A `newer_format` Error if a later release wrote it, and a `snapshot_damaged` one if it cannot be read.
 Manifest read_manifest(const std::string& path);

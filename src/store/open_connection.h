@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "sources/connection.h"
+#include "connectors/connection.h"
 #include "store/home.h"
 
 namespace sheaf {

@@ -13,7 +13,7 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "sources/postgres/postgres_session.h"
+#include "connectors/postgres/postgres_session.h"
 
 namespace sheaf {
 namespace {

@@ -16,7 +16,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "net/url.h"
-#include "sources/s3/bucket/bucket.h"
+#include "connectors/s3/bucket/bucket.h"
 #include "store/private_folders.h"
 #include "store/storage.h"
 

@@ -33,7 +33,7 @@ function onPage(page) {
 
 export async function openStage(...flags) {
   const python = spawn("python", [`${import.meta.dirname}/stage.py`, ...flags], {
-    env: { ...process.env, PYTHONPATH: `${TESTS}:${TESTS}/e2e` },
+    env: { ...process.env, PYTHONPATH: `${TESTS}:${TESTS}/e2e/support` },
     stdio: ["pipe", "pipe", "inherit"],
   });
   const exit = once(python, "exit");

@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include "app/audit.h"
-#include "app/authors.h"
-#include "app/contract_rights.h"
+#include "app/datasources/authors.h"
+#include "app/datasources/contract_rights.h"
 #include "app/contracts/odcs.h"
-#include "app/datasources.h"
-#include "app/hidden_inputs.h"
+#include "app/datasources/datasources.h"
+#include "app/datasources/hidden_inputs.h"
 #include "app/permissions.h"
-#include "refresh/contract/declare.h"
-#include "refresh/contract/propose.h"
+#include "contract/declare.h"
+#include "contract/propose.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
 

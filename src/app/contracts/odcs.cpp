@@ -9,7 +9,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "refresh/contract/rule_sql.h"
+#include "contract/rule_sql.h"
 #include "sql/sandbox.h"
 
 namespace sheaf {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "refresh/contract/rule.h"
+#include "contract/rule.h"
 #include "table/column_type.h"
 
 namespace sheaf {

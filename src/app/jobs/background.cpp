@@ -3,10 +3,10 @@
 #include <functional>
 #include <utility>
 
-#include "app/health_messages.h"
+#include "app/datasources/health_messages.h"
 #include "app/jobs/scheduler.h"
 #include "outputs/notify/outbox.h"
-#include "refresh/cron.h"
+#include "schedule/cron.h"
 #include "store/job_table.h"
 
 namespace sheaf {

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "app/audit.h"
-#include "app/hidden_inputs.h"
+#include "app/datasources/hidden_inputs.h"
 #include "app/json_object.h"
 #include "app/permissions.h"
-#include "app/run_one.h"
+#include "app/runs/run_one.h"
 #include "base/text.h"
 #include "store/job_table.h"
 

@@ -6,11 +6,11 @@
 #include <cstdio>
 #include <fstream>
 
-#include "app/datasources.h"
-#include "app/discovery/discover.h"
+#include "app/datasources/datasources.h"
+#include "app/connections/discover.h"
 #include "app/jobs/job_process.h"
 #include "app/permissions.h"
-#include "app/runs.h"
+#include "app/runs/runs.h"
 #include "app/table_text.h"
 #include "refresh/source_cells.h"
 #include "store/job_table.h"

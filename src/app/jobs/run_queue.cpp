@@ -10,13 +10,13 @@
 #include <thread>
 #include <utility>
 
-#include "app/health_messages.h"
+#include "app/datasources/health_messages.h"
 #include "app/jobs/job_process.h"
 #include "base/effort.h"
 #include "base/environment.h"
 #include "store/job_table.h"
 #include "store/snapshots.h"
-#include "store/worker_pass.h"
+#include "store/worker_lease.h"
 
 namespace sheaf {
 namespace {
@@ -71,7 +71,7 @@ bool was_cut_short(const StoredJob& job, const Json& report) {
 class RunQueue::Workers {
  public:
   Workers(std::shared_ptr<Home> home, LogLine log)
-      : home_(std::move(home)), log_(std::move(log)), table_(*home_), pass_(*home_) {
+      : home_(std::move(home)), log_(std::move(log)), table_(*home_), lease_(*home_) {
     thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
   }
 
@@ -84,7 +84,7 @@ class RunQueue::Workers {
     const std::stop_callback wake_on_stop(stop, [this] { wake(); });
     while (!stop.stop_requested()) {
       log_failure(log_, "the run queue", [&] {
-        if (pass_.has_lapsed()) pass_ = WorkerPass(*home_);
+        if (lease_.has_lapsed()) lease_ = WorkerLease(*home_);
         finish_ended(false);
         supervise();
         take_over_abandoned();
@@ -151,7 +151,7 @@ class RunQueue::Workers {
 
   void supervise() {
     if (children_.empty()) return;
-    const std::vector<std::string> wanted = table_.wanted_of(pass_.id());
+    const std::vector<std::string> wanted = table_.wanted_of(lease_.id());
     for (Child& child : children_) {
       if (child.told_to_stop_at || !std::ranges::contains(wanted, child.job.id)) stop_child(child);
       if (now() - child.progress_saved_at < kProgressEvery) continue;
@@ -186,7 +186,7 @@ class RunQueue::Workers {
     // A job that was taken from this worker may come round again, and must not meet its own old process.
     if (std::ranges::any_of(children_, [](const Child& child) { return child.told_to_stop_at.has_value(); })) return;
     while (std::ranges::count_if(children_, is_of_kind) < most_runs_) {
-      const std::optional<StoredJob> job = table_.claim(pass_.id(), preview);
+      const std::optional<StoredJob> job = table_.claim(lease_.id(), preview);
       if (!job) return;
       try {
         const Child& child = children_.emplace_back(*home_, *job, now());
@@ -201,7 +201,7 @@ class RunQueue::Workers {
   std::shared_ptr<Home> home_;
   LogLine log_;
   JobTable table_;
-  WorkerPass pass_;
+  WorkerLease lease_;
   std::int64_t most_runs_ = environment_integer("SERVER__MAX_RUNS", std::max(2U, available_cores()), 1, 256);
   File bell_{::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "the run queue's bell"};
   std::list<Child> children_;

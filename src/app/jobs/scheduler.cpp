@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/authors.h"
-#include "refresh/cron.h"
+#include "app/datasources/authors.h"
+#include "schedule/cron.h"
 #include "store/job_table.h"
 #include "store/restore_state.h"
 #include "store/schedules.h"

@@ -6,15 +6,15 @@
 #include <utility>
 
 #include "app/audit.h"
-#include "app/datasources.h"
+#include "app/datasources/datasources.h"
 #include "app/permissions.h"
-#include "app/runs.h"
-#include "app/saving_rights.h"
+#include "app/runs/runs.h"
+#include "app/datasources/saving_rights.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "refresh/declaration.h"
-#include "refresh/upload_source.h"
+#include "definition/declaration.h"
+#include "local_sources/upload_source.h"
 #include "store/job_table.h"
 #include "store/snapshots.h"
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "app/audit.h"
-#include "app/health_messages.h"
+#include "app/datasources/health_messages.h"
 #include "app/permissions.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "outputs/notify/outbox.h"
-#include "store/worker_pass.h"
+#include "store/worker_lease.h"
 
 namespace sheaf {
 namespace {

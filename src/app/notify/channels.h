@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/change.h"
-#include "app/connections.h"
+#include "app/connections/connections.h"
 #include "app/context.h"
 
 namespace sheaf {

@@ -5,20 +5,20 @@
 #include <filesystem>
 
 #include "app/operations/keys.h"
-#include "app/schedules.h"
+#include "app/datasources/schedules.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/shell_word.h"
 #include "base/text.h"
 #include "net/http.h"
-#include "refresh/cron.h"
-#include "sources/test_steps.h"
+#include "schedule/cron.h"
+#include "connectors/test_steps.h"
 #include "sql/sandbox.h"
 #include "store/manifest.h"
 #include "store/restore_state.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
-#include "store/worker_pass.h"
+#include "store/worker_lease.h"
 
 namespace sheaf {
 namespace {

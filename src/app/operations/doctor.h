@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/effort.h"
-#include "sources/connection.h"
+#include "connectors/connection.h"
 
 namespace sheaf {
 

@@ -9,7 +9,7 @@
 #include "app/sql/dbt_tests.h"
 #include "app/yaml.h"
 #include "base/text.h"
-#include "refresh/flow.h"
+#include "definition/flow.h"
 #include "sql/sandbox.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"

@@ -7,7 +7,7 @@
 
 #include "app/permissions.h"
 #include "base/text.h"
-#include "refresh/flow.h"
+#include "definition/flow.h"
 #include "sql/sandbox.h"
 
 namespace sheaf {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "refresh/contract/rule.h"
-#include "refresh/contract/rule_sql.h"
+#include "contract/rule.h"
+#include "contract/rule_sql.h"
 #include "sql/sandbox.h"
 #include "sql/sql_session.h"
 

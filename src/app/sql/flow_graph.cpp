@@ -4,7 +4,7 @@
 #include <set>
 
 #include "app/permissions.h"
-#include "refresh/flow.h"
+#include "definition/flow.h"
 
 namespace sheaf {
 

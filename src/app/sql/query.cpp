@@ -1,7 +1,7 @@
 #include "app/sql/query.h"
 
 #include "app/audit.h"
-#include "app/datasources.h"
+#include "app/datasources/datasources.h"
 #include "app/permissions.h"
 #include "base/text.h"
 #include "sql/result_table.h"

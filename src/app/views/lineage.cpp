@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "app/datasources.h"
+#include "app/datasources/datasources.h"
 #include "app/permissions.h"
 #include "app/sql/flow_graph.h"
-#include "refresh/destinations.h"
+#include "definition/destinations.h"
 
 namespace sheaf {
 namespace {

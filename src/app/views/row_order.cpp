@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "sources/json_reply.h"
+#include "connectors/json_reply.h"
 
 namespace sheaf {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "app/sessions.h"
+#include "app/accounts/sessions.h"
 #include "server/api/call.h"
 
 namespace sheaf::server {

@@ -1,7 +1,7 @@
-#include "app/connections.h"
-#include "app/discovery/discover.h"
-#include "app/explore.h"
-#include "app/login.h"
+#include "app/connections/connections.h"
+#include "app/connections/discover.h"
+#include "app/connections/explore.h"
+#include "app/connections/login.h"
 #include "server/routes/fields.h"
 #include "server/routes/route_table.h"
 

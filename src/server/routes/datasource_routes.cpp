@@ -1,8 +1,8 @@
-#include "app/datasources.h"
-#include "app/runs.h"
-#include "app/schedules.h"
+#include "app/datasources/datasources.h"
+#include "app/runs/runs.h"
+#include "app/datasources/schedules.h"
 #include "app/table_text.h"
-#include "refresh/flow.h"
+#include "definition/flow.h"
 #include "server/routes/route_table.h"
 
 namespace sheaf::server {

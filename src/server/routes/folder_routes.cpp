@@ -1,4 +1,4 @@
-#include "app/folders.h"
+#include "app/accounts/folders.h"
 #include "server/routes/route_table.h"
 
 namespace sheaf::server {

@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "app/runs.h"
+#include "app/runs/runs.h"
 #include "app/table_text.h"
 #include "server/routes/fields.h"
 #include "server/routes/route_table.h"

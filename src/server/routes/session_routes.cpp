@@ -1,5 +1,5 @@
-#include "app/sessions.h"
-#include "app/users.h"
+#include "app/accounts/sessions.h"
+#include "app/accounts/users.h"
 #include "server/api/identity.h"
 #include "server/routes/route_table.h"
 

@@ -2,15 +2,15 @@
 #include <utility>
 
 #include "app/apply.h"
-#include "app/discovery/discover.h"
+#include "app/connections/discover.h"
 #include "app/jobs/uploads.h"
 #include "app/notify/channels.h"
-#include "refresh/contract/rule.h"
-#include "refresh/cron.h"
-#include "refresh/declaration.h"
-#include "refresh/destinations.h"
+#include "contract/rule.h"
+#include "schedule/cron.h"
+#include "definition/declaration.h"
+#include "definition/destinations.h"
 #include "server/routes/route_table.h"
-#include "sources/connection.h"
+#include "connectors/connection.h"
 #include "table/read_settings.h"
 
 namespace sheaf::server {

@@ -1,0 +1,193 @@
+#include "app/accounts/users.h"
+
+#include <algorithm>
+#include <set>
+
+#include "app/audit.h"
+#include "app/accounts/folders.h"
+#include "app/accounts/passwords.h"
+#include "app/permissions.h"
+#include "base/error.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace sheaf {
+namespace {
+
+void require_account_change(const Context& context) {
+  require_administrator(context);
+  require_writable(context);
+}
+
+// Asked after the change, before it is committed.
+void require_an_administrator_left(const Context& context, Accounts& accounts) {
+  const auto can_administer = [](const User& user) { return user.administrator && !user.disabled; };
+  if (context.is_command_line() || std::ranges::any_of(accounts.users(), can_administer)) return;
+  fail("last_administrator", "this would leave no administrator.", "Make another user an administrator first.");
+}
+
+void save_members(const Context& context, const Group& group, const GroupEdit& edit) {
+  Accounts accounts(context.catalog().database());
+  std::set<std::string> ids;
+  for (const std::string& name : edit.members.value_or(group.members)) ids.insert(accounts.user(name).id);
+  for (const std::string& name : edit.add) ids.insert(accounts.user(name).id);
+  for (const std::string& name : edit.remove) ids.erase(accounts.user(name).id);
+  Grants(context.catalog().database()).set_members(group, {ids.begin(), ids.end()});
+}
+
+// "+anna, -luca"
+std::string member_changes(const std::vector<std::string>& before, const std::vector<std::string>& after) {
+  std::vector<std::string> changes;
+  for (const std::string& name : after) {
+    if (!std::ranges::contains(before, name)) changes.push_back("+" + name);
+  }
+  for (const std::string& name : before) {
+    if (!std::ranges::contains(after, name)) changes.push_back("-" + name);
+  }
+  return join(changes, ", ");
+}
+
+}  // namespace
+
+std::vector<User> list_users(const Context& context) {
+  require_administrator(context);
+  return Accounts(context.catalog().database()).users();
+}
+
+User show_user(const Context& context, const std::string& name) {
+  require_administrator(context);
+  return Accounts(context.catalog().database()).user(name);
+}
+
+User add_user(const Context& context, const NewUser& given) {
+  require_account_change(context);
+  const std::string hash = given.password ? hash_new_password(*given.password) : "";
+  auto transaction = context.catalog().begin();
+  Accounts accounts(context.catalog().database());
+  User user{.name = given.name, .administrator = given.administrator, .created_at = context.home().clock().now()};
+  accounts.save_user(user);
+  accounts.save_password_hash(user, hash);
+  audit(context, "user.create", user.name, user.administrator ? "administrator" : "");
+  transaction.commit();
+  return user;
+}
+
+User edit_user(const Context& context, const std::string& name, const UserEdit& edit) {
+  require_account_change(context);
+  auto transaction = context.catalog().begin();
+  Accounts accounts(context.catalog().database());
+  const User before = accounts.user(name);
+  require_expected("the user " + in_quotes(before.name), before, edit.expected);
+  User user = before;
+  user.name = edit.name.value_or(user.name);
+  user.administrator = edit.administrator.value_or(user.administrator);
+  user.disabled = edit.disabled.value_or(user.disabled);
+  accounts.save_user(user);
+  require_an_administrator_left(context, accounts);
+  if (user.disabled) accounts.remove_credentials(Credential::Kind::session, user.id);
+
+  std::vector<std::string> changes;
+  if (user.name != before.name) changes.push_back("was " + before.name);
+  if (user.administrator != before.administrator)
+    changes.emplace_back(user.administrator ? "administrator" : "no longer administrator");
+  if (user.disabled != before.disabled) changes.emplace_back(user.disabled ? "disabled" : "enabled");
+  if (!changes.empty()) audit(context, "user.update", user.name, join(changes, ", "));
+  transaction.commit();
+  return user;
+}
+
+User delete_user(const Context& context, const std::string& name) {
+  require_account_change(context);
+  auto transaction = context.catalog().begin();
+  Accounts accounts(context.catalog().database());
+  User user = accounts.user(name);
+  accounts.remove_user(user);
+  require_an_administrator_left(context, accounts);
+  audit(context, "user.delete", user.name);
+  transaction.commit();
+  return user;
+}
+
+User reset_password(const Context& context, const std::string& name, const std::string& password) {
+  require_account_change(context);
+  const std::string hash = hash_new_password(password);
+  auto transaction = context.catalog().begin();
+  Accounts accounts(context.catalog().database());
+  User user = accounts.user(name);
+  accounts.save_password_hash(user, hash);
+  accounts.remove_credentials(Credential::Kind::session, user.id, context.user().credential_id);
+  accounts.forget_attempts(user.name);
+  audit(context, "user.password", user.name, "reset");
+  transaction.commit();
+  return user;
+}
+
+Json describe_self(const Context& context) {
+  const Actor& actor = context.user();
+  Database& database = context.catalog().database();
+  return {{"name", actor.name},
+          {"administrator", actor.administrator},
+          {"read_only", actor.read_only},
+          {"groups", Accounts(database).user_by_id(actor.id).value_or(User()).groups},
+          {"grants", Grants(database).of_user(actor.id)}};
+}
+
+std::vector<Group> list_groups(const Context& context) {
+  require_administrator(context);
+  return Grants(context.catalog().database()).groups();
+}
+
+Group show_group(const Context& context, const std::string& name) {
+  require_administrator(context);
+  return Grants(context.catalog().database()).group(name);
+}
+
+Group add_group(const Context& context, const std::string& name, const std::vector<std::string>& members) {
+  require_account_change(context);
+  auto transaction = context.catalog().begin();
+  Grants grants(context.catalog().database());
+  save_members(context, grants.add_group(name), {.members = members});
+  Group group = grants.group(name);
+  audit(context, "group.create", group.name, member_changes({}, group.members));
+  transaction.commit();
+  return group;
+}
+
+Group edit_group(const Context& context, const std::string& name, const GroupEdit& edit) {
+  require_account_change(context);
+  auto transaction = context.catalog().begin();
+  Grants grants(context.catalog().database());
+  const Group before = grants.group(name);
+  if (edit.expected && !member_changes(*edit.expected, before.members).empty()) {
+    fail_stale_write("the members of " + in_quotes(before.name));
+  }
+  save_members(context, before, edit);
+  Group group = grants.group(name);
+  if (group.members != before.members)
+    audit(context, "group.update", group.name, member_changes(before.members, group.members));
+  transaction.commit();
+  return group;
+}
+
+Group delete_group(const Context& context, const std::string& name) {
+  require_account_change(context);
+  auto transaction = context.catalog().begin();
+  Grants grants(context.catalog().database());
+  Group group = grants.group(name);
+  grants.remove_group(group);
+  audit(context, "group.delete", group.name);
+  transaction.commit();
+  return group;
+}
+
+void to_json(Json& json, const User& user) {
+  json = {{"name", user.name},
+          {"administrator", user.administrator},
+          {"disabled", user.disabled},
+          {"groups", user.groups},
+          {"created_at", format_utc_timestamp(user.created_at)}};
+}
+
+void to_json(Json& json, const Group& group) { json = {{"name", group.name}, {"members", group.members}}; }
+
+}  // namespace sheaf

@@ -1,0 +1,199 @@
+#include "app/connections/discover.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "app/datasources/datasources.h"
+#include "connectors/files/file_tables.h"
+#include "connectors/google/google_tables.h"
+#include "app/permissions.h"
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "definition/declaration.h"
+#include "store/open_connection.h"
+
+namespace sheaf {
+namespace {
+
+void check_discovery_options(const Survey& survey, const Connection& connection) {
+  require_readable(connection_type(connection.type), connection.name);
+  const std::string pattern = survey.option("pattern");
+  if (survey.is_google()) {
+    for (const char* name : {"format", "sheet", "exclude", "overrides"}) {
+      if (survey.given().contains(name)) fail_setting(name, "does not apply to Google Sheets.", "Leave it out.");
+    }
+  } else if (survey.option("format").empty()) {
+    fail_setting("format", "is needed, since it decides what one table is.",
+                 "Give csv or tsv for folders of such files, or excel for the sheets of workbooks.");
+  } else if (pattern.contains('/') || pattern.contains("**")) {
+    fail_setting("pattern", "is for file names alone, so it takes no / and no **.", "Give the folder as path.");
+  }
+  survey.reading_of({.source = Json::object()});
+}
+
+// A suffix comes from the table's own source, so it is the same whatever else is found, and in whatever order.
+void settle_names(const Context& context, const Survey& survey, std::vector<FoundTable>& tables) {
+  const std::string folder = survey.option("into").empty() ? "" : checked_name(survey.option("into")) + "/";
+  std::map<std::string, int> claims;
+  for (const Datasource& datasource : visible_datasources(context)) ++claims[fold_case(datasource.name)];
+  for (FoundTable& table : tables) {
+    table.name = table.known != nullptr ? table.known->name : folder + table.name;
+    if (table.known == nullptr) ++claims[fold_case(table.name)];
+  }
+  for (FoundTable& table : tables) {
+    if (table.known != nullptr || claims[fold_case(table.name)] == 1) continue;
+    Digest source;
+    source.add(survey.connection_name()).add(json_line(table.source)).add(survey.option("range"));
+    table.name += "_" + source.hex().substr(0, 8);
+  }
+  std::ranges::sort(tables, path_less, &FoundTable::name);
+}
+
+std::vector<std::string> columns_not_in(const Version& version, const std::vector<Column>& sampled) {
+  std::set<std::string> had;
+  for (const Column& column : version.columns) had.insert(fold_case(column.name));
+  std::vector<std::string> names;
+  for (const Column& column : sampled) {
+    if (!had.contains(fold_case(column.name))) names.push_back(column.name);
+  }
+  return names;
+}
+
+Proposal propose(const Context& context, const Survey& survey, const FoundTable& table) {
+  Json settings = {{"connection", survey.connection_name()}};
+  settings.update(survey.settings_of(table));
+  const Declaration declared = declare_datasource(context.home(), table.name, settings, std::nullopt, false);
+  Proposal proposal{.declaration = datasource_declaration(context, declared.datasource),
+                    .files = table.files,
+                    .columns = table.columns};
+  if (table.known == nullptr) return proposal;
+  if (table.known->version > 0) {
+    proposal.new_columns = columns_not_in(History(context.catalog(), *table.known).version(), table.columns);
+  }
+  proposal.state = proposal.new_columns.empty() ? Proposal::State::known : Proposal::State::changed;
+  return proposal;
+}
+
+Found find_tables(const Context& context, const Survey& survey, const Connection& connection, const Effort& effort) {
+  // Like a run, it sits out throttling: it may make thousands of requests.
+  const OpenConnection open(context.home(), connection, false);
+  if (survey.is_google()) return find_google_tables(survey, open.access(), effort.stop);
+  const std::unique_ptr<FileStore> store = open.type().open_store(open.access(), effort.stop);
+  const std::string top_name = store->top_name().empty() ? std::string(file_name(connection.name)) : store->top_name();
+  return find_file_tables(survey, *store, top_name, effort.stop);
+}
+
+Finding no_tables_warning(const Survey& survey) {
+  const char* remedy = "A table is a folder of such files, at most two levels below path. Check format and pattern.";
+  if (survey.option("format") == "excel") remedy = "A table is a worksheet with a header and a row. Check pattern.";
+  if (survey.is_google()) remedy = "Share spreadsheets with the connection's account, or give one's link as path.";
+  return make_warning("no_tables", "no table was found.", remedy);
+}
+
+}  // namespace
+
+const Settings& discovery_settings() {
+  static const Settings settings = [] {
+    Settings all = {
+        {.name = "path",
+         .help = "The folder to look in; for Google Sheets, one spreadsheet's link.",
+         .fallback = "all that the connection reaches"},
+        {.name = "pattern",
+         .help = "Take only the files, or spreadsheets, whose whole name matches it. It may hold * and ?.",
+         .fallback = "*"},
+        {.name = "sample_files",
+         .type = SettingType::integer,
+         .help = "How many of a table's files are read for its columns, the newest first.",
+         .fallback = "5",
+         .least = 1,
+         .most = 50},
+        {.name = "sample_rows",
+         .type = SettingType::integer,
+         .help = "How many rows of each are read.",
+         .fallback = "10000",
+         .least = 1,
+         .most = 100'000},
+        {.name = "into",
+         .help = "The folder of Sheaf for new datasources, such as Sales/Tables.",
+         .fallback = "the top"},
+    };
+    all.append_range(reading_settings());
+    Setting& format = *std::ranges::find(all, "format", &Setting::name);
+    format = {.name = "format",
+              .type = SettingType::choice,
+              .help = "Look for folders of text files, or for the sheets of workbooks. Not for Google Sheets.",
+              .choices = {"csv", "tsv", "excel"}};
+    return all;
+  }();
+  return settings;
+}
+
+void to_json(Json& json, const Proposal& proposal) {
+  constexpr const char* kStates[] = {"new", "known", "changed"};
+  json = {{"name", proposal.name()},
+          {"state", kStates[std::to_underlying(proposal.state)]},
+          {"files", proposal.files},
+          {"columns", Json::array()},
+          {"new_columns", proposal.new_columns},
+          {"datasource", proposal.declaration}};
+  for (const Column& column : proposal.columns) {
+    json["columns"].push_back({{"name", column.name}, {"type", type_name(column.type)}});
+  }
+}
+
+void to_json(Json& json, const Discovery& discovery) {
+  json = {{"connection", discovery.connection},
+          {"tables", discovery.tables},
+          {"stale", discovery.stale},
+          {"findings", discovery.findings}};
+}
+
+Discovery discover(const Context& context, const DiscoveryRequest& request, const Effort& effort) {
+  const Connection connection = permitted_connection(context, request.connection);
+  const Survey survey(context, connection, request);
+  check_discovery_options(survey, connection);
+  Found found = find_tables(context, survey, connection, effort);
+  if (found.tables.empty()) found.findings.push_back(no_tables_warning(survey));
+  settle_names(context, survey, found.tables);
+
+  Discovery discovery{connection.name, {}, std::move(found.stale), std::move(found.findings)};
+  for (const FoundTable& table : found.tables) {
+    try {
+      discovery.tables.push_back(propose(context, survey, table));
+    } catch (const Error& error) {  // A name in the store can be one that no setting takes.
+      if (error.failure() != Failure::usage) throw;
+      discovery.findings.push_back(make_warning(
+          "file_unreadable", fmt::format("no datasource can be made for {}: {}", in_quotes(table.name), error.what()),
+          error.findings().front().remedy));
+    }
+  }
+  std::ranges::sort(discovery.stale, path_less);
+  for (const std::string& name : discovery.stale) {
+    discovery.findings.push_back(make_warning("stale_table",
+                                              fmt::format("the table that {} reads is gone or empty.", in_quotes(name)),
+                                              "It keeps its last rows. Put the source back, or remove the datasource.")
+                                     .with_fix(action_fix("Remove it", "datasource remove", name)));
+  }
+  return discovery;
+}
+
+std::vector<Change> apply_discovery(const Context& context, const Discovery& discovery) {
+  auto transaction = context.catalog().begin();
+  std::vector<Change> changes;
+  for (const Proposal& table : discovery.tables) {
+    Json settings = table.declaration;
+    settings.erase("name");
+    changes.push_back(table.state == Proposal::State::fresh
+                          ? add_datasource(context, table.name(), settings)
+                          : save_datasource(context, table.name(), settings,
+                                            permitted_datasource(context, table.name(), Capability::edit), false));
+  }
+  transaction.commit();
+  return changes;
+}
+
+}  // namespace sheaf

@@ -1,0 +1,35 @@
+// A datasource's author: the user whose rights its flow, its schedule and its contract act with.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "app/context.h"
+#include "base/finding.h"
+#include "store/input_rights.h"
+
+namespace sheaf {
+
+// The IDs of the other datasources that its SQL and its contract read.
+std::set<std::string> input_ids(const Datasource& datasource);
+
+// What a run of the datasource may read with its author's rights as they are now.
+InputRights author_rights(Home& home, const Datasource& datasource);
+
+// The error `schedule_lacks_rights`, if the author may not refresh it now.
+std::optional<Finding> schedule_problem(Home& home, const Datasource& datasource);
+
+// Why its flow cannot run, its schedule cannot fire or its contract cannot be checked, if that is because the author
+// is gone or lacks a right. It needs no signed-in user, and any viewer of the datasource may see the result.
+std::optional<Finding> author_problem(Home& home, const Datasource& datasource);
+
+// Sets the author of `after`, which the user is saving in place of `before`. The user becomes the author by taking it
+// over, or by rewriting the very work that runs with the author's rights; either needs all the rights of that work. An
+// edit that would borrow the author's rights, or restart work that has stopped, is the Error `take_over_needed`.
+void settle_author(const Context& context, const Datasource& before, Datasource& after, bool take_over);
+
+// Whether anything of it runs with the author's rights.
+bool has_unattended_work(const Datasource& datasource);
+
+}  // namespace sheaf

@@ -1,0 +1,71 @@
+#include "app/datasources/schedules.h"
+
+#include <fmt/format.h>
+
+#include "app/datasources/authors.h"
+#include "base/text.h"
+#include "schedule/cron.h"
+#include "store/restore_state.h"
+#include "store/schedules.h"
+#include "store/worker_lease.h"
+
+namespace sheaf {
+namespace {
+
+std::vector<std::string> firings_in_zone(const ScheduleState& state) {
+  std::vector<std::string> times;
+  times.reserve(state.next.size());
+  for (const Micros firing : state.next) times.push_back(format_in_zone(firing, state.timezone));
+  return times;
+}
+
+}  // namespace
+
+void to_json(Json& json, const ScheduleState& state) {
+  json = {{"cron", state.cron},
+          {"timezone", state.timezone},
+          {"state", state.switched_off ? "off"
+                    : state.paused     ? "paused"
+                    : state.waiting    ? "waiting"
+                                       : "on"},
+          {"next", firings_in_zone(state)}};
+  if (const auto& reason = state.switched_off ? state.switched_off : state.waiting)
+    json["findings"] = Findings{*reason};
+}
+
+std::optional<ScheduleState> schedule_state(Home& home, const Datasource& datasource, int firings) {
+  if (!datasource.settings.contains("schedule")) return std::nullopt;
+  ScheduleState state{datasource.settings["schedule"], schedule_timezone(), datasource.schedule_paused};
+  state.switched_off = switched_off_reason(home.catalog(), datasource);
+  state.waiting = waiting_after_restore(home.catalog());
+  if (state.paused || state.switched_off || state.waiting) return state;
+  const Cron cron(state.cron);
+  for (Micros from = home.clock().now(); std::ssize(state.next) < firings; from = state.next.back()) {
+    state.next.push_back(cron.next_after(from, state.timezone));
+  }
+  return state;
+}
+
+Findings start_schedule(Home& home, const Datasource& datasource) {
+  const std::string cron = datasource.settings.value("schedule", "");
+  const bool may_fire = !cron.empty() && !schedule_problem(home, datasource);
+  if (!save_schedule(home.catalog(), {datasource.id, cron, home.clock().now()}, may_fire)) return {};
+
+  const std::string subject = "the schedule of " + in_quotes(datasource.name);
+  Findings findings;
+  if (const auto state = schedule_state(home, datasource, kFiringsShown); state && !state->next.empty()) {
+    findings.push_back(make_notice(
+        "next_firings",
+        fmt::format("{} fires next at {}.", subject, list_some(firings_in_zone(*state), state->next.size())),
+        fmt::format("These are times in {}. The server's APP__TIMEZONE decides the zone.", state->timezone)));
+  }
+  if (!is_server_running(home)) {
+    findings.push_back(make_notice("schedule_needs_server",
+                                   subject + " needs a server to fire it, and none is running.",
+                                   "Keep a server running.")
+                           .with_fix(action_fix("Start one", "serve")));
+  }
+  return findings;
+}
+
+}  // namespace sheaf

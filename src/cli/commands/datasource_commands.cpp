@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include "app/datasources/datasources.h"
+#include "base/shell_word.h"
+#include "base/text.h"
+#include "cli/changes.h"
+#include "cli/commands.h"
+#include "cli/datasource_reports.h"
+#include "cli/open_context.h"
+#include "cli/setting_flags.h"
+#include "cli/wording.h"
+#include "definition/declaration.h"
+
+namespace sheaf::cli {
+namespace {
+
+int run_datasource_add(Invocation& call) {
+  const std::string& name = call.arguments()[0];
+  const Json given = given_settings(call);
+  const Context context = open_context(call);
+  if (call.is_on("dry-run")) {
+    call.console().progress("reading the first rows");
+    const Preview preview = preview_new_datasource(context, name, given, call.effort());
+    print_preview(call, name, preview);
+    return has_error(preview.findings) ? exit_status(Failure::failed) : 0;
+  }
+  const Change change = add_datasource(context, name, given);
+  print_change(call, change);
+  call.console().hint(fmt::format("Next: sheaf refresh {}", shell_word(change.name)));
+  return 0;
+}
+
+int run_datasource_edit(Invocation& call) {
+  const Json edit = given_edit(call);
+  const bool take_over = call.is_on("take-over");
+  if (edit.empty() && !take_over) call.misuse("no setting to change is given.");
+  print_change(call, edit_datasource(open_context(call), call.arguments()[0],
+                                     {.settings = edit, .repoint = call.is_on("repoint"), .take_over = take_over}));
+  return 0;
+}
+
+int run_datasource_move(Invocation& call) {
+  print_change(call, move_datasource(open_context(call), call.arguments()[0], call.arguments()[1]));
+  return 0;
+}
+
+int run_datasource_remove(Invocation& call) {
+  const Context context = open_context(call);
+  const DatasourceState state = show_datasource(context, call.arguments()[0]);
+  if (state.version && !call.is_on("yes")) {
+    require_unused(context, state.datasource);  // There is no point in asking first.
+    const std::string loss = fmt::format("{}, its {} and its history", in_quotes(state.datasource.name),
+                                         count_of(state.version->rows, "row"));
+    if (!call.console().is_confirmed(fmt::format("Delete {}?", loss))) {
+      fail("declined", fmt::format("deleting {} was not confirmed, so nothing was removed.", loss),
+           "Answer y at a terminal, or give --yes. The rows of an upload or an append mode may exist nowhere else.");
+    }
+  }
+  print_change(call, delete_datasource(context, state.datasource.name));
+  return 0;
+}
+
+int run_datasource_list(Invocation& call) {
+  print_datasources(call, list_datasources(open_context(call)));
+  return 0;
+}
+
+int run_datasource_show(Invocation& call) {
+  const Context context = open_context(call);
+  const DatasourceState state = show_datasource(context, call.arguments()[0]);
+  print_datasource(call, state, schedule_state(context.home(), state.datasource, kFiringsShown),
+                   open_current_table(context, state).get());
+  return 0;
+}
+
+}  // namespace
+
+Command datasource_add_command() {
+  return {
+      .name = "datasource add",
+      .summary = "Save what to read through a connection, or compute with SQL, to keep it as a table.",
+      .details =
+          "NAME may have folders, as in Operations/Tables/stock. Files need --connection and --path; a "
+          "Google Sheet needs --connection and --spreadsheet; a flow needs only --sql. Nothing is read until `sheaf "
+          "refresh`.",
+      .arguments = {"NAME", 1, 1},
+      .flags = {{"dry-run", "", "Show the files, the sheets and the first typed rows, and save nothing."}},
+      .settings = datasource_settings,
+      .example = "sheaf datasource add stock --connection inbox --path 'counts/*.xlsx' --sheet Inventario --dry-run",
+      .run = run_datasource_add};
+}
+
+Command datasource_edit_command() {
+  return {.name = "datasource edit",
+          .summary = "Change some settings of a datasource, from its next run on.",
+          .details =
+              "A list that is given replaces the stored one. KEY=VALUE changes that one entry of a map, and "
+              "KEY= takes it out.",
+          .arguments = {"NAME", 1, 1},
+          .flags = {unset_flag(),
+                    repoint_flag(),
+                    {"take-over", "", "Become its author: its schedule, flow and contract then act with your rights."}},
+          .settings = datasource_settings,
+          .example = "sheaf datasource edit stock --column-types code=text --unset date_order",
+          .run = run_datasource_edit};
+}
+
+Command datasource_move_command() {
+  return {.name = "datasource move",
+          .summary = "Rename a datasource, or move it to another folder.",
+          .details = "A NEW_NAME that ends with / is a folder. The versions and runs stay.",
+          .arguments = {"NAME NEW_NAME", 2, 2},
+          .example = "sheaf datasource move stock Operations/Tables/",
+          .run = run_datasource_move};
+}
+
+Command datasource_remove_command() {
+  return {.name = "datasource remove",
+          .summary = "Delete a datasource with its versions and runs.",
+          .details = "The files that it reads are not touched.",
+          .arguments = {"NAME", 1, 1},
+          .flags = {{"yes", "", "Do not ask first. Without a terminal, one that has a table needs this.", 'y'}},
+          .example = "sheaf datasource remove stock",
+          .run = run_datasource_remove};
+}
+
+Command datasource_list_command() {
+  return {.name = "datasource list",
+          .summary = "List the datasources with their state.",
+          .example = "sheaf datasource list",
+          .run = run_datasource_list};
+}
+
+Command datasource_show_command() {
+  return {.name = "datasource show",
+          .summary = "Show a datasource's settings, state, columns and first rows.",
+          .arguments = {"NAME", 1, 1},
+          .example = "sheaf datasource show stock",
+          .run = run_datasource_show};
+}
+
+}  // namespace sheaf::cli

@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include "app/accounts/users.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/listing.h"
+#include "cli/open_context.h"
+
+namespace sheaf::cli {
+namespace {
+
+int run_group_list(Invocation& call) {
+  const auto row = [](const Group& group) { return std::vector{group.name, join(group.members, ", ")}; };
+  print_listing(call, list_groups(open_context(call)), {"name", "members"}, row,
+                "There are no groups yet. Make one with `sheaf group add`.");
+  return 0;
+}
+
+void print_group(const Invocation& call, const Group& group, std::string_view verb) {
+  print_outcome(call, group,
+                fmt::format("group {}: {} ({})", group.name, verb, count_of(std::ssize(group.members), "member")));
+}
+
+int run_group_add(Invocation& call) {
+  const std::vector<std::string>& words = call.arguments();
+  print_group(call, add_group(open_context(call), words[0], {words.begin() + 1, words.end()}), "created");
+  return 0;
+}
+
+int run_group_edit(Invocation& call) {
+  const GroupEdit edit{.add = call.texts("add"), .remove = call.texts("remove")};
+  if (edit.add.empty() && edit.remove.empty()) call.misuse("no user to add or remove is given.");
+  print_group(call, edit_group(open_context(call), call.arguments()[0], edit), "updated");
+  return 0;
+}
+
+int run_group_remove(Invocation& call) {
+  print_group(call, delete_group(open_context(call), call.arguments()[0]), "removed");
+  return 0;
+}
+
+}  // namespace
+
+std::vector<Command> group_commands() {
+  return {{.name = "group list",
+           .summary = "List the groups and their members.",
+           .example = "sheaf group list",
+           .run = run_group_list},
+          {.name = "group add",
+           .summary = "Make a group of users.",
+           .arguments = {"NAME [USER...]", 1, Arguments::kAny},
+           .example = "sheaf group add finance anna luca",
+           .run = run_group_add},
+          {.name = "group edit",
+           .summary = "Change a group's members.",
+           .arguments = {"NAME", 1, 1},
+           .flags = {{"add", "USER", "Put this user in.", 0, true}, {"remove", "USER", "Take this user out.", 0, true}},
+           .example = "sheaf group edit finance --add sara --remove luca",
+           .run = run_group_edit},
+          {.name = "group remove",
+           .summary = "Delete a group with its grants.",
+           .arguments = {"NAME", 1, 1},
+           .example = "sheaf group remove finance",
+           .run = run_group_remove}};
+}
+
+}  // namespace sheaf::cli

@@ -1,0 +1,5 @@
+add_subdirectory(google/grid)
+add_subdirectory(postgres/copy_format)
+add_subdirectory(s3/bucket)
+
+sheaf_library(connectors WITH * USES bucket copy_format grid net table writers PACKAGES libcrypto libpq libssh)

@@ -1,0 +1,89 @@
+// The types of connection: what each is set up with, and what it opens.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/clock.h"
+#include "base/finding.h"
+#include "base/setting.h"
+#include "net/shared_state.h"
+#include "connectors/destination.h"
+#include "connectors/file_store.h"
+
+namespace sheaf {
+
+// The secret that a user's sign-in leaves with a connection. It is no setting: nobody gives it.
+inline constexpr const char* kRefreshToken = "refresh_token";
+
+// A saved connection, ready for use. It must outlive what is opened with it.
+struct ConnectionAccess {
+  std::string name;
+  const Json& settings;  // Without the secrets.
+  // Decrypts the secret setting of this name. It is called only to sign in.
+  std::function<std::string(std::string_view setting)> secret;
+  SharedState& shared;
+  Clock& clock;
+  bool person_waiting = false;  // Tests and previews give up sooner than runs.
+  // Saves at once a secret that the service has rotated, unless another has been saved since this one was read.
+  std::function<void(std::string_view setting, const std::string& value)> replace_secret;
+};
+
+// One step of `connection test`. The test ends at the first that fails.
+struct TestStep {
+  std::string name;    // "token"
+  std::string detail;  // What was found, when it passed.
+  Findings findings;   // An error if it failed; it may also pass with a warning.
+  bool try_later = false;
+  std::map<std::string, std::string> learnt;  // Settings to save with the connection, such as a host key to pin.
+};
+
+// Where a connection's paths start. It holds no secret.
+struct StoreAddress {
+  // The namespace and the start of a name, by OpenLineage's conventions, so that other tools' events meet ours.
+  std::string space;
+  std::string top;
+  // A path that is equal for all connections of the type that reach this place, as far as their settings tell.
+  std::string identity;
+};
+
+struct ConnectionType {
+  std::string_view name;
+  std::string_view summary;
+  Settings settings;
+  // Called before saving, on the checked settings with the secrets that were given, in clear. Refuses what cannot
+  // work, and may rewrite them: a key file becomes the secret `key`, and the email beside it. It sends no request.
+  std::function<void(Json& settings)> prepare;
+  std::function<std::vector<TestStep>(const ConnectionAccess&, const std::stop_token&)> test;
+  // Empty for a type that is no store of files.
+  std::function<std::unique_ptr<FileStore>(const ConnectionAccess&, const std::stop_token&)> open_store;
+  // From the prepared settings. Every type with a store or a destination has it.
+  std::function<StoreAddress(const Json& settings)> address;
+  // Nothing for a type that takes no deliveries.
+  std::optional<DestinationType> destination;
+  bool is_write_only = false;
+  // For a type with several ways to sign in: whether these prepared settings use the secret of this name. One that is
+  // not used is neither asked for nor kept. Empty if all its secrets are always needed.
+  std::function<bool(const Json& settings, std::string_view secret)> uses_secret;
+  // Optional. Before prepare(), copies into a new declaration what the stored one has and no user need repeat.
+  std::function<void(Json& given, const Json& stored)> carry_over;
+};
+
+// An Error for a type that only takes deliveries, and so has nothing to read or browse.
+void require_readable(const ConnectionType& type, const std::string& name);
+
+// An Error unless the type takes deliveries and, if it has the setting `allow_write`, the connection has turned it on.
+void require_writable(const ConnectionType& type, const std::string& name, const Json& settings);
+
+const std::vector<ConnectionType>& connection_types();
+
+// An unknown name is a usage error that suggests the nearest.
+const ConnectionType& connection_type(std::string_view name);
+
+}  // namespace sheaf

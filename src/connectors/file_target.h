@@ -1,0 +1,40 @@
+// The interface of every store that files can be delivered to.
+#pragma once
+
+#include <stop_token>
+#include <string>
+
+#include "base/file.h"
+#include "base/setting.h"
+#include "connectors/file_store.h"
+
+namespace sheaf {
+
+// At the store's top. It holds files on their way.
+inline constexpr const char* kStagingFolder = "_sheaf_staging";
+
+class FileTarget {
+ public:
+  virtual ~FileTarget() = default;
+
+  // The same store, for looking at what is there.
+  virtual FileStore& files() = 0;
+  // SharePoint writes its own properties into a workbook, so the bytes that it keeps are not those that were sent.
+  virtual bool rewrites_workbooks() const { return false; }
+
+  // Makes `content` the file at `path`, creating the folders it needs. A reader gets the whole old file or the whole
+  // new one, because the bytes go to staging_path() first and are then moved. A failure leaves the old file. `path`
+  // starts at the store's top, and none of its names is empty, "." or "..".
+  virtual void put(const File& content, const std::string& path, const std::stop_token& stop) = 0;
+};
+
+// A new name in the staging folder. Its ending is no table's, so that nothing takes it for data.
+std::string staging_path();
+
+// For put(), when something else stands where it needs a "file" or a "folder".
+[[noreturn]] void fail_path_blocked(const std::string& path, const char* needed);
+
+// `allow_write`, for the settings of each type that delivers files.
+Setting allow_write_setting();
+
+}  // namespace sheaf

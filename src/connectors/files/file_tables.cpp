@@ -1,0 +1,235 @@
+#include "connectors/files/file_tables.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "connectors/sample.h"
+#include "connectors/files/scan.h"
+#include "base/glob.h"
+#include "base/limits.h"
+#include "base/ordered_jobs.h"
+#include "base/text.h"
+#include "connectors/files/match.h"
+
+namespace sheaf {
+namespace {
+
+constexpr int kDeepestTextTable = 2;
+
+// As a `path` setting must spell it, where single braces make placeholders.
+std::string with_braces_doubled(std::string_view text) {
+  std::string path;
+  for (const char c : text) path.append(c == '{' || c == '}' ? 2 : 1, c);
+  return path;
+}
+
+// The reverse. Nothing for a path with a placeholder.
+std::optional<std::string> with_braces_single(std::string_view path) {
+  std::string text;
+  for (std::size_t at = 0; at < path.size(); ++at) {
+    text += path[at];
+    if (path[at] != '{' && path[at] != '}') continue;
+    if (!path.substr(at + 1).starts_with(path[at])) return std::nullopt;
+    ++at;
+  }
+  return text;
+}
+
+std::string workbook_stem(std::string_view path) {
+  const std::string_view name = file_name(path);
+  return std::string(name.substr(0, name.rfind('.')));
+}
+
+class FileTables {
+ public:
+  FileTables(const Survey& survey, FileStore& store, const std::stop_token& stop)
+      : survey_(survey),
+        store_(store),
+        stop_(stop),
+        reading_(parse_read_settings(survey.given(), Audience::files)),
+        workbooks_(reading_.common.format == Format::excel),
+        pattern_(survey.option("pattern").empty() ? "*" : survey.option("pattern")),
+        scan_(scan_folders(store, survey.option("path"),
+                           workbooks_ ? std::numeric_limits<int>::max() : kDeepestTextTable, stop)) {}
+
+  Found find(const std::string& top_name) {
+    const std::vector<Candidate> candidates = workbooks_ ? workbook_candidates() : folder_candidates(top_name);
+    std::size_t done = 0;
+    OrderedJobs<Found> jobs(store_.concurrency(), [&](Found part) {
+      found_.tables.append_range(std::move(part.tables));
+      found_.stale.append_range(std::move(part.stale));
+      append(found_.findings, std::move(part.findings));
+      survey_.show(++done, candidates.size());
+    });
+    for (const Candidate& candidate : candidates) {
+      jobs.submit([&] { return workbooks_ ? sample_workbook(candidate) : sample_folder(candidate); });
+    }
+    jobs.finish();
+    for (const Datasource& datasource : survey_.datasources()) {
+      if (has_lost_its_files(datasource)) found_.stale.push_back(datasource.name);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  // A folder of text files, or one workbook.
+  struct Candidate {
+    std::vector<std::string> names;
+    std::string path;  // As a datasource's setting.
+    std::vector<Item> files;
+  };
+
+  std::vector<Item> matching_files(const std::string& folder) {
+    std::vector<Item> files = scan_.files.at(folder);
+    const std::string pattern = child_path(literal_pattern(folder), pattern_);
+    std::erase_if(files, [&](const Item& file) {
+      if (!pattern_takes(pattern, file.path, reading_)) return true;
+      if (!has_wildcard(workbooks_ ? file.path : folder)) return false;
+      found_.findings.push_back(make_warning("file_unreadable", "no datasource can name a path with * or ? in it.",
+                                             "Rename it.", {.file = file.path}));
+      return true;
+    });
+    return files;
+  }
+
+  std::vector<Candidate> folder_candidates(const std::string& top_name) {
+    std::vector<Candidate> candidates;
+    const auto consider = [&](const std::string& folder, std::vector<std::string> names) {
+      std::vector<Item> files = matching_files(folder);
+      if (files.empty()) return;
+      candidates.push_back({std::move(names), with_braces_doubled(child_path(folder, pattern_)), std::move(files)});
+    };
+    for (const auto& [folder, files] : scan_.files) {
+      if (folder != scan_.top) consider(folder, scan_.names_below_top(folder));
+    }
+    if (candidates.empty()) consider(scan_.top, {scan_.top.empty() ? top_name : std::string(file_name(scan_.top))});
+    return candidates;
+  }
+
+  std::vector<Candidate> workbook_candidates() {
+    std::vector<Candidate> candidates;
+    std::int64_t bytes = 0;
+    for (const auto& [folder, files] : scan_.files) {
+      for (const Item& file : matching_files(folder)) {
+        candidates.push_back({scan_.names_below_top(folder), with_braces_doubled(file.path), {file}});
+        if (file.size <= limits().file_bytes.value) bytes += file.size;
+      }
+    }
+    limits().files.check(std::ssize(candidates), "the number of matching files");
+    limits().total_bytes.check(bytes, "the size of the matching files together");
+    return candidates;
+  }
+
+  // The newest files are sampled, since a new column shows there first.
+  Found sample_folder(const Candidate& folder) const {
+    FoundTable table{table_name(folder.names), {{"path", folder.path}}};
+    table.known = survey_.reader_of(table.source);
+    table.files = std::ssize(folder.files);
+    const ReadSettings reading = survey_.reading_of(table);
+    std::vector<Item> files = folder.files;
+    std::erase_if(files, [&](const Item& file) { return reading.excludes(file.path); });
+    std::ranges::stable_sort(files, {}, &Item::modified_at);
+    Found found;
+    std::vector<Sample> samples;
+    std::int64_t tried = 0;
+    for (auto file = files.rbegin(); file != files.rend(); ++file) {
+      // One that is too large is reported from the listing, whether or not its turn would come.
+      if (file->size <= limits().file_bytes.value && ++tried > survey_.sample_files()) continue;
+      try {
+        const auto read = [&](const ReadSettings& settings) {
+          return sample_text_file(store_, *file, settings.for_file(file->path), survey_.sample_rows(), stop_);
+        };
+        samples.insert(samples.begin(), survey_.sample(table, read));
+      } catch (const Error& error) {
+        found.findings.push_back(unreadable_warning(error, file->path));
+      }
+    }
+    table.columns = united_columns(samples);
+    if (samples.size() == files.size() && !files.empty() && !reading.allow_empty &&
+        std::ranges::none_of(samples, &Sample::has_rows)) {
+      found.findings.push_back(make_warning("no_rows_yet",
+                                            "these files have a header and no rows, so a refresh would fail.",
+                                            "Wait for rows, or set allow_empty.", {.file = folder.path}));
+    }
+    if (!samples.empty()) found.tables.push_back(std::move(table));
+    return found;
+  }
+
+  Found sample_workbook(const Candidate& candidate) const {
+    const Item& file = candidate.files[0];
+    Found found;
+    try {
+      const auto workbook = fetch_workbook(store_, file, reading_.for_file(file.path), stop_);
+      for (const SheetInfo& sheet : workbook->sheets()) {
+        const std::string& wanted = reading_.common.sheet;
+        if (wanted.empty() || wildcard_match(wanted, sheet.name)) sample_worksheet(candidate, *workbook, sheet, found);
+      }
+      for (const Datasource* datasource : survey_.datasources_at(candidate.path)) {
+        if (has_lost_its_sheet(*datasource, *workbook)) found.stale.push_back(datasource->name);
+      }
+    } catch (const Error& error) {
+      found.findings.push_back(unreadable_warning(error, file.path));
+    }
+    return found;
+  }
+
+  void sample_worksheet(const Candidate& candidate, Workbook& workbook, const SheetInfo& sheet, Found& found) const {
+    const std::string& path = candidate.files[0].path;
+    std::vector<std::string> names = candidate.names;
+    names.push_back(sheet.name.empty() ? workbook_stem(path) : table_name({workbook_stem(path)}) + " " + sheet.name);
+    FoundTable table{table_name(names), {{"path", candidate.path}}};
+    if (!sheet.name.empty()) table.source["sheet"] = sheet.name;
+    table.known = survey_.reader_of(table.source);
+    try {
+      const Sample sample = survey_.sample(table, [&](const ReadSettings& settings) {
+        return sample_sheet(workbook, path, settings.for_file(path), survey_.sample_rows(), stop_);
+      });
+      table.columns = united_columns({sample});
+      if (!sample.has_rows && table.known != nullptr) found.stale.push_back(table.known->name);
+      if (sample.has_rows) found.tables.push_back(std::move(table));
+    } catch (const Error& error) {
+      found.findings.push_back(unreadable_warning(error, path));
+    }
+  }
+
+  static bool has_lost_its_sheet(const Datasource& datasource, const Workbook& workbook) {
+    if (!datasource.settings.contains("sheet")) return false;
+    const std::string wanted(trim(datasource.settings.value("sheet", "")));
+    return std::ranges::none_of(workbook.sheets(),
+                                [&](const SheetInfo& sheet) { return wildcard_match(wanted, trim(sheet.name)); });
+  }
+
+  // Only of a datasource that reads this format from one folder, which the scan covered.
+  bool has_lost_its_files(const Datasource& datasource) {
+    const auto path = with_braces_single(datasource.settings.value("path", ""));
+    if (!path || datasource.settings.value("format", "") != survey_.option("format")) return false;
+    const std::string folder = parent_path(*path);
+    if (has_wildcard(folder) || file_name(*path) == "**" || !scan_.reaches(folder)) return false;
+    const ReadSettings reading = parse_read_settings(datasource.settings, Audience::files);
+    const auto takes = [&](const Item& file) { return pattern_takes(*path, file.path, reading); };
+    if (const auto listed = scan_.files.find(folder); listed != scan_.files.end()) {
+      return std::ranges::none_of(listed->second, takes);
+    }
+    // It may be spelt in another letter case, or lie behind a link.
+    return match_files(store_, {*path}, reading, stop_).files.empty();
+  }
+
+  const Survey& survey_;
+  FileStore& store_;
+  const std::stop_token& stop_;
+  ReadSettings reading_;
+  bool workbooks_;
+  std::string pattern_;
+  Scan scan_;
+  Found found_;
+};
+
+}  // namespace
+
+Found find_file_tables(const Survey& survey, FileStore& store, const std::string& top_name,
+                       const std::stop_token& stop) {
+  return FileTables(survey, store, stop).find(top_name);
+}
+
+}  // namespace sheaf

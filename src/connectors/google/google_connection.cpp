@@ -1,0 +1,111 @@
+#include "connectors/google/google_connection.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "connectors/google/service_account.h"
+#include "connectors/google/spreadsheet.h"
+#include "connectors/json_reply.h"
+#include "connectors/key_file.h"
+#include "connectors/test_steps.h"
+
+namespace sheaf {
+namespace {
+
+// Sheets has no call that needs no spreadsheet. For one that cannot exist, "not found" shows that the API is on.
+std::string check_sheets_api(GoogleClient& client, const std::stop_token& stop) {
+  const std::string id = "1-no-such-spreadsheet-Sheaf-connection-test0";
+  const HttpReply reply = client.get_spreadsheet(id, {{"fields", "spreadsheetId"}}, stop);
+  if (reply.status != 404) client.refuse_spreadsheet(reply, id);
+  return "the Sheets API is on";
+}
+
+std::string count_shared(GoogleClient& client, Findings& warnings, const std::stop_token& stop) {
+  try {
+    const std::int64_t count = std::ssize(client.list_spreadsheets(stop));
+    if (count == 0) {
+      warnings.push_back(make_warning(
+          "nothing_shared", "the connection works, but no spreadsheet is shared with it yet.",
+          fmt::format("Open a spreadsheet, choose Share, and add {} as Viewer, without notifying.", client.email())));
+    }
+    return count_of(count, "spreadsheet") + " shared";
+  } catch (const Error& error) {
+    if (error.findings().front().code != "drive_api_off") throw;
+    warnings.push_back(error.findings().front());
+    warnings.back().severity = Severity::warning;
+    return "not listed";
+  }
+}
+
+std::vector<TestStep> test_google(const ConnectionAccess& access, const std::stop_token& stop) {
+  TestSteps steps;
+  GoogleClient client(access);
+  steps.run("token", [&](Findings&) {
+    client.sign_in_anew(stop);
+    return fmt::format("signed in as {} (project {})", client.email(), text_member(access.settings, "project"));
+  });
+  steps.run("sheets", [&](Findings&) { return check_sheets_api(client, stop); });
+  steps.run("drive", [&](Findings& warnings) { return count_shared(client, warnings, stop); });
+  return steps.finish();
+}
+
+// All that is stored was taken from the key, and stays with it: the key file may well be deleted by now.
+void carry_over_account(Json& given, const Json& stored) {
+  for (const auto& [key, value] : stored.items()) given.emplace(key, Json(value));
+}
+
+void prepare_google(Json& settings) {
+  take_key_file(settings, "key", "private_key");
+  if (!settings.contains("key")) {
+    if (settings.contains("email")) return;  // A saved connection, which keeps its key.
+    fail_usage("missing_setting", "the service account's key is missing.",
+               "Give the JSON key that Google made for the service account.", {},
+               {{"Give the key", {{"secret", "key"}}, FixScope::request}});
+  }
+  const ServiceAccountKey key = parse_service_account_key(text_member(settings, "key"));
+  settings["email"] = key.email;
+  settings["project"] = key.project;
+}
+
+}  // namespace
+
+ConnectionType google_connection_type() {
+  return {.name = kGoogleSheetsType,
+          .summary = "The Google spreadsheets that are shared with a service account",
+          .settings = {{.name = "key_file",
+                        .help = "A service account's JSON key. Its content is stored encrypted, so the file can go.",
+                        .local_path = true},
+                       {.name = "key",
+                        .help = "The text of a service account's JSON key. It is stored encrypted.",
+                        .secret = true},
+                       {.name = "email",
+                        .help = "The address to share spreadsheets with. It is taken from the key.",
+                        .guards_secret = true},
+                       {.name = "project", .help = "The account's Google Cloud project. It is taken from the key."}},
+          .prepare = prepare_google,
+          .test = test_google,
+          .carry_over = carry_over_account};
+}
+
+// Drive's own search matches only the starts of words, so the names are compared here.
+std::vector<SpreadsheetEntry> list_spreadsheets(const ConnectionAccess& access, const std::string& search,
+                                                const std::stop_token& stop) {
+  std::vector<SpreadsheetEntry> entries = GoogleClient(access).list_spreadsheets(stop);
+  const std::string wanted = fold_case(search);
+  std::erase_if(entries, [&](const SpreadsheetEntry& entry) { return !fold_case(entry.name).contains(wanted); });
+  return entries;
+}
+
+std::vector<TabEntry> list_tabs(const ConnectionAccess& access, const std::string& spreadsheet,
+                                const std::stop_token& stop) {
+  GoogleClient client(access);
+  std::vector<TabEntry> entries;
+  for (const SpreadsheetTab& tab : open_spreadsheet(client, parse_spreadsheet_link(spreadsheet).id, stop).tabs) {
+    if (tab.holds_cells) entries.push_back(tab.entry);
+  }
+  return entries;
+}
+
+}  // namespace sheaf

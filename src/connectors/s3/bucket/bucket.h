@@ -1,0 +1,67 @@
+// One S3 bucket. Arrow's file system lists no ETags and cannot be cancelled, so this calls the AWS SDK beneath it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "base/calendar.h"
+#include "base/file.h"
+#include "net/retry.h"
+#include "connectors/s3/bucket/s3_service.h"
+
+namespace sheaf {
+
+struct BucketObject {
+  std::string key;
+  std::string etag;
+  std::int64_t size = 0;
+  Micros modified_at = 0;
+};
+
+struct BucketPage {
+  std::vector<BucketObject> objects;
+  std::vector<std::string> folders;  // Each ends with a slash.
+  std::string next;                  // Empty on the last page.
+};
+
+struct LabelledObject {
+  std::string etag;
+  std::string label;  // What replace() was given.
+};
+
+// Every request follows the retry policy. Safe to share between threads.
+class Bucket {
+ public:
+  static constexpr int kFullPage = 1000;
+
+  Bucket(const S3Service& service, std::string name, const Retrier& retrier);
+  ~Bucket();
+
+  // Up to `most` of the keys that start with `prefix`, in their order, each cut after its next slash.
+  BucketPage list(const std::string& prefix, int most, const std::string& next, const std::stop_token& stop);
+  // The first page of that listing that is not empty, if there is one, with one key.
+  BucketPage first_key(const std::string& prefix, const std::stop_token& stop);
+  // By a listing, which unlike HEAD gives the same time as the folder's listing does, and a reason when it is refused.
+  std::optional<BucketObject> find(const std::string& key, const std::stop_token& stop);
+  // False if there is no such object. A source's file comes with `enough`: the download may stop once it has that many
+  // bytes, and is bound by LIMITS__MAX_FILE_BYTES.
+  bool download(const std::string& key, const File& into, std::optional<std::int64_t> enough,
+                const std::stop_token& stop);
+  // S3 shows the object only once it has all of it. Gives its ETag.
+  std::string upload(const File& content, const std::string& key, const std::stop_token& stop);
+  void remove(const std::string& key);
+
+  std::optional<LabelledObject> read_label(const std::string& key);
+  // Uploads only if the object still has `etag`, or for an empty one, if there is no object. Otherwise it does nothing.
+  void replace(const File& content, const std::string& key, const std::string& label, const std::string& etag);
+
+ private:
+  struct Client;
+  std::unique_ptr<Client> client_;
+};
+
+}  // namespace sheaf

@@ -1,0 +1,88 @@
+// One SSH connection and its SFTP channel. It uses what the connection's settings say and nothing else: no
+// configuration, known hosts, key or agent of the user's.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/calendar.h"
+#include "base/file.h"
+#include "connectors/socket_breaker.h"
+
+struct ssh_session_struct;
+struct sftp_session_struct;  // NOLINT(readability-identifier-naming): the library's name.
+
+namespace sheaf {
+
+// Thrown when the connection broke or never came about, which a new one may cure.
+struct SftpLost {
+  std::string problem;
+};
+
+struct SftpEntry {
+  enum class Kind { file, folder, link, other };
+
+  std::string name;
+  Kind kind = Kind::other;
+  std::int64_t size = 0;
+  Micros modified_at = 0;
+};
+
+struct HostKey {
+  std::string fingerprint;  // "SHA256:...", as ssh-keygen -l shows it.
+  std::string type;
+};
+
+// Whether it is a private key that needs no passphrase.
+bool is_usable_private_key(const std::string& text);
+
+// For one thread at a time. Paths are the server's own. Nothing, or false, means that there is no such file.
+class SftpSession {
+ public:
+  // Gets as far as the host key. `key_types` narrows which of its keys the server may show.
+  SftpSession(const std::string& host, int port, const char* key_types, const std::stop_token& stop);
+  ~SftpSession();
+
+  // While the result lives, a cancellation breaks the connection.
+  auto break_on(const std::stop_token& stop) const { return breaker_->on(stop); }
+
+  HostKey host_key() const;
+  // `secret` is the private key or the password.
+  void sign_in(const std::string& user, bool is_key, const std::string& secret);
+
+  std::optional<std::string> resolve_links(const std::string& path);
+  // A link is not followed.
+  std::optional<SftpEntry> examine(const std::string& path);
+  std::optional<std::vector<SftpEntry>> list(const std::string& folder);
+  // It may stop once it has `enough` bytes.
+  bool download(const std::string& path, std::int64_t expected_size, std::int64_t enough, const File& into);
+
+  // Another may have made it meanwhile.
+  void make_folder(const std::string& path);
+  void upload(const File& content, const std::string& new_path);
+  // Whether rename() takes the place of an existing file.
+  bool can_replace() const;
+  void rename(const std::string& path, const std::string& new_path);
+  // As far as it can.
+  void remove(const std::string& path);
+
+ private:
+  void connect(const std::stop_token& stop);
+  sftp_session_struct* fresh_sftp();
+  bool found_nothing() const;
+  [[noreturn]] void lose() const;
+  // `action` reads "read".
+  [[noreturn]] void refuse(std::string_view action, const std::string& path) const;
+
+  std::string host_;
+  std::unique_ptr<ssh_session_struct, void (*)(ssh_session_struct*)> ssh_;
+  std::unique_ptr<sftp_session_struct, void (*)(sftp_session_struct*)> sftp_;
+  std::optional<SocketBreaker> breaker_;
+};
+
+}  // namespace sheaf

@@ -1,0 +1,185 @@
+#include "connectors/sftp/sftp_store.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace sheaf {
+namespace {
+
+// Each session is a sign-in of its own, and servers allow a user only a few.
+constexpr unsigned kMostSftpSessions = 4;
+// How far the server's clock may be from ours.
+constexpr Micros kClockSkew = 10 * kMinute;
+
+}  // namespace
+
+SftpStore::SftpStore(const ConnectionAccess& access, std::unique_ptr<SftpServer> server, const std::stop_token& stop)
+    : server_(std::move(server)), clock_(access.clock), concurrency_(std::min(http_concurrency(), kMostSftpSessions)) {
+  const std::string given = access.settings.value("root", ".");
+  const auto find_root = [&](SftpSession& session) {
+    const auto resolved = session.resolve_links(given);
+    const auto entry = resolved ? session.examine(*resolved) : std::nullopt;
+    if (!entry || entry->kind != SftpEntry::Kind::folder) {
+      fail("root_not_found", fmt::format("the server has no folder {}.", in_quotes(given)),
+           fmt::format("Correct the root of the connection {}. Without a slash in front, it starts from {}.",
+                       access.name, session.resolve_links(".").value_or("the user's home")));
+    }
+    root_ = *resolved;
+  };
+  server_->use(find_root, stop);
+}
+
+std::optional<Item> SftpStore::find(const std::string& path, const std::stop_token& stop) {
+  if (path.empty()) return Item{.is_folder = true};
+  std::optional<Item> item;
+  const auto look = [&](SftpSession& session) {
+    const auto entry = locate(session, path) ? session.examine(on_server(path)) : std::nullopt;
+    if (entry) item = item_of(session, path, *entry);
+  };
+  server_->use(look, stop);
+  return item ? item : find_by_listing(*this, path, stop);
+}
+
+std::vector<Item> SftpStore::list(const Item& folder, const std::stop_token& stop) {
+  std::vector<Item> items;
+  const auto look = [&](SftpSession& session) {
+    const auto resolved = locate(session, folder.path);
+    const auto entries = resolved ? session.list(*resolved) : std::nullopt;
+    if (!entries) fail_folder_gone(folder.path);
+    items.clear();
+    for (const SftpEntry& entry : *entries) {
+      if (entry.name.empty() || entry.name == "." || entry.name == ".." || entry.name.contains('/')) continue;
+      if (auto item = item_of(session, child_path(folder.path, entry.name), entry)) items.push_back(std::move(*item));
+    }
+  };
+  server_->use(look, stop);
+  return items;
+}
+
+std::optional<Item> SftpStore::describe(const std::string& id, const std::stop_token& stop) {
+  std::optional<Item> item;
+  const auto look = [&](SftpSession& session) {
+    const auto folder = session.resolve_links(on_server(parent_path(id)));
+    const auto entry = folder && is_within(*folder, root_) ? session.examine(on_server(id)) : std::nullopt;
+    if (entry) item = item_of(session, id, *entry);
+  };
+  server_->use(look, stop);
+  return item;
+}
+
+bool SftpStore::is_broken_link(const std::string& path, const std::stop_token& stop) {
+  bool is_broken = false;
+  const auto look = [&](SftpSession& session) {
+    const auto entry = session.examine(on_server(path));
+    is_broken = entry && entry->kind == SftpEntry::Kind::link && !item_of(session, path, *entry);
+  };
+  server_->use(look, stop);
+  return is_broken;
+}
+
+std::optional<std::string> SftpStore::current_tag(const Item& file, const std::stop_token& stop) {
+  const auto item = describe(file.id, stop);
+  return item && !item->is_folder ? std::optional(item->tag) : std::nullopt;
+}
+
+std::optional<File> SftpStore::fetch(const Item& file, const std::string& spool_folder, const std::stop_token& stop) {
+  wait_out_second(file, stop);
+  return fetch_start(file, INT64_MAX, spool_folder, stop);
+}
+
+std::optional<File> SftpStore::fetch_start(const Item& file, std::int64_t bytes, const std::string& spool_folder,
+                                           const std::stop_token& stop) {
+  std::optional<File> spool = File::anonymous(spool_folder);
+  const auto download = [&](SftpSession& session) {
+    spool->clear();
+    const auto resolved = locate(session, file.path);
+    if (!resolved || !session.download(*resolved, file.size, bytes, *spool)) spool.reset();
+  };
+  server_->use(download, stop);
+  return spool;
+}
+
+void SftpStore::put(const File& content, const std::string& path, const std::stop_token& stop) {
+  const std::string staged = on_server(staging_path());
+  const auto deliver = [&](SftpSession& session) {
+    make_folders(session, kStagingFolder);
+    make_folders(session, parent_path(path));
+    try {
+      session.upload(content, staged);
+      move_into_place(session, staged, path);
+    } catch (const Error&) {
+      session.remove(staged);
+      throw;
+    }
+  };
+  server_->use(deliver, stop);
+}
+
+std::optional<std::string> SftpStore::locate(SftpSession& session, const std::string& path) const {
+  auto resolved = session.resolve_links(on_server(path));
+  if (resolved && !is_within(*resolved, root_)) fail_outside_root(path);
+  return resolved;
+}
+
+// A link that leads out of the root passes for a file, so that a glob that takes it gets an error and no shorter table.
+std::optional<Item> SftpStore::item_of(SftpSession& session, const std::string& path, SftpEntry entry) {
+  using enum SftpEntry::Kind;
+  const bool is_link = entry.kind == link;
+  if (is_link) {
+    const auto target = session.resolve_links(on_server(path));
+    if (!target) return std::nullopt;
+    if (is_within(*target, root_)) entry = session.examine(*target).value_or(SftpEntry());
+  }
+  if (entry.kind == other) return std::nullopt;
+  last_tag_at_ = clock_.monotonic();
+  return Item{.id = path,
+              .path = path,
+              .tag = fmt::format("{}:{}", entry.size, entry.modified_at / kSecond),
+              .size = entry.size,
+              .modified_at = entry.modified_at,
+              .is_folder = entry.kind == folder,
+              .is_link = is_link};
+}
+
+// SFTP's times are whole seconds, so a second write in the second of the first would leave the tag as it is. A second
+// after the tag was seen, the server's clock has moved on, whatever ours says, and every later write shows.
+void SftpStore::wait_out_second(const Item& file, const std::stop_token& stop) {
+  if (std::abs(clock_.now() - file.modified_at) > kClockSkew) return;
+  const Micros left = last_tag_at_ + kSecond - clock_.monotonic();
+  if (left > 0) clock_.sleep(left, stop);
+}
+
+void SftpStore::make_folders(SftpSession& session, const std::string& folder) const {
+  if (folder.empty()) return;
+  make_folders(session, parent_path(folder));
+  const auto entry = session.examine(on_server(folder));
+  if (!entry) return session.make_folder(on_server(folder));
+  if (entry->kind != SftpEntry::Kind::folder) fail_path_blocked(folder, "folder");
+}
+
+void SftpStore::move_into_place(SftpSession& session, const std::string& staged, const std::string& path) const {
+  const std::string target = on_server(path);
+  const auto old = session.examine(target);
+  if (old && old->kind == SftpEntry::Kind::folder) fail_path_blocked(path, "file");
+  if (!old || session.can_replace()) return session.rename(staged, target);
+  // On such a server there is no file for a moment, but never half of one.
+  const std::string set_aside = on_server(staging_path());
+  session.rename(target, set_aside);
+  try {
+    session.rename(staged, target);
+  } catch (const Error&) {
+    session.rename(set_aside, target);
+    throw;
+  }
+  session.remove(set_aside);
+}
+
+}  // namespace sheaf

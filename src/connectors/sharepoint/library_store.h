@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "connectors/file_store.h"
+#include "connectors/sharepoint/location.h"
+
+namespace sheaf {
+
+// A document library, or one folder of it, as a store of files. Only find() goes by path: everything below is reached
+// by ID.
+std::unique_ptr<FileStore> open_library(std::shared_ptr<Graph> graph, const Location& location);
+
+}  // namespace sheaf

@@ -1,0 +1,105 @@
+#include "connectors/survey.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "app/permissions.h"
+#include "base/text.h"
+#include "connectors/google/google_sheets.h"
+#include "writers/terminal_text.h"
+
+namespace sheaf {
+namespace {
+
+constexpr std::size_t kLongestTableName = 200;
+
+// Letters of any script, digits and underscores stay. Each run of anything else becomes one underscore.
+std::string name_part(const std::string& text) {
+  std::string part;
+  bool gap = false;
+  for (const char c : printable(trim(text))) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool stays = byte >= 0x80 || c == '_' || std::isalnum(byte) != 0;
+    if (stays && gap && c != '_' && !part.empty() && !part.ends_with('_')) part += '_';
+    if (stays) part += c;
+    gap = !stays;
+  }
+  return part.empty() ? "table" : part;
+}
+
+}  // namespace
+
+Survey::Survey(const Context& context, const Connection& connection, const DiscoveryRequest& request)
+    : request_(request),
+      connection_name_(connection.name),
+      is_google_(connection.type == kGoogleSheetsType),
+      options_(check_settings(discovery_settings(), request.settings)),
+      datasources_(visible_datasources(context)) {
+  for (const auto& [name, value] : options_.items()) {
+    if (find_setting(reading_settings(), name) != nullptr) given_[name] = value;
+  }
+  std::erase_if(datasources_, [&](const Datasource& one) { return one.connection_id != connection.id; });
+  for (const Datasource& one : datasources_) by_path_.emplace(one.settings.value("path", ""), &one);
+}
+
+void Survey::show(std::size_t done, std::size_t total) const {
+  if (request_.progress) request_.progress(static_cast<std::int64_t>(done), static_cast<std::int64_t>(total));
+}
+
+std::vector<const Datasource*> Survey::datasources_at(const std::string& path) const {
+  std::vector<const Datasource*> found;
+  for (auto [entry, end] = by_path_.equal_range(path); entry != end; ++entry) found.push_back(entry->second);
+  return found;
+}
+
+const Datasource* Survey::reader_of(const Json& source) const {
+  for (const Datasource* one : datasources_at(source.value("path", ""))) {
+    const bool same_sheet = fold_case(one->settings.value("sheet", "")) == fold_case(source.value("sheet", ""));
+    if (same_sheet && one->settings.value("range", "") == option("range")) return one;
+  }
+  return nullptr;
+}
+
+Json Survey::settings_of(const FoundTable& table) const {
+  Json settings = table.known != nullptr ? table.known->settings : table.source;
+  const Json earlier_origins = settings.value("origin_columns", Json::array());
+  for (const auto& [name, value] : given_.items()) {
+    const bool is_fixed = table.known != nullptr ? require_setting(reading_settings(), name).source : name == "sheet";
+    if (!is_fixed) settings[name] = value;
+  }
+  for (const auto& [name, new_name] : table.renames) settings["rename"][name] = new_name;
+  if (is_google_) return settings;
+  for (const char* column : {"_file_name", "_file_id"}) {
+    const auto lists_it = [&](const Json& columns) { return std::ranges::contains(columns, Json(column)); };
+    if (table.known != nullptr && !lists_it(earlier_origins)) continue;
+    if (!lists_it(settings["origin_columns"])) settings["origin_columns"].push_back(column);
+  }
+  return settings;
+}
+
+ReadSettings Survey::reading_of(const FoundTable& table) const {
+  return parse_read_settings(settings_of(table), is_google_ ? Audience::google_sheet : Audience::files);
+}
+
+Sample Survey::sample(FoundTable& table, const std::function<Sample(const ReadSettings&)>& read) const {
+  try {
+    return read(reading_of(table));
+  } catch (const Error& error) {
+    if (table.known != nullptr || !std::ranges::contains(error.findings(), "reserved_name", &Finding::code)) throw;
+    for (const Finding& finding : error.findings()) {
+      const std::string name = fold_case(finding.place.column);
+      if (finding.code == "reserved_name") table.renames[name] = "source" + name;
+    }
+  }
+  return read(reading_of(table));
+}
+
+std::string table_name(const std::vector<std::string>& parts) {
+  std::string name;
+  for (const std::string& part : parts) name += (name.empty() ? "" : "__") + name_part(part);
+  std::size_t end = std::min(name.size(), kLongestTableName);
+  while (end < name.size() && (name[end] & 0xC0) == 0x80) --end;  // Not within a character.
+  return name.substr(0, end);
+}
+
+}  // namespace sheaf

@@ -1,0 +1,1 @@
+sheaf_library(definition USES contract local_sources schedule)

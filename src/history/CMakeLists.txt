@@ -1,0 +1,1 @@
+sheaf_library(history USES store sql)

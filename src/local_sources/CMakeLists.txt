@@ -1,0 +1,1 @@
+sheaf_library(local_sources USES store sql)

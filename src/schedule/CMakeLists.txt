@@ -1,0 +1,1 @@
+sheaf_library(schedule USES connectors)
