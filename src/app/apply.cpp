@@ -13,8 +13,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "history/prune.h"
 #include "connectors/connection.h"
+#include "history/prune.h"
 #include "store/disk_reserve.h"
 
 namespace sheaf {

@@ -133,7 +133,7 @@ void require_destination(const Context& context, const Datasource& datasource, c
 }
 
 void require_destinations(const Context& context, const Datasource& datasource) {
-  for (const Json& destination : datasource.settings.value("destinations", Json::array())) {
+  for (const Json& destination : datasource.definition.destinations) {
     require_destination(context, datasource, destination);
   }
 }
@@ -185,10 +185,8 @@ std::vector<std::string> Abilities::of(const Connection& connection) const {
 
 bool Abilities::can_refresh(const Datasource& datasource) const {
   if (context_.user().read_only || !context_.has(Capability::run, folder_of(datasource.name))) return false;
-  const auto destinations = datasource.settings.find("destinations");
   const auto is_usable = [&](const Json& item) { return usable_.contains(item["connection_id"].get<std::string>()); };
-  return can_read_source(datasource) &&
-         (destinations == datasource.settings.end() || std::ranges::all_of(*destinations, is_usable));
+  return can_read_source(datasource) && std::ranges::all_of(datasource.definition.destinations, is_usable);
 }
 
 bool Abilities::can_read_source(const Datasource& datasource) const {

@@ -24,6 +24,24 @@ enum class SettingType {
 
 struct Setting;
 
+// What a datasource's source must be or do for a setting to apply to it.
+enum class Needs {
+  nothing,
+  cells,       // It reads sheets or CSV text.
+  file,        // Those come from a file.
+  file_list,   // It looks for its files, and can find many.
+  connection,  // It reads through a connection.
+  polling,     // A refresh can find something new without anyone having sent it.
+};
+
+// What a change of a datasource's setting affects. Each includes those after it.
+enum class Affects {
+  rows,        // The rows or columns that a file gives, so files are read again.
+  reading,     // What is read, or how it is merged. It takes the right to read the source.
+  publishing,  // Whether and where a version is published. A run under way is discarded.
+  nothing,
+};
+
 // Holds when another setting of the same form has this value, or has none and this is its default. Empty always holds.
 struct SettingValue {
   std::string_view setting;
@@ -72,6 +90,9 @@ struct Setting {
   bool guards_secret = false;  // Changing it changes where a secret goes or what it reaches, so that is asked again.
   bool local_path = false;     // Names a file or folder of this machine, relative to the YAML file or current folder.
   bool source = false;         // Part of a datasource's source, which only --repoint changes.
+  bool whole_table = false;    // A reading setting that cannot differ between files, so not one for `overrides`.
+  Needs needs = Needs::cells;
+  Affects affects = Affects::rows;
   FormField form;
 };
 

@@ -13,8 +13,8 @@
 #include "cli/run_reports.h"
 #include "cli/table_output.h"
 #include "cli/wording.h"
+#include "definition/source_types.h"
 #include "schedule/cron.h"
-#include "store/uploaded_file.h"
 
 namespace sheaf::cli {
 namespace {
@@ -90,7 +90,7 @@ void print_datasources(const Invocation& call, const std::vector<DatasourceState
     const auto& refreshed = state.datasource.last_refresh;
     return std::vector<std::string>{
         state.datasource.name,
-        state.declaration.value("connection", is_upload(state.datasource) ? "(upload)" : "(flow)"),
+        state.declaration.value("connection", fmt::format("({})", source_type_of(state.datasource).kind)),
         health_words(state.health),
         state.last_run ? state_word(state) : "none",
         state.version ? std::to_string(state.version->number) : "",

@@ -2,8 +2,6 @@
 
 namespace sheaf::cli {
 
-std::string to_the_second(Micros instant) { return format_utc_timestamp(instant - instant % kSecond); }
-
 std::string folder_label(const std::string& name) { return name.empty() ? "/" : name; }
 
 std::function<void(const std::string&)> timed_log(Console& console, Clock& clock) {

@@ -5,11 +5,9 @@
 
 #include "base/clock.h"
 #include "cli/console.h"
+#include "connectors/table_source.h"
 
 namespace sheaf::cli {
-
-// An instant for a person: in UTC, without the decimals.
-std::string to_the_second(Micros instant);
 
 // The top folder, whose name is empty, is /.
 std::string folder_label(const std::string& name);

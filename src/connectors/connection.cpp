@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "connectors/files/file_source.h"
 #include "connectors/folder/folder_connection.h"
 #include "connectors/google/google_connection.h"
 #include "connectors/postgres/postgres_connection.h"
@@ -13,8 +14,14 @@
 
 namespace sheaf {
 
+std::vector<const SourceType*> ConnectionType::sources() const {
+  std::vector<const SourceType*> all = other_sources;
+  if (open_store) all.insert(all.begin(), &files_source_type());
+  return all;
+}
+
 void require_readable(const ConnectionType& type, const std::string& name) {
-  if (!type.is_write_only) return;
+  if (!type.sources().empty()) return;
   fail_usage("not_readable",
              fmt::format("{} is a {} connection, which Sheaf delivers to and does not read.", name, type.name),
              "Name it under a datasource's destinations.");

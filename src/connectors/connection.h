@@ -13,18 +13,22 @@
 #include "base/clock.h"
 #include "base/finding.h"
 #include "base/setting.h"
-#include "net/shared_state.h"
 #include "connectors/destination.h"
 #include "connectors/file_store.h"
+#include "connectors/table_source.h"
+#include "net/shared_state.h"
 
 namespace sheaf {
 
 // The secret that a user's sign-in leaves with a connection. It is no setting: nobody gives it.
 inline constexpr const char* kRefreshToken = "refresh_token";
 
+struct ConnectionType;
+
 // A saved connection, ready for use. It must outlive what is opened with it.
 struct ConnectionAccess {
   std::string name;
+  const ConnectionType& type;
   const Json& settings;  // Without the secrets.
   // Decrypts the secret setting of this name. It is called only to sign in.
   std::function<std::string(std::string_view setting)> secret;
@@ -63,16 +67,20 @@ struct ConnectionType {
   std::function<std::vector<TestStep>(const ConnectionAccess&, const std::stop_token&)> test;
   // Empty for a type that is no store of files.
   std::function<std::unique_ptr<FileStore>(const ConnectionAccess&, const std::stop_token&)> open_store;
+  // What it offers to read besides files.
+  std::vector<const SourceType*> other_sources;
   // From the prepared settings. Every type with a store or a destination has it.
   std::function<StoreAddress(const Json& settings)> address;
   // Nothing for a type that takes no deliveries.
   std::optional<DestinationType> destination;
-  bool is_write_only = false;
   // For a type with several ways to sign in: whether these prepared settings use the secret of this name. One that is
   // not used is neither asked for nor kept. Empty if all its secrets are always needed.
   std::function<bool(const Json& settings, std::string_view secret)> uses_secret;
   // Optional. Before prepare(), copies into a new declaration what the stored one has and no user need repeat.
   std::function<void(Json& given, const Json& stored)> carry_over;
+
+  // What a datasource can read through it, the usual one first. None for a type that only takes deliveries.
+  std::vector<const SourceType*> sources() const;
 };
 
 // An Error for a type that only takes deliveries, and so has nothing to read or browse.

@@ -1,11 +1,11 @@
 #include "connectors/survey.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 
-#include "app/permissions.h"
 #include "base/text.h"
-#include "connectors/google/google_sheets.h"
 #include "writers/terminal_text.h"
 
 namespace sheaf {
@@ -29,31 +29,29 @@ std::string name_part(const std::string& text) {
 
 }  // namespace
 
-Survey::Survey(const Context& context, const Connection& connection, const DiscoveryRequest& request)
-    : request_(request),
-      connection_name_(connection.name),
-      is_google_(connection.type == kGoogleSheetsType),
-      options_(check_settings(discovery_settings(), request.settings)),
-      datasources_(visible_datasources(context)) {
+Survey::Survey(const SourceType& type, Json options, std::vector<ExistingTable> datasources, SurveyProgress progress)
+    : type_(type), progress_(std::move(progress)), options_(std::move(options)), datasources_(std::move(datasources)) {
   for (const auto& [name, value] : options_.items()) {
-    if (find_setting(reading_settings(), name) != nullptr) given_[name] = value;
+    const Setting* setting = find_setting(reading_settings(), name);
+    if (setting == nullptr) continue;
+    if (!type.takes(*setting)) fail_setting(name, fmt::format("does not apply to {}.", type.words), "Leave it out.");
+    given_[name] = value;
   }
-  std::erase_if(datasources_, [&](const Datasource& one) { return one.connection_id != connection.id; });
-  for (const Datasource& one : datasources_) by_path_.emplace(one.settings.value("path", ""), &one);
+  for (const ExistingTable& one : datasources_) by_path_.emplace(one.settings.value("path", ""), &one);
 }
 
 void Survey::show(std::size_t done, std::size_t total) const {
-  if (request_.progress) request_.progress(static_cast<std::int64_t>(done), static_cast<std::int64_t>(total));
+  if (progress_) progress_(static_cast<std::int64_t>(done), static_cast<std::int64_t>(total));
 }
 
-std::vector<const Datasource*> Survey::datasources_at(const std::string& path) const {
-  std::vector<const Datasource*> found;
+std::vector<const ExistingTable*> Survey::datasources_at(const std::string& path) const {
+  std::vector<const ExistingTable*> found;
   for (auto [entry, end] = by_path_.equal_range(path); entry != end; ++entry) found.push_back(entry->second);
   return found;
 }
 
-const Datasource* Survey::reader_of(const Json& source) const {
-  for (const Datasource* one : datasources_at(source.value("path", ""))) {
+const ExistingTable* Survey::reader_of(const Json& source) const {
+  for (const ExistingTable* one : datasources_at(source.value("path", ""))) {
     const bool same_sheet = fold_case(one->settings.value("sheet", "")) == fold_case(source.value("sheet", ""));
     if (same_sheet && one->settings.value("range", "") == option("range")) return one;
   }
@@ -68,7 +66,7 @@ Json Survey::settings_of(const FoundTable& table) const {
     if (!is_fixed) settings[name] = value;
   }
   for (const auto& [name, new_name] : table.renames) settings["rename"][name] = new_name;
-  if (is_google_) return settings;
+  if (!type_.has(Needs::file)) return settings;
   for (const char* column : {"_file_name", "_file_id"}) {
     const auto lists_it = [&](const Json& columns) { return std::ranges::contains(columns, Json(column)); };
     if (table.known != nullptr && !lists_it(earlier_origins)) continue;
@@ -78,7 +76,7 @@ Json Survey::settings_of(const FoundTable& table) const {
 }
 
 ReadSettings Survey::reading_of(const FoundTable& table) const {
-  return parse_read_settings(settings_of(table), is_google_ ? Audience::google_sheet : Audience::files);
+  return parse_read_settings(settings_of(table), type_.audience);
 }
 
 Sample Survey::sample(FoundTable& table, const std::function<Sample(const ReadSettings&)>& read) const {

@@ -1,4 +1,4 @@
-// What the stages of one discovery share.
+// What a SourceType needs to discover the tables of a connection, and what it gives back.
 #pragma once
 
 #include <functional>
@@ -6,15 +6,24 @@
 #include <string>
 #include <vector>
 
-#include "app/connections/discover.h"
 #include "connectors/sample.h"
+#include "connectors/table_source.h"
 
 namespace sheaf {
+
+// A datasource that already reads through the connection.
+struct ExistingTable {
+  std::string name;
+  Json settings;
+};
+
+// Counts the sampled files or spreadsheets.
+using SurveyProgress = std::function<void(std::int64_t done, std::int64_t total)>;
 
 struct FoundTable {
   std::string name;  // Before collisions are settled.
   Json source;       // `path` and `sheet`, or `spreadsheet` and `tab`.
-  const Datasource* known = nullptr;
+  const ExistingTable* known = nullptr;
   std::int64_t files = 1;
   std::vector<Column> columns;
   std::map<std::string, std::string> renames;
@@ -24,26 +33,26 @@ struct Found {
   std::vector<FoundTable> tables;
   std::vector<std::string> stale;
   Findings findings;
+  const char* advice = "";  // The remedy if there are no tables.
 };
 
 // Safe to share between threads.
 class Survey {
  public:
-  Survey(const Context& context, const Connection& connection, const DiscoveryRequest& request);
+  // `options` are the checked settings of the discovery. `progress` is optional.
+  Survey(const SourceType& type, Json options, std::vector<ExistingTable> datasources, SurveyProgress progress);
 
-  const std::string& connection_name() const { return connection_name_; }
   const Json& given() const { return given_; }  // The reading settings alone.
   std::string option(const char* name) const { return options_.value(name, ""); }
   std::int64_t sample_files() const { return options_.value("sample_files", 5); }
   std::int64_t sample_rows() const { return options_.value("sample_rows", 10'000); }
-  bool is_google() const { return is_google_; }
   void show(std::size_t done, std::size_t total) const;
 
   // The connection's own.
-  const std::vector<Datasource>& datasources() const { return datasources_; }
-  std::vector<const Datasource*> datasources_at(const std::string& path) const;
+  const std::vector<ExistingTable>& datasources() const { return datasources_; }
+  std::vector<const ExistingTable*> datasources_at(const std::string& path) const;
   // One that reads this path and sheet already, with the same range.
-  const Datasource* reader_of(const Json& source) const;
+  const ExistingTable* reader_of(const Json& source) const;
 
   // What the table's datasource would have, but for `name` and `connection`.
   Json settings_of(const FoundTable& table) const;
@@ -54,13 +63,12 @@ class Survey {
   Sample sample(FoundTable& table, const std::function<Sample(const ReadSettings&)>& read) const;
 
  private:
-  const DiscoveryRequest& request_;
-  std::string connection_name_;
-  bool is_google_;
+  const SourceType& type_;
+  SurveyProgress progress_;
   Json options_;
   Json given_ = Json::object();
-  std::vector<Datasource> datasources_;
-  std::multimap<std::string, const Datasource*> by_path_;
+  std::vector<ExistingTable> datasources_;
+  std::multimap<std::string, const ExistingTable*> by_path_;
 };
 
 // The names of a table's folders, from the outermost, and then its own, joined as `crm_public__users`.

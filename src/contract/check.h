@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "base/effort.h"
-#include "store/input_rights.h"
 #include "contract/rule.h"
 #include "store/home.h"
+#include "store/input_rights.h"
 #include "store/manifest.h"
 
 namespace sheaf::contract {

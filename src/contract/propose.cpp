@@ -79,7 +79,7 @@ std::vector<std::vector<std::string>> guess_keys(const Subject& subject, const s
            (fields[i].type.id == TypeId::text || fields[i].type.id == TypeId::int64 || is_dated(fields[i].type));
   };
   std::vector<std::vector<std::string>> keys;
-  const auto declared = subject.datasource.settings.value("keys", std::vector<std::string>());
+  const auto declared = subject.datasource.definition.keys;
   if (!declared.empty()) keys.push_back(declared);
   if (!can_identify(0)) return keys;
   const bool has_files = std::ranges::contains(subject.manifest.origin_columns, "_file");

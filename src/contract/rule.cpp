@@ -162,7 +162,9 @@ std::vector<Kind> all_kinds() {
 Setting contract_setting() {
   return {.name = "contract",
           .type = SettingType::object_list,
-          .help = "Rules that a new table must keep to be published, such as {rule: not_null, column: code}."};
+          .help = "Rules that a new table must keep to be published, such as {rule: not_null, column: code}.",
+          .needs = Needs::nothing,
+          .affects = Affects::publishing};
 }
 
 const Settings& rule_settings(Kind kind) {
@@ -222,7 +224,7 @@ Rule read_rule(const Json& item) {
 
 std::vector<Rule> rules_of(const Datasource& datasource) {
   std::vector<Rule> rules;
-  for (const Json& item : datasource.settings.value("contract", Json::array())) rules.push_back(read_rule(item));
+  for (const Json& item : datasource.definition.contract) rules.push_back(read_rule(item));
   return rules;
 }
 

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "contract/trace.h"
 #include "connectors/files/moment.h"
+#include "contract/trace.h"
 
 namespace sheaf::contract {
 namespace {
@@ -45,7 +45,7 @@ class Judge {
     const std::string examples = list_examples(verdict_.examples, trial_.offenders.count);
     find(fmt::format("{}{}{}.", cause, examples.empty() ? "" : ": ", examples),
          fmt::format("{}, or change the rule in the contract of {}.",
-                     subject_.datasource.settings.contains("sql") ? "Correct the flow's inputs or its SQL" : cure,
+                     subject_.datasource.definition.has_sql() ? "Correct the flow's inputs or its SQL" : cure,
                      subject_.datasource.name));
   }
 
@@ -140,7 +140,7 @@ class Judge {
     const Field& field = trial_.fields[0];
     const std::string cure = "Bring the files up to date";
     if (trial_.offenders.count == 0) return blame(in_quotes(field.name) + " holds no date", cure);
-    const ZonedCalendar calendar(subject_.datasource.settings.value("timezone", "UTC"));
+    const ZonedCalendar calendar(subject_.datasource.definition.timezone);
     std::optional<Moment> latest = calendar.parse(text_in_row(table_, field, trial_.offenders.examples[0]));
     if (latest && latest->is_date) latest->value += kDay;  // A day is not old until it is over.
     if (latest && subject_.now - calendar.instant_of(*latest) <= std::llround(rule_.max_age_hours * kHour)) return;

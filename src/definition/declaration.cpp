@@ -7,13 +7,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "contract/declare.h"
-#include "schedule/cron.h"
 #include "definition/destinations.h"
 #include "definition/flow.h"
 #include "definition/refresh_settings.h"
-#include "local_sources/upload_source.h"
-#include "connectors/google/google_sheets.h"
-#include "connectors/files/path_template.h"
+#include "schedule/cron.h"
 
 namespace sheaf {
 namespace {
@@ -27,92 +24,128 @@ Settings refreshing_settings() {
        .type = choice,
        .help = "The table holds the files that match now, or keeps old rows and replaces them by key, or only grows.",
        .fallback = "snapshot",
-       .choices = {"snapshot", "append_by_key", "append"}},
+       .choices = {"snapshot", "append_by_key", "append"},
+       .affects = Affects::reading},
       {.name = "keys",
        .type = name_list,
-       .help = "The columns by which append_by_key replaces rows, and by which diff finds changed cells."},
+       .help = "The columns by which append_by_key replaces rows, and by which diff finds changed cells.",
+       .needs = Needs::nothing,
+       .affects = Affects::reading},
       {.name = "keep_versions",
        .type = integer,
        .help = "How many versions are kept.",
        .fallback = "10",
        .least = 1,
-       .most = 10'000},
+       .most = 10'000,
+       .needs = Needs::nothing,
+       .affects = Affects::nothing},
       {.name = "schema_changes",
        .type = choice,
        .help = "When columns come, go or change type: publish and warn, or refuse until refresh --accept.",
        .fallback = "evolve",
-       .choices = {"evolve", "fail"}},
+       .choices = {"evolve", "fail"},
+       .needs = Needs::nothing,
+       .affects = Affects::publishing},
       {.name = "missing_files",
        .type = choice,
        .help = "What to do when a combination of the variables has no file.",
        .fallback = "warn",
-       .choices = {"warn", "fail"}},
+       .choices = {"warn", "fail"},
+       .needs = Needs::file_list,
+       .affects = Affects::reading},
       {.name = "lookback_seconds",
        .type = integer,
        .help = "Also read again the files modified this shortly before the last successful run.",
        .fallback = "0",
-       .most = kSecondsInDay},
+       .most = kSecondsInDay,
+       .needs = Needs::file_list,
+       .affects = Affects::reading},
       {.name = "settle_seconds",
        .type = integer,
        .help = "Leave files modified this recently for a later run, as they may still be being written. Unset, only "
                "files that look unfinished wait; 0 waits for none.",
-       .most = kSecondsInDay},
+       .most = kSecondsInDay,
+       .needs = Needs::file_list,
+       .affects = Affects::reading},
       contract::contract_setting(),
-      {.name = "schedule", .help = "When a server should refresh it, as five cron fields in its APP__TIMEZONE."},
+      {.name = "schedule",
+       .help = "When a server should refresh it, as five cron fields in its APP__TIMEZONE.",
+       .needs = Needs::polling,
+       .affects = Affects::nothing},
       {.name = "notify",
        .type = name_list,
-       .help = "The channels to tell when its health changes, or it loses a column."},
+       .help = "The channels to tell when its health changes, or it loses a column.",
+       .needs = Needs::nothing,
+       .affects = Affects::nothing},
       destinations_setting(),
-      {.name = "description", .help = "Free text about the table."},
-      {.name = "column_descriptions", .type = text_map, .help = "Free text about each column, by its name."},
+      {.name = "description",
+       .help = "Free text about the table.",
+       .needs = Needs::nothing,
+       .affects = Affects::nothing},
+      {.name = "column_descriptions",
+       .type = text_map,
+       .help = "Free text about each column, by its name.",
+       .needs = Needs::nothing,
+       .affects = Affects::nothing},
   };
 }
 
-Settings gather_datasource_settings() {
-  constexpr std::string_view kSource[] = {"connection", "path", "format", "sheet", "spreadsheet", "tab", "range"};
-  Settings all = {
-      {.name = "connection", .help = "The name of the connection to read through. Flows and uploads have none."},
-      {.name = "upload",
-       .type = SettingType::boolean,
-       .help = "It reads the last file that was sent to it. `sheaf upload` sets this."}};
-  for (const Settings& group :
-       {flow_settings(), path_settings(), spreadsheet_settings(), reading_settings(), refreshing_settings()}) {
-    all.insert(all.end(), group.begin(), group.end());
-  }
-  for (Setting& setting : all) {
-    setting.source = std::ranges::contains(kSource, setting.name);
-    // Which are needed depends on the connection's type, and on whether there is one.
-    setting.required = false;
-  }
+// Those that no type of source owns. Each says in `needs` where it applies.
+const Settings& shared_settings() {
+  static const Settings all = [] {
+    Settings settings = {
+        {.name = "timezone",
+         .help = "The IANA time zone in which placeholders are resolved.",
+         .fallback = "UTC",
+         .needs = Needs::connection,
+         .affects = Affects::reading},
+    };
+    settings.append_range(reading_settings());
+    settings.append_range(refreshing_settings());
+    return settings;
+  }();
   return all;
 }
 
-void check_kind_of_source(const Json& settings, const Connection& connection, Micros now) {
+Setting connection_setting() {
+  return {.name = "connection",
+          .help = "The name of the connection to read through. Flows and uploads have none.",
+          .source = true,
+          .needs = Needs::connection,
+          .affects = Affects::reading};
+}
+
+// A source without a connection is chosen by its own setting. A connection offers its own types, the first by default.
+const SourceType& choose_source(Catalog& catalog, Datasource& datasource, const Json& settings) {
+  const auto is_asked = [&](const SourceType* type) { return settings.value(type->key(), Json(false)) != false; };
+  datasource.connection_id.clear();
+  for (const SourceType* type : source_types()) {
+    if (!type->has(Needs::connection) && is_asked(type)) return *type;
+  }
+  if (!settings.contains("connection")) {
+    fail_usage("missing_setting", "the setting connection is missing.",
+               "Name the connection to read through, or give sql to make a flow.");
+  }
+  const Connection connection = catalog.connection(settings["connection"].get<std::string>());
   require_readable(connection_type(connection.type), connection.name);
-  const bool is_google = connection.type == kGoogleSheetsType;
-  const std::vector<std::string> misplaced =
-      is_google ? std::vector<std::string>{"path",          "variables",     "initial_last_refresh",
-                                           "format",        "sheet",         "exclude",
-                                           "overrides",     "missing_files", "lookback_seconds",
-                                           "settle_seconds"}
-                : std::vector<std::string>{"spreadsheet", "tab"};
-  for (const std::string& name : misplaced) {
-    if (!settings.contains(name)) continue;
-    fail_setting(name,
-                 fmt::format("does not apply to the {} connection {}.", connection.type, in_quotes(connection.name)),
-                 is_google ? "Remove it. A Google Sheet is chosen by spreadsheet and tab."
-                           : "Remove it. Files are chosen by path, and their sheet by sheet.");
+  datasource.connection_id = connection.id;
+  const std::vector<const SourceType*> offered = connection_type(connection.type).sources();
+  const auto asked = std::ranges::find_if(offered, is_asked);
+  return asked == offered.end() ? *offered.front() : **asked;
+}
+
+void check_source_settings(const SourceType& type, const Json& settings, Micros now) {
+  const Settings applying = settings_of(type);
+  for (const auto& [name, value] : settings.items()) {
+    // `upload: false` says what is so anyway.
+    if (find_setting(applying, name) != nullptr || (value == false && !find_setting(shared_settings(), name))) continue;
+    fail_setting(name, fmt::format("does not apply to {}.", type.words), "Remove it.");
   }
-  const std::string needed = is_google ? "spreadsheet" : "path";
-  if (!settings.contains(needed)) {
-    fail_usage("missing_setting", fmt::format("the setting {} is missing.", needed),
-               std::string(require_setting(datasource_settings(), needed).help));
+  if (!settings.contains(type.key())) {
+    fail_usage("missing_setting", fmt::format("the setting {} is missing.", type.key()),
+               std::string(type.settings.front().help));
   }
-  if (is_google) {
-    parse_spreadsheet_link(settings[needed].get<std::string>());
-  } else {
-    check_path(settings, now);
-  }
+  if (type.check) type.check(settings, now);
 }
 
 void require_usable_keys(const RefreshSettings& settings) {
@@ -122,6 +155,7 @@ void require_usable_keys(const RefreshSettings& settings) {
   }
   constexpr std::string_view kOrigins[] = {"_file", "_file_modified_at", "_file_name", "_file_id", "_sheet", "_row"};
   for (const std::string& key : settings.keys) {
+    if (!settings.type->has(Needs::cells)) break;  // SQL may give a column any name.
     if (key.empty()) fail_setting("keys", "holds an empty name.", "Name the columns that identify a row.");
     const bool is_parameter = ascii_lower(key).starts_with("_param_");
     if ((is_parameter || std::ranges::contains(kOrigins, ascii_lower(key))) && !settings.is_origin_column(key)) {
@@ -132,48 +166,15 @@ void require_usable_keys(const RefreshSettings& settings) {
   }
 }
 
-void declare_flow(Catalog& catalog, Datasource& flow) {
-  constexpr std::string_view kOfFiles[] = {"connection", "mode", "missing_files", "lookback_seconds", "settle_seconds"};
-  for (const auto& [name, value] : flow.settings.items()) {
-    const bool is_of_reading = find_setting(path_settings(), name) || find_setting(spreadsheet_settings(), name) ||
-                               (find_setting(reading_settings(), name) && name != "accept_findings");
-    if (!is_of_reading && !std::ranges::contains(kOfFiles, name)) continue;
-    fail_setting(name, "does not apply to a flow, which reads no files.",
-                 "Remove it. A flow's rows, columns and types are those that its sql gives.");
-  }
-  declare_flow_inputs(catalog, flow);
-}
-
-void declare_upload(Datasource& upload) {
-  for (const auto& [name, value] : upload.settings.items()) {
-    if (!applies_to_upload(name))
-      fail_setting(name, "does not apply to an upload, which reads the one file that it is sent.", "Remove it.");
-  }
-  upload.connection_id.clear();
-  require_usable_keys(parse_refresh_settings(upload));
-}
-
-void declare_import(Home& home, Datasource& datasource) {
-  if (!datasource.settings.contains("connection")) {
-    fail_usage("missing_setting", "the setting connection is missing.",
-               "Name the connection to read through, or give sql to make a flow.");
-  }
-  if (datasource.settings.contains("inputs")) fail_setting("inputs", "applies only to a flow.", "Remove it.");
-  const Connection connection = home.catalog().connection(datasource.settings["connection"].get<std::string>());
-  datasource.connection_id = connection.id;
-  datasource.settings.erase("connection");
-  check_kind_of_source(datasource.settings, connection, home.clock().now());
-  require_usable_keys(parse_refresh_settings(datasource));
-}
-
-// Their manifests have nothing in common, so not even --repoint can carry a history across.
-void refuse_kind_change(const Datasource& before, const Datasource& after) {
-  if (is_flow(before) == is_flow(after)) return;
-  throw Error(Failure::refused, make_error("source_changed",
-                                           fmt::format("{} {}.", in_quotes(before.name),
-                                                       is_flow(before) ? "is a flow, and cannot do without sql"
-                                                                       : "is imported, and cannot become a flow"),
-                                           "Give the new one another name, or remove this one first."));
+// Rows that come from cells and rows that SQL makes have nothing in common, so a history cannot be carried across.
+void refuse_kind_change(const Datasource& before, const Definition& after) {
+  if (before.definition.has_sql() == after.has_sql()) return;
+  throw Error(Failure::refused,
+              make_error("source_changed",
+                         fmt::format("{} {}.", in_quotes(before.name),
+                                     before.definition.has_sql() ? "is a flow, and cannot do without sql"
+                                                                 : "is imported, and cannot become a flow"),
+                         "Give the new one another name, or remove this one first."));
 }
 
 void refuse_source_change(const Datasource& before, const Datasource& after) {
@@ -196,8 +197,22 @@ void refuse_source_change(const Datasource& before, const Datasource& after) {
 }  // namespace
 
 const Settings& datasource_settings() {
-  static const Settings all = gather_datasource_settings();
+  static const Settings all = [] {
+    Settings settings = {connection_setting()};
+    for (const SourceType* type : source_types()) settings.append_range(type->settings);
+    settings.append_range(shared_settings());
+    return settings;
+  }();
   return all;
+}
+
+Settings settings_of(const SourceType& type) {
+  Settings applying = datasource_settings();
+  std::erase_if(applying, [&](const Setting& setting) {
+    const bool is_shared = setting.name == "connection" || find_setting(shared_settings(), setting.name) != nullptr;
+    return is_shared ? !type.takes(setting) : find_setting(type.settings, setting.name) == nullptr;
+  });
+  return applying;
 }
 
 Declaration declare_datasource(Home& home, const std::string& name, const Json& given,
@@ -206,20 +221,18 @@ Declaration declare_datasource(Home& home, const std::string& name, const Json& 
   Datasource& datasource = declared.datasource;
   // A name that differs only by case is the same name, and its first spelling stays.
   if (fold_case(datasource.name) != fold_case(checked_name(name))) datasource.name = checked_name(name);
-  datasource.settings = check_settings(datasource_settings(), given);
-  if (existing) refuse_kind_change(*existing, datasource);
-  if (is_upload(datasource)) {
-    declare_upload(datasource);
-  } else if (is_flow(datasource)) {
-    declare_flow(home.catalog(), datasource);
-  } else {
-    declare_import(home, datasource);
-  }
+  Json settings = check_settings(datasource_settings(), given);
+  if (existing) refuse_kind_change(*existing, parse_definition(settings));
+  check_source_settings(choose_source(home.catalog(), datasource, settings), settings, home.clock().now());
+  settings.erase("connection");
+  datasource.define(std::move(settings));
+  declare_flow_inputs(home.catalog(), datasource);
+  require_usable_keys(parse_refresh_settings(datasource));
   declare_destinations(home.catalog(), datasource, home.clock().now());
   if (existing && !repoint) refuse_source_change(*existing, datasource);
   declared.changed = !existing || existing->name != datasource.name || existing->settings != datasource.settings ||
                      existing->connection_id != datasource.connection_id;
-  if (datasource.settings.contains("schedule")) Cron(datasource.settings["schedule"].get<std::string>());
+  if (datasource.settings.contains("schedule")) Cron{datasource.definition.schedule};
   return declared;
 }
 

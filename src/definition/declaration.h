@@ -6,13 +6,16 @@
 
 #include "base/finding.h"
 #include "base/setting.h"
+#include "definition/source_types.h"
 #include "store/home.h"
 
 namespace sheaf {
 
 // Every key of a datasource but `name`: `connection`, its source, the reading settings and those of refreshing.
-// Those marked `source` change only with --repoint.
 const Settings& datasource_settings();
+
+// Those of them that apply to a source of this type.
+Settings settings_of(const SourceType& type);
 
 struct Declaration {
   Datasource datasource;  // For Catalog::save_datasource() or preview(). It has the ID of the existing one.

@@ -8,9 +8,9 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "definition/refresh_settings.h"
 #include "connectors/files/match.h"
 #include "connectors/files/path_template.h"
+#include "definition/refresh_settings.h"
 #include "store/deliveries.h"
 #include "store/folders.h"
 
@@ -57,7 +57,7 @@ std::vector<const Datasource*> writers_of(Catalog& catalog, const std::vector<Da
   std::map<std::string, Connection> connections;
   std::vector<const Datasource*> writers;
   for (const Datasource& datasource : datasources) {
-    for (const Json& item : datasource.settings.value("destinations", Json::array())) {
+    for (const Json& item : datasource.definition.destinations) {
       const auto [known, is_new] = connections.try_emplace(item["connection_id"].get<std::string>());
       if (is_new) known->second = catalog.connection_by_id(known->first);
       const std::string place = on_connection(known->second, datasource, item, now).target.place;
@@ -113,8 +113,9 @@ Setting destinations_setting() {
   return {
       .name = "destinations",
       .type = SettingType::object_list,
-      .help =
-          "Where each new version is also sent: {connection: NAME, table: NAME} or {connection: NAME, path: FILE}."};
+      .help = "Where each new version is also sent: {connection: NAME, table: NAME} or {connection: NAME, path: FILE}.",
+      .needs = Needs::nothing,
+      .affects = Affects::publishing};
 }
 
 const Settings& destination_settings() {
@@ -184,10 +185,11 @@ void refuse_other_readers(Catalog& catalog, const Datasource& datasource, const 
 }
 
 void declare_destinations(Catalog& catalog, Datasource& datasource, Micros now) {
-  if (!datasource.settings.contains("destinations")) return;
-  Json& items = datasource.settings["destinations"];
-  for (Json& item : items) item = declare_destination(catalog, item);
-  for (const Json& item : items) {
+  if (datasource.definition.destinations.empty()) return;
+  Json settings = datasource.settings;
+  for (Json& item : settings["destinations"]) item = declare_destination(catalog, item);
+  datasource.define(std::move(settings));
+  for (const Json& item : datasource.definition.destinations) {
     refuse_clashes(catalog, datasource, read_destination(catalog, datasource, item, now), now);
   }
 }

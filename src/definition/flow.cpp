@@ -11,8 +11,6 @@
 namespace sheaf {
 namespace {
 
-constexpr const char* kInputIds = "input_ids";
-
 class DependencySorter {
  public:
   explicit DependencySorter(const std::vector<FlowNode>& nodes) : nodes_(nodes), is_placed_(nodes.size()) {}
@@ -55,27 +53,13 @@ bool name_finds(Catalog& catalog, const std::string& name, const std::string& id
 
 }  // namespace
 
-Settings flow_settings() {
-  return {{.name = "sql", .help = "In place of a connection: one SELECT over other datasources, which makes a flow."},
-          {.name = "inputs",
-           .type = SettingType::text_map,
-           .help = "The datasource that a table name in sql stands for, where that is not its own name."}};
-}
-
-bool is_flow(const Datasource& datasource) { return datasource.settings.contains("sql"); }
-
-std::vector<FlowInput> flow_inputs(const Datasource& datasource) {
-  std::vector<FlowInput> inputs;
-  if (!is_flow(datasource)) return inputs;
-  for (const auto& [name, id] : datasource.settings[kInputIds].items()) inputs.push_back({name, id});
-  return inputs;
-}
-
 void declare_flow_inputs(Catalog& catalog, Datasource& flow) {
-  Json ids = flow.settings.value("inputs", Json::object());
-  for (Json& input : ids) input = catalog.datasource(input.get<std::string>()).id;
-  flow.settings.erase("inputs");
-  flow.settings[kInputIds] = std::move(ids);
+  if (!flow.definition.has_sql()) return;
+  Json settings = flow.settings;
+  settings[kInputIds] = flow.settings.value("inputs", Json::object());
+  for (Json& input : settings[kInputIds]) input = catalog.datasource(input.get<std::string>()).id;
+  settings.erase("inputs");
+  flow.define(std::move(settings));
   std::vector<Datasource> all = catalog.datasources();
   std::erase_if(all, [&](const Datasource& other) { return other.id == flow.id; });
   // First, so that the message about a cycle starts from it.
@@ -98,13 +82,13 @@ std::vector<std::size_t> dependency_order(const std::vector<FlowNode>& nodes) {
 }
 
 std::vector<Datasource> flows_in_order(std::vector<Datasource> datasources) {
-  std::erase_if(datasources, [](const Datasource& datasource) { return !is_flow(datasource); });
+  std::erase_if(datasources, [](const Datasource& datasource) { return !datasource.definition.has_sql(); });
   std::map<std::string, std::size_t> places;
   for (std::size_t i = 0; i < datasources.size(); ++i) places[datasources[i].id] = i;
   std::vector<FlowNode> nodes;
   for (const Datasource& flow : datasources) {
     FlowNode& node = nodes.emplace_back(flow.name);
-    for (const FlowInput& input : flow_inputs(flow)) {
+    for (const FlowInput& input : flow.definition.inputs) {
       if (places.contains(input.id)) node.inputs.push_back(places[input.id]);
     }
   }
@@ -117,23 +101,20 @@ std::vector<Datasource> flows_downstream(std::vector<Datasource> datasources, st
   std::vector<Datasource> reached;
   const auto is_reached = [&](const FlowInput& input) { return ids.contains(input.id); };
   for (Datasource& flow : flows_in_order(std::move(datasources))) {
-    if (!ids.contains(flow.id) && std::ranges::none_of(flow_inputs(flow), is_reached)) continue;
+    if (!ids.contains(flow.id) && std::ranges::none_of(flow.definition.inputs, is_reached)) continue;
     ids.insert(flow.id);
     reached.push_back(std::move(flow));
   }
   return reached;
 }
 
-UsedFile used_version(const Datasource& input, const Version& version) {
-  return {input.name, fmt::format("version {}", version.number), version.created_at};
-}
-
 bool is_behind_inputs(Catalog& catalog, const Datasource& flow) {
   std::set<UsedFile> current;
-  for (const FlowInput& bound : flow_inputs(flow)) {
+  for (const FlowInput& bound : flow.definition.inputs) {
     const Datasource input = catalog.datasource_by_id(bound.id);
     if (input.version == 0) return false;
-    current.insert(used_version(input, History(catalog, input).version()));
+    const Item item = input_item(input, History(catalog, input).version());
+    current.insert({item.path, item.tag, item.modified_at});
   }
   History history(catalog, flow);
   const std::vector<Run> last = history.runs(1);

@@ -1,29 +1,17 @@
-// A flow is a datasource with `sql` in place of a connection. Its stored settings bind each table name in that SQL to
-// the ID of a datasource, so that a rename changes nothing.
+// A flow is a datasource whose table is made by SQL over other datasources. This binds its inputs and orders flows.
 #pragma once
 
 #include <set>
 #include <string>
 #include <vector>
 
-#include "base/setting.h"
+#include "local_sources/flow_source.h"
 #include "store/history.h"
 
 namespace sheaf {
 
-Settings flow_settings();
-
-bool is_flow(const Datasource& datasource);
-
-struct FlowInput {
-  std::string name;  // As the SQL spells it.
-  std::string id;
-};
-
-// None for a datasource that is no flow.
-std::vector<FlowInput> flow_inputs(const Datasource& datasource);
-
-// Turns the setting `inputs`, which must name a datasource for every table of the SQL, into IDs. Refuses a cycle.
+// Turns the setting `inputs`, which must name a datasource for every table of the SQL, into IDs. Refuses a cycle. It
+// does nothing for a datasource without SQL.
 void declare_flow_inputs(Catalog& catalog, Datasource& flow);
 // The reverse. `inputs` gets only the table names that would no longer find their datasource by themselves.
 void name_flow_inputs(Catalog& catalog, Json& settings);
@@ -41,9 +29,6 @@ std::vector<Datasource> flows_in_order(std::vector<Datasource> datasources);
 
 // Those of them that have one of `ids`, or read one at any distance.
 std::vector<Datasource> flows_downstream(std::vector<Datasource> datasources, std::set<std::string> ids);
-
-// How a flow's run records the version of an input that it read.
-UsedFile used_version(const Datasource& input, const Version& version);
 
 // Whether all its inputs have a table, and its last run did not succeed on just those versions. So the commit that
 // publishes a version also queues the flows that read it, and no crash can lose them.

@@ -6,23 +6,17 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "definition/declaration.h"
 #include "connectors/files/path_template.h"
+#include "definition/declaration.h"
 
 namespace sheaf {
 namespace {
 
-bool holds_name(const std::vector<std::string>& names, std::string_view name) {
-  return std::ranges::contains(names, fold_case(name), fold_case);
-}
-
 Json shaping_settings(const Json& settings) {
-  constexpr std::string_view kOthers[] = {"format",      "exclude",  "origin_columns",
-                                          "allow_empty", "on_error", "accept_findings"};
   Json shaping = Json::object();
-  for (const Setting& setting : reading_settings()) {
+  for (const Setting& setting : datasource_settings()) {
     const std::string name(setting.name);
-    if (settings.contains(name) && !std::ranges::contains(kOthers, name)) shaping[name] = settings[name];
+    if (settings.contains(name) && setting.affects == Affects::rows) shaping[name] = settings[name];
   }
   return shaping;
 }
@@ -38,9 +32,9 @@ std::string source_hash(const Datasource& datasource) {
 
 }  // namespace
 
-bool RefreshSettings::is_origin_column(std::string_view name) const { return holds_name(reading.origin_columns, name); }
-
-bool RefreshSettings::has_key(std::string_view name) const { return holds_name(keys, name); }
+bool RefreshSettings::is_origin_column(std::string_view name) const {
+  return std::ranges::contains(reading.origin_columns, fold_case(name), fold_case);
+}
 
 bool RefreshSettings::has_data_key() const {
   return std::ranges::any_of(keys, [&](const std::string& key) { return !is_origin_column(key); });
@@ -48,7 +42,7 @@ bool RefreshSettings::has_data_key() const {
 
 // The extension can decide the delimiter.
 std::string RefreshSettings::rules_for(std::string_view path) const {
-  return Digest().add(reading.for_file(path).fingerprint).add(is_google ? "" : file_extension(path)).hex();
+  return Digest().add(reading.for_file(path).fingerprint).add(type->has(Needs::file) ? file_extension(path) : "").hex();
 }
 
 std::string source_value(const Json& settings, const Setting& setting) {
@@ -57,20 +51,11 @@ std::string source_value(const Json& settings, const Setting& setting) {
 
 RefreshSettings parse_refresh_settings(const Datasource& datasource) {
   const Json& given = datasource.settings;
-  RefreshSettings settings;
-  settings.is_google = given.contains("spreadsheet");
-  settings.reading = settings.is_google ? parse_read_settings(given, Audience::google_sheet)
-                                        : parse_read_settings(given, Audience::files, variable_names(given));
+  RefreshSettings settings{datasource.definition, &source_type_of(datasource)};
+  settings.reading = parse_read_settings(given, settings.type->audience, variable_names(given));
   settings.accepted = std::exchange(settings.reading.accept_findings, {});
-  const std::string mode = given.value("mode", "snapshot");
-  settings.mode = mode == "snapshot" ? Mode::snapshot : mode == "append" ? Mode::append : Mode::append_by_key;
-  for (const Json& key : given.value("keys", Json::array())) settings.keys.emplace_back(trim(key.get<std::string>()));
-  settings.keep_versions = given.value("keep_versions", 10);
-  settings.refuse_schema_changes = given.value("schema_changes", "") == "fail";
-  settings.refuse_missing_files = given.value("missing_files", "") == "fail";
-  settings.lookback = given.value("lookback_seconds", 0) * kSecond;
-  settings.settle = given.value("settle_seconds", 0) * kSecond;
-  settings.awaits_writers = given.value("settle_seconds", 1) != 0;
+  // A sheet without rows may be a mistake of its sender's. A query that finds none has given its answer.
+  if (!settings.type->has(Needs::cells)) settings.reading.allow_empty = true;
   settings.source = source_hash(datasource);
   settings.shaping = shaping_settings(given);
   return settings;

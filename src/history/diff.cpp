@@ -12,7 +12,6 @@
 #include "base/text.h"
 #include "cells/a1.h"
 #include "history/compare_rows.h"
-#include "definition/refresh_settings.h"
 #include "store/manifest.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
@@ -136,8 +135,7 @@ std::optional<std::size_t> place_of_column(const std::vector<Column>& columns, c
   return found == columns.end() ? std::nullopt : std::optional<std::size_t>(found - columns.begin());
 }
 
-Comparison plan_comparison(const DiffSide& before, const DiffSide& after, RefreshSettings settings,
-                           Findings& findings) {
+Comparison plan_comparison(const DiffSide& before, const DiffSide& after, Definition settings, Findings& findings) {
   Comparison comparison{rows_to_compare(before, after), rows_to_compare(after, before)};
   for (const std::string& key : settings.keys) {
     if (place_of_column(before.manifest.columns, key) && place_of_column(after.manifest.columns, key)) continue;
@@ -199,7 +197,7 @@ class DiffCollector {
   void add_cells(const ChangedRow& changed) {
     const DiffRow old_row = before_.row_at(changed.before);
     const DiffRow new_row = after_.row_at(changed.after);
-    Json key = comparison_.by_file && !after_.manifest.is_of_flow() ? Json{{"_file", new_row.file}} : Json::object();
+    Json key = comparison_.by_file && !new_row.file.empty() ? Json{{"_file", new_row.file}} : Json::object();
     for (const ComparedColumn& column : comparison_.columns) {
       const std::string& name = after_.manifest.columns[column.after].name;
       if (column.is_key) key[name] = new_row.values[name];
@@ -240,8 +238,8 @@ Diff diff(Home& home, const Datasource& datasource, const DiffRequest& request) 
   DiffSide before(Snapshot(home, datasource, from.number, request.effort.stop));
   DiffSide after(Snapshot(home, datasource, to.number, request.effort.stop));
   Diff result{from.number, to.number, match_versions_of_files(before, after), column_changes(from.columns, to.columns)};
-  if (after.manifest.is_of_flow()) result.files.clear();
-  const Comparison comparison = plan_comparison(before, after, parse_refresh_settings(datasource), result.findings);
+  std::erase_if(result.files, [](const FileChange& change) { return change.path.empty(); });  // A query's result.
+  const Comparison comparison = plan_comparison(before, after, datasource.definition, result.findings);
   DiffCollector collector(before, after, comparison, request.most_shown, result);
   compare_rows(comparison, request.effort, [&](const RowDifference& difference) { collector.add(difference); });
   collector.fetch_values();

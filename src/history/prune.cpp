@@ -1,7 +1,6 @@
 #include "history/prune.h"
 
 #include "base/error.h"
-#include "definition/refresh_settings.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -9,7 +8,7 @@ namespace sheaf {
 void prune_versions(Home& home, const std::string& name) {
   const std::optional<Datasource> datasource = home.catalog().find_datasource(name);
   if (!datasource || datasource->version == 0) return;
-  const std::int64_t kept = parse_refresh_settings(*datasource).keep_versions;
+  const std::int64_t kept = datasource->definition.keep_versions;
   History history(home.catalog(), *datasource);
   if (std::ssize(history.versions()) <= kept) return;
   try {

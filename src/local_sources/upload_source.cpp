@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "base/error.h"
-#include "base/shell_word.h"
 #include "base/text.h"
-#include "connectors/files/path_template.h"
+#include "connectors/files/file_source.h"
+#include "local_sources/local_access.h"
 #include "store/snapshots.h"
+#include "store/uploaded_file.h"
 
 namespace sheaf {
 namespace {
@@ -53,24 +53,31 @@ class UploadStore final : public FileStore {
   Item item_;
 };
 
+std::unique_ptr<TableSource> open_upload(const SourceSetup& setup) {
+  const Datasource& datasource = setup.local.datasource;
+  const std::optional<UploadedFile> file = uploaded_file(setup.local.home.catalog(), datasource);
+  if (!file) {
+    fail("no_upload", fmt::format("no file has been sent to {} yet.", in_quotes(datasource.name)),
+         "Upload a file to it.", {}, {action_fix("Upload a file", "upload", datasource.name)});
+  }
+  return open_file_source(std::make_unique<UploadStore>(setup.local.home, datasource, *file), setup, file->name);
+}
+
 }  // namespace
 
-bool applies_to_upload(std::string_view setting) {
-  constexpr std::string_view kOfOthers[] = {
-      "connection", "sql",           "inputs",           "spreadsheet",    "tab",     "exclude",
-      "on_error",   "missing_files", "lookback_seconds", "settle_seconds", "schedule"};
-  return find_setting(path_settings(), setting) == nullptr && !std::ranges::contains(kOfOthers, setting);
-}
-
-void fail_without_upload(const Datasource& datasource) {
-  fail("no_upload", fmt::format("no file has been sent to {} yet.", in_quotes(datasource.name)),
-       fmt::format("Run `sheaf upload {} FILE`.", shell_word(datasource.name)));
-}
-
-std::unique_ptr<FileStore> open_upload(Home& home, const Datasource& datasource) {
-  const std::optional<UploadedFile> file = uploaded_file(home.catalog(), datasource);
-  if (!file) fail_without_upload(datasource);
-  return std::make_unique<UploadStore>(home, datasource, *file);
+const SourceType& upload_source_type() {
+  static const SourceType type{
+      .name = "upload",
+      .kind = "upload",
+      .words = "an upload, which reads the one file that it is sent",
+      .settings = {{.name = "upload",
+                    .type = SettingType::boolean,
+                    .help = "It reads the last file that was sent to it. `sheaf upload` sets this."}},
+      .offers = {Needs::cells, Needs::file},
+      .audience = Audience::files,
+      .open = open_upload,
+      .affects = Affects::reading};
+  return type;
 }
 
 }  // namespace sheaf

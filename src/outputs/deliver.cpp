@@ -143,7 +143,7 @@ class Courier {
 void deliver(Home& home, const Datasource& datasource, const RunRequest& request, Run& run) {
   if (run.version == 0) return;
   Courier courier(home, datasource, request, run);
-  for (const Json& item : datasource.settings.value("destinations", Json::array())) {
+  for (const Json& item : datasource.definition.destinations) {
     run.deliveries.push_back(courier.deliver(item));
   }
   courier.forget_other_destinations();

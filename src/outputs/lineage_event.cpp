@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/text.h"
-#include "net/url.h"
-#include "definition/flow.h"
 #include "connectors/connection.h"
+#include "definition/source_types.h"
+#include "net/url.h"
 #include "store/manifest.h"
 #include "store/snapshots.h"
 
@@ -43,41 +43,45 @@ std::string run_uuid(const Run& run) {
 
 Json dataset(const std::string& space, const std::string& name) { return {{"namespace", space}, {"name", name}}; }
 
+DatasetName dataset_of(const Datasource& datasource, const StoreAddress& address, const KnownFile& file,
+                       const std::string& sheet) {
+  const SourceType& type = source_type_of(datasource);
+  if (type.dataset) return type.dataset(address, {.id = file.id, .path = file.path}, sheet);
+  return {fmt::format("{}://{}", type.name, percent_encode_path(datasource.name)), file.path};
+}
+
 StoreAddress source_address(Catalog& catalog, const Datasource& datasource) {
-  if (datasource.connection_id.empty()) return {.space = "upload://" + percent_encode_path(datasource.name)};
+  if (datasource.connection_id.empty()) return {};
   const Connection connection = catalog.connection_by_id(datasource.connection_id);
   const ConnectionType& type = connection_type(connection.type);
   return type.address ? type.address(connection.settings) : StoreAddress();
 }
 
 // Only a run that completes knows which files, or which tab, it has read.
-Json source_datasets(Home& home, const Datasource& datasource) {
+void add_source_datasets(Json& inputs, Home& home, const Datasource& datasource) {
   const StoreAddress address = source_address(home.catalog(), datasource);
   const Manifest manifest =
       read_manifest(stored_file(home, datasource, home.catalog().datasource_by_id(datasource.id).manifest));
-  Json inputs = Json::array();
   std::set<std::size_t> listed;
   for (const StoredPart& stored : manifest.parts) {
     if (!listed.insert(stored.file).second) continue;
     const KnownFile& file = manifest.files[stored.file];
-    const std::string spreadsheet = file.id.substr(0, file.id.find('#'));
-    inputs.push_back(datasource.settings.contains("spreadsheet")
-                         ? dataset("https://docs.google.com/spreadsheets/d/" + spreadsheet, stored.part.sheet)
-                         : dataset(address.space, child_path(address.top, file.path)));
+    if (file.path.empty()) continue;
+    const auto [space, name] = dataset_of(datasource, address, file, stored.part.sheet);
+    inputs.push_back(dataset(space, name));
   }
-  return inputs;
 }
 
 Json flow_datasets(Catalog& catalog, const Datasource& flow, const std::string& space) {
   std::set<std::string> names;
-  for (const FlowInput& input : flow_inputs(flow)) names.insert(catalog.datasource_by_id(input.id).name);
+  for (const FlowInput& input : flow.definition.inputs) names.insert(catalog.datasource_by_id(input.id).name);
   Json inputs = Json::array();
   for (const std::string& name : names) inputs.push_back(dataset(space, name));
   return inputs;
 }
 
 void describe_table(Json& output, const Datasource& datasource, const Version& version) {
-  const Json descriptions = datasource.settings.value("column_descriptions", Json::object());
+  const Json descriptions = datasource.definition.column_descriptions;
   Json fields = Json::array();
   for (const Column& column : version.columns) {
     fields.push_back({{"name", column.name}, {"type", type_name(column.type)}});
@@ -111,12 +115,12 @@ Json lineage_event(Home& home, const Datasource& datasource, const Run& run, con
                 {"job", dataset(space, datasource.name)},
                 {"inputs", flow_datasets(home.catalog(), datasource, space)},
                 {"outputs", Json::array({dataset(space, datasource.name)})}};
-  if (is_flow(datasource)) {
-    event["job"]["facets"]["sql"] = facet("SQLJobFacet", "1-0-1", {{"query", datasource.settings["sql"]}});
+  if (datasource.definition.has_sql()) {
+    event["job"]["facets"]["sql"] = facet("SQLJobFacet", "1-0-1", {{"query", datasource.definition.sql}});
   }
   if (type == "FAIL") event["run"]["facets"]["errorMessage"] = error_facet(run.findings);
   if (type != "COMPLETE") return event;
-  if (!is_flow(datasource)) event["inputs"] = source_datasets(home, datasource);
+  add_source_datasets(event["inputs"], home, datasource);
   describe_table(event["outputs"][0], datasource, History(home.catalog(), datasource).version(run.version));
   return event;
 }

@@ -1,14 +1,13 @@
 // The first stage of a run: which files there are, and the rows of those that changed.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "connectors/table_source.h"
 #include "refresh/work.h"
-#include "connectors/connection.h"
 
 namespace sheaf {
 
@@ -19,17 +18,18 @@ struct FoundFile {
     read,
     broken,
     deferred,
-    unsteady,  // It changed or went while it was fetched. No found file is left so once the intake has ended.
+    being_written,  // Like `unsteady`, and it is to be deferred unless its tag has changed.
+    unsteady,       // It changed or went while it was fetched. No found file is left so once the intake has ended.
   };
 
   Item item;
   std::vector<Parameter> parameters;
   std::optional<std::size_t> known;  // The same file among the previous manifest's.
   Outcome outcome = Outcome::unchanged;
-  Reading reading;            // When it was read.
+  Reading reading;                 // When it was read.
   std::vector<PlannedPart> parts;  // Its rows then, unless they are those that an append mode has already applied.
-  bool needs_rows = false;    // Keep them even if they look so.
-  bool has_grown = false;     // Its bytes are those that were last applied, and more lines.
+  bool needs_rows = false;         // Keep them even if they look so.
+  bool has_grown = false;          // Its bytes are those that were last applied, and more lines.
   // For a file that has lost rows to other files and was read again: those rows as this reading gives them.
   ReplacedRows replaced;
   Findings errors;  // When it was just found broken.
@@ -40,27 +40,23 @@ struct Intake {
   std::vector<FoundFile> files;  // In the order of their paths.
   // Known files that are not where they should be, each with where it went, if the store can say.
   std::map<std::size_t, std::string> vanished;
-  std::string broken_link;  // One that leads nowhere, on the way to some of those.
-  std::optional<std::int64_t> tab_id;
+  std::string broken_link;       // One that leads nowhere, on the way to some of those.
+  std::vector<UsedFile> inputs;  // See SourceListing.
 };
 
 // These throw when the run cannot go on: no file, a broken one without `on_error: skip`, a store that does not answer.
-Intake take_files(const Work& work, FileStore& store);
-Intake take_google_tab(const Work& work, const ConnectionAccess& access, bool first_page_only = false);
+Intake take_files(const Work& work, TableSource& source);
 
 // The first half of take_files(): it lists, and reads nothing.
-Intake find_files(const Work& work, FileStore& store);
-
-// Gives the parts of the Nth file to the sink, and returns a digest of its content; nothing if the file is gone.
-using FileReader = std::function<std::optional<std::string>(std::size_t index, PartSink& sink, const Effort& effort)>;
+Intake find_files(const Work& work, TableSource& source);
 
 // Reads files in parallel into one new table, and sets their outcomes.
-void stage_files(const Work& work, const std::vector<FoundFile*>& files, const FileReader& read);
+void stage_files(const Work& work, TableSource& source, const std::vector<FoundFile*>& files);
 
 // In an append mode, tells renamed files from new ones, and reports them.
-void recognise_renames(const Work& work, FileStore& store, Intake& intake);
+void recognise_renames(const Work& work, TableSource& source, Intake& intake);
 // Refuses a new file that may be a file that has just gone, renamed and edited: its rows would count twice.
-void refuse_edited_renames(const Work& work, const FileStore& store, const Intake& intake);
+void refuse_edited_renames(const Work& work, const TableSource& source, const Intake& intake);
 
 // Whether the file was read, and holds what was last applied from it.
 bool has_applied_content(const Work& work, const FoundFile& file);

@@ -190,7 +190,8 @@ bool merge_by_key(const Work& work, Plan& plan, std::vector<PlannedPart> arrival
     return after != keys.begin() && std::prev(after)->key == key ? std::prev(after)->turn : 0;
   };
   drop_rows(
-      work, plan.files, plan.parts, [&](const PlannedPart& planned) { return !by_file || turns.contains(planned.stored.file); },
+      work, plan.files, plan.parts,
+      [&](const PlannedPart& planned) { return !by_file || turns.contains(planned.stored.file); },
       [&](const PlannedPart& /*planned*/, KeyHash key) { return last_turn(key) != 0; });
   const auto is_shared = [](const ArrivingKey& one, const ArrivingKey& next) {
     return one.key == next.key && one.turn != next.turn;
@@ -213,7 +214,9 @@ bool merge_by_key(const Work& work, Plan& plan, std::vector<PlannedPart> arrival
 
 Findings check_keys(const Work& work, const std::vector<KnownFile>& files, const std::vector<PlannedPart>& parts) {
   if (!work.settings.has_data_key() || work.settings.is_keyed_by_file()) return {};
-  const auto place_of = [&](const PlannedPart& planned) { return Place{files[planned.stored.file].path, planned.stored.part.sheet}; };
+  const auto place_of = [&](const PlannedPart& planned) {
+    return Place{files[planned.stored.file].path, planned.stored.part.sheet};
+  };
   Findings findings;
   std::vector<KeyHash> keys;
   for (const PlannedPart& planned : parts) {

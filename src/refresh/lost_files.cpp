@@ -41,7 +41,8 @@ Turnover turnover_of(const Work& work, const Intake& intake, const Plan& plan) {
     const FoundFile& file = intake.files[i];
     const std::int64_t before = file.known ? std::exchange(rows_before[*file.known], 0) : 0;
     const bool is_empty = file.outcome == FoundFile::Outcome::read && file.reading.rows == 0 && rows_after[i] == 0;
-    if (before > 0) (is_empty ? turnover.emptied : turnover.stayed).add(file.item.path, before);
+    if (before > 0)
+      (is_empty && !file.item.path.empty() ? turnover.emptied : turnover.stayed).add(file.item.path, before);
     if (before == 0 && rows_after[i] > 0) turnover.added.add(file.item.path, rows_after[i]);
   }
   // An append mode keeps the rows of the others.

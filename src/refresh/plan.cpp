@@ -86,7 +86,8 @@ bool adapt_stale_part(const Work& work, const FoundFile& file, PlannedPart& plan
   if (!work.has_same_source()) return false;
   if (settings_changed_for(work, work.previous.files[*file.known]).empty()) return true;
   return follow_settings(planned, work.settings.reading.for_file(file.item.path)) &&
-         std::ranges::all_of(planned.columns, [](const PlannedColumn& each) { return each.column.type == each.own_type; });
+         std::ranges::all_of(planned.columns,
+                             [](const PlannedColumn& each) { return each.column.type == each.own_type; });
 }
 
 }  // namespace
@@ -126,7 +127,8 @@ Plan plan_snapshot(const Work& work, const Intake& intake) {
     }
     plan.files.push_back(remember(work, file));
     const bool is_stale = plan.files.back().state == FileState::stale;
-    if (is_stale && !std::ranges::all_of(parts, [&](PlannedPart& planned) { return adapt_stale_part(work, file, planned); })) {
+    if (is_stale &&
+        !std::ranges::all_of(parts, [&](PlannedPart& planned) { return adapt_stale_part(work, file, planned); })) {
       plan.files.back().reading.reset();
       continue;
     }

@@ -79,7 +79,7 @@ class AppendPlanner {
     const FoundFile* found = nullptr;
     std::int64_t latest_rows = 0;
     std::map<std::string, std::vector<const StoredPart*>> latest_slices;  // By sheet.
-    std::map<std::string, Reread> reread;                            // By the sheet's name in those.
+    std::map<std::string, Reread> reread;                                 // By the sheet's name in those.
     bool has_new_content = false;
     bool is_displaced = false;     // Another file has been renamed to its path.
     bool lacks_parameter = false;  // It is retained, and has no value for a variable that is new or of a new type.
@@ -118,8 +118,9 @@ class AppendPlanner {
     const bool has_same_bytes = known.reading && known.reading->content == file.reading.content;
     next.replaced = file.replaced.rows > 0 && has_same_bytes ? file.replaced : known.replaced;
     // Under new settings, the rows that a growing file brought in several runs each stay in their place.
-    const bool has_same_shape = std::ranges::all_of(
-        file.parts, [&](const PlannedPart& planned) { return rows_in(fate, planned.stored.part.sheet) == planned.rows(); });
+    const bool has_same_shape = std::ranges::all_of(file.parts, [&](const PlannedPart& planned) {
+      return rows_in(fate, planned.stored.part.sheet) == planned.rows();
+    });
     if (!has_same_shape || fate.latest_rows != file.reading.rows || fate.latest_rows != known.reading->rows) return;
     for (const PlannedPart& planned : file.parts) {
       if (planned.rows() > 0) fate.reread[planned.stored.part.sheet] = {&planned};
@@ -247,8 +248,8 @@ class AppendPlanner {
       if (!std::exchange(fate.is_read_anew, true)) std::ranges::for_each(fresh, add);
       return true;
     }
-    const auto same_sheet =
-        std::ranges::find_if(fresh, [&](const PlannedPart& planned) { return planned.stored.part.sheet == stored.part.sheet; });
+    const auto same_sheet = std::ranges::find_if(
+        fresh, [&](const PlannedPart& planned) { return planned.stored.part.sheet == stored.part.sheet; });
     const std::int64_t rows_left_out = rows_applied - fate.found->reading.rows;
     if (same_sheet == fresh.end() || rows_left_out < 0) return false;
     std::vector<bool> kept = surviving_rows(same_sheet->stored.part.rows, stored.part.rows);
@@ -291,7 +292,8 @@ class AppendPlanner {
     std::int64_t rows = 0;
     std::vector<std::string> paths;
     for (const PlannedPart& planned : plan_.parts) {
-      if (planned.table != work_.snapshot || planned.rows() == 0 || !unfollowed_.contains(planned.stored.first_row)) continue;
+      if (planned.table != work_.snapshot || planned.rows() == 0 || !unfollowed_.contains(planned.stored.first_row))
+        continue;
       rows += planned.rows();
       if (paths.empty() || paths.back() != plan_.path_of(planned)) paths.push_back(plan_.path_of(planned));
     }

@@ -109,13 +109,16 @@ StoredTable::StoredTable(Stacked stacked)
   file.limit_columns(count_data_columns(*this));
 }
 
-PlannedPart::PlannedPart(StoredPart where, std::shared_ptr<StoredTable> holder) : stored(std::move(where)), table(std::move(holder)) {
+PlannedPart::PlannedPart(StoredPart where, std::shared_ptr<StoredTable> holder)
+    : stored(std::move(where)), table(std::move(holder)) {
   for (const PartColumn& column : stored.part.columns) {
     columns.push_back({column, table->column_by_key.at(fold_case(column.name)), column.type});
   }
 }
 
-std::int64_t PlannedPart::rows() const { return kept.empty() ? stored.part.rows.size() : std::ranges::count(kept, true); }
+std::int64_t PlannedPart::rows() const {
+  return kept.empty() ? stored.part.rows.size() : std::ranges::count(kept, true);
+}
 
 bool PlannedPart::is_altered() const {
   return !kept.empty() || !std::ranges::equal(columns, stored.part.columns, {}, &PlannedColumn::column);
@@ -142,23 +145,25 @@ PlannedPart PlannedPart::part_of(std::int64_t offset, std::int64_t count) const 
 }
 
 void read_part(const PlannedPart& planned, const std::vector<PlannedColumn>& columns, const std::string& path,
-                const std::function<void(Batch)>& consume) {
+               const std::function<void(Batch)>& consume) {
   const RowNumbers& rows = planned.stored.part.rows;
   if (rows.size() == 0) return;
   std::int64_t offset = 0;
-  planned.table->file.read(planned.stored.first_row, rows.size(), [&](const std::shared_ptr<arrow::RecordBatch>& values) {
-    Batch batch{.rows = rows.slice(offset, values->num_rows())};
-    for (const PlannedColumn& column : columns) {
-      batch.columns.push_back(convert_column(values->column(static_cast<int>(column.stored)),
-                                             planned.table->columns[column.stored].type, column.own_type));
-    }
-    if (!planned.kept.empty()) batch = keep_rows(std::move(batch), planned.kept, offset);
-    offset += values->num_rows();
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (columns[i].column.type != columns[i].own_type) batch.columns[i] = retype(*batch.columns[i], columns[i], path);
-    }
-    if (batch.rows.size() > 0) consume(std::move(batch));
-  });
+  planned.table->file.read(
+      planned.stored.first_row, rows.size(), [&](const std::shared_ptr<arrow::RecordBatch>& values) {
+        Batch batch{.rows = rows.slice(offset, values->num_rows())};
+        for (const PlannedColumn& column : columns) {
+          batch.columns.push_back(convert_column(values->column(static_cast<int>(column.stored)),
+                                                 planned.table->columns[column.stored].type, column.own_type));
+        }
+        if (!planned.kept.empty()) batch = keep_rows(std::move(batch), planned.kept, offset);
+        offset += values->num_rows();
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+          if (columns[i].column.type != columns[i].own_type)
+            batch.columns[i] = retype(*batch.columns[i], columns[i], path);
+        }
+        if (batch.rows.size() > 0) consume(std::move(batch));
+      });
 }
 
 }  // namespace sheaf

@@ -52,6 +52,6 @@ struct PlannedPart {
 
 // Gives the kept rows of `columns`, which are some of the part's. `path` is named if a value cannot take a new type.
 void read_part(const PlannedPart& planned, const std::vector<PlannedColumn>& columns, const std::string& path,
-                const std::function<void(Batch)>& consume);
+               const std::function<void(Batch)>& consume);
 
 }  // namespace sheaf

@@ -6,9 +6,9 @@
 
 #include "base/effort.h"
 #include "cells/workbook.h"
-#include "store/input_rights.h"
 #include "connectors/file_store.h"
 #include "store/home.h"
+#include "store/input_rights.h"
 #include "table/table_file.h"
 
 namespace sheaf {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <new>
 #include <set>
@@ -11,6 +10,7 @@
 #include "base/digest.h"
 #include "base/scratch_folder.h"
 #include "base/text.h"
+#include "definition/declaration.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
 
@@ -39,10 +39,10 @@ void note_current_version(const Work& work) {
 
 // Whether the two differ only in settings that neither the table nor its deliveries depend on.
 bool is_same_for_runs(Datasource before, Datasource now) {
-  constexpr std::array kIgnoredByRuns = {"description", "column_descriptions", "notify", "schedule", "keep_versions"};
-  for (const char* name : kIgnoredByRuns) {
-    before.settings.erase(name);
-    now.settings.erase(name);
+  for (const Setting& setting : datasource_settings()) {
+    if (setting.affects != Affects::nothing) continue;
+    before.settings.erase(setting.name);
+    now.settings.erase(setting.name);
   }
   return before.settings == now.settings && before.connection_id == now.connection_id && before.version == now.version;
 }
@@ -75,7 +75,7 @@ void commit_run(const Work& work, Publication publication, const DatasourceLock&
   if (publication.version) history.add_version(*publication.version);
   history.record_used_files(run, std::move(publication.files));
   history.set_warnings(publication.warnings);
-  history.trim(parse_refresh_settings(now).keep_versions);
+  history.trim(now.definition.keep_versions);
   transaction.commit();
   work.report.run = std::move(run);
 }
@@ -219,13 +219,11 @@ Publication save(const Work& work, Assembled& assembled) {
 }
 
 std::vector<UsedFile> used_files(const Manifest& manifest) {
-  std::vector<UsedFile> files;
-  const auto add = [&](const KnownFile& file) {
-    if (file.reading) files.push_back({file.path, file.reading->tag, file.reading->modified_at});
-  };
-  if (manifest.is_of_flow()) std::ranges::for_each(manifest.files, add);
+  std::vector<UsedFile> files = manifest.inputs;
   for (const StoredPart& stored : manifest.parts) {
-    if (stored.latest) add(manifest.files[stored.file]);
+    const KnownFile& file = manifest.files[stored.file];
+    if (!stored.latest || !file.reading || file.path.empty()) continue;
+    files.push_back({file.path, file.reading->tag, file.reading->modified_at});
   }
   return files;
 }

@@ -6,16 +6,13 @@
 #include <future>
 
 #include "base/text.h"
+#include "definition/source_types.h"
 #include "history/column_changes.h"
-#include "refresh/compute_flow.h"
 #include "refresh/enforce_contract.h"
-#include "definition/flow.h"
 #include "refresh/keyed_merge.h"
 #include "refresh/lost_files.h"
 #include "refresh/recorded_run.h"
 #include "refresh/standing_warnings.h"
-#include "local_sources/upload_source.h"
-#include "store/open_connection.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
 
@@ -46,18 +43,12 @@ void load_previous_or_start_over(Work& work) {
 }
 
 Intake take_source(Work& work) {
-  if (is_upload(work.datasource)) {
-    load_previous_or_start_over(work);
-    return take_files(work, *open_upload(work.home, work.datasource));
-  }
-  const OpenConnection connection(work.home, work.home.catalog().connection_by_id(work.datasource.connection_id),
-                                  false);
   // Opening a remote store is a few round trips, long enough to parse a large manifest.
   std::future<void> loading = std::async(std::launch::async, [&] { load_previous_or_start_over(work); });
-  const std::unique_ptr<FileStore> store =
-      work.settings.is_google ? nullptr : connection.type().open_store(connection.access(), work.request.effort.stop);
+  const OpenSource source({work.home, work.datasource, work.rights}, work.settings.reading,
+                          {work.now(), work.scratch_folder, work.request.effort.stop});
   loading.get();
-  return store ? take_files(work, *store) : take_google_tab(work, connection.access());
+  return take_files(work, *source);
 }
 
 // With nothing but deferred files, there is nothing wrong yet.
@@ -81,20 +72,14 @@ void check_schema(const Work& work, const std::vector<Column>& columns) {
   append(work.report.run.findings, std::move(findings));
 }
 
-Assembled import_table(Work& work) {
+// Everything up to the commit: the table, checked, with its manifest.
+Assembled build_table(Work& work) {
   const Intake intake = take_source(work);
   Plan plan = make_plan(work, intake);
   fail_if_all_wait(intake, plan);
   report_lost_files(work, intake, plan);
   Assembled assembled = assemble(work, std::move(plan));
-  assembled.manifest.tab_id = intake.tab_id;
-  return assembled;
-}
-
-// Everything up to the commit: the table, checked, with its manifest.
-Assembled build_table(Work& work) {
-  if (is_flow(work.datasource)) load_previous_or_start_over(work);
-  Assembled assembled = is_flow(work.datasource) ? compute_flow(work) : import_table(work);
+  assembled.manifest.inputs = intake.inputs;
   append(work.report.run.findings, assembled.manifest.findings);
   append(work.report.run.findings, assembled.manifest.key_findings);
   check_schema(work, assembled.manifest.columns);
@@ -103,8 +88,8 @@ Assembled build_table(Work& work) {
 }
 
 std::size_t file_to_forget(const Work& work, const std::string& given) {
-  if (is_flow(work.datasource)) {
-    fail("unknown_file", "a flow keeps no rows of its own.", "Have the datasource that it reads forget the file.");
+  if (std::ranges::contains(work.previous.files, "", &KnownFile::path)) {
+    fail("unknown_file", "this table keeps no rows of its own.", "Have the datasource that it reads forget the file.");
   }
   std::vector<std::string> paths;
   paths.reserve(work.previous.files.size());
@@ -177,11 +162,11 @@ void rollback(RecordedRun& run, std::int64_t version) {
     const Version& old = snapshot.version();
     const Manifest manifest =
         read_manifest(stored_file(work.home, work.datasource, old.manifest, work.request.effort.stop));
-    if (work.datasource.settings.contains("schedule")) {
+    if (!work.datasource.definition.schedule.empty()) {
       work.add(make_notice("schedule_paused", "the schedule is paused, so that it does not undo the rollback.",
                            "Refresh by hand once the files are right, and it resumes."));
     }
-    if (is_flow(work.datasource)) {
+    if (!work.settings.inputs.empty()) {
       work.add(make_notice("schedule_paused", "the flow stops following its inputs, which would undo the rollback.",
                            "Refresh it by hand, and it follows them again."));
     }
@@ -211,7 +196,6 @@ void forget(RecordedRun& run, const std::string& file) {
     manifest.shaping = work.previous.shaping;
     manifest.keeps_old_rows = work.previous.keeps_old_rows;
     manifest.keys = work.previous.keys;
-    manifest.tab_id = work.previous.tab_id;
     manifest.reported = work.previous.reported;
     check_schema(work, manifest.columns);
     enforce_contract(work, assembled, /*accepts_drop=*/true);

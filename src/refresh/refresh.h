@@ -10,9 +10,9 @@
 
 #include "base/effort.h"
 #include "base/error.h"
-#include "store/input_rights.h"
 #include "store/history.h"
 #include "store/home.h"
+#include "store/input_rights.h"
 
 namespace sheaf {
 

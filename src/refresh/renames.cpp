@@ -25,15 +25,15 @@ bool differ_in_variable(const std::vector<Parameter>& left, const std::vector<Pa
 }
 
 // For a file with the content that `old` had.
-bool may_be_rename(const Work& work, const FileStore& store, const KnownFile& old, const FoundFile& file) {
+bool may_be_rename(const Work& work, const TableSource& source, const KnownFile& old, const FoundFile& file) {
   // After a change of source, the same files may have been copied to a new place, an archive among them.
   if (old.foreign && file_name(old.path) == file_name(file.item.path)) return true;
   if (old.state == FileState::retained || differ_in_variable(old.parameters, file.parameters)) return false;
   if (!work.has_same_source()) return true;
-  return !store.renaming_keeps_time() || old.reading.value().modified_at == file.item.modified_at;
+  return !source.traits().renaming_keeps_time || old.reading.value().modified_at == file.item.modified_at;
 }
 
-void match_by_content(const Work& work, FileStore& store, Intake& intake) {
+void match_by_content(const Work& work, TableSource& source, Intake& intake) {
   const std::vector<KnownFile>& known = work.previous.files;
   std::vector<FoundFile*> found_as(known.size());
   std::vector<FoundFile*> changed;
@@ -44,28 +44,28 @@ void match_by_content(const Work& work, FileStore& store, Intake& intake) {
   std::unordered_multimap<std::string_view, std::size_t> by_content;
   for (std::size_t i = 0; i < known.size(); ++i) {
     const std::optional<Reading>& reading = known[i].reading;
-    if (!reading || reading->rows == 0 || (store.has_lasting_ids() && !known[i].foreign)) continue;
+    if (!reading || reading->rows == 0 || (source.traits().has_lasting_ids && !known[i].foreign)) continue;
     by_content.insert({{reading->digest, i}, {reading->content, i}});
   }
   std::vector<bool> is_taken(known.size());
   const auto has_left = [&](std::size_t i) {
     if (found_as[i]) return std::ranges::binary_search(changed, found_as[i]);
-    return known[i].foreign || !store.describe(known[i].id, work.request.effort.stop);
+    return known[i].foreign || !source.look_up(known[i].id, "");
   };
   for (FoundFile* file : changed) {
     if (file->outcome != FoundFile::Outcome::read) continue;
-    std::optional<std::size_t> source;
+    std::optional<std::size_t> old_file;
     for (const std::string* digest : {&file->reading.digest, &file->reading.content}) {
       for (auto [at, end] = by_content.equal_range(*digest); at != end; ++at) {
         const std::size_t i = at->second;
-        if (is_taken[i] || (source && *source < i)) continue;
-        if (may_be_rename(work, store, known[i], *file) && has_left(i)) source = i;
+        if (is_taken[i] || (old_file && *old_file < i)) continue;
+        if (may_be_rename(work, source, known[i], *file) && has_left(i)) old_file = i;
       }
     }
-    if (!source) continue;
-    is_taken[*source] = true;
-    if (found_as[*source] && found_as[*source]->known == source) found_as[*source]->known.reset();
-    file->known = source;
+    if (!old_file) continue;
+    is_taken[*old_file] = true;
+    if (found_as[*old_file] && found_as[*old_file]->known == old_file) found_as[*old_file]->known.reset();
+    file->known = old_file;
   }
 }
 
@@ -81,7 +81,8 @@ std::map<std::size_t, std::vector<std::uint64_t>> sample_gone_files(const Work& 
   }
   std::map<std::size_t, std::vector<std::uint64_t>> samples;
   for (const StoredPart& stored : work.previous.parts) {
-    if (!stored.latest || !gone.contains(stored.file) || work.previous.files[stored.file].state == FileState::retained) {
+    if (!stored.latest || !gone.contains(stored.file) ||
+        work.previous.files[stored.file].state == FileState::retained) {
       continue;
     }
     add_sample(work, {stored, work.snapshot}, samples[stored.file]);
@@ -102,8 +103,8 @@ Finding edited_rename_doubt(const std::string& old_path, const std::string& path
 
 }  // namespace
 
-void recognise_renames(const Work& work, FileStore& store, Intake& intake) {
-  match_by_content(work, store, intake);
+void recognise_renames(const Work& work, TableSource& source, Intake& intake) {
+  match_by_content(work, source, intake);
   for (FoundFile& file : intake.files) {
     if (!file.known) continue;
     const KnownFile& old = work.previous.files[*file.known];
@@ -121,12 +122,12 @@ void recognise_renames(const Work& work, FileStore& store, Intake& intake) {
   }
 }
 
-void refuse_edited_renames(const Work& work, const FileStore& store, const Intake& intake) {
+void refuse_edited_renames(const Work& work, const TableSource& source, const Intake& intake) {
   // With keys that say nothing of the file, the same rows replace themselves.
   const bool adds_rows =
       !work.replaces_by_key() || work.settings.is_keyed_by_file() || work.settings.has_key("_file_name");
   const auto is_new = [](const FoundFile& file) { return !file.known && !file.parts.empty(); };
-  if (!adds_rows || store.has_lasting_ids() || std::ranges::none_of(intake.files, is_new)) return;
+  if (!adds_rows || source.traits().has_lasting_ids || std::ranges::none_of(intake.files, is_new)) return;
   if (work.accepts(edited_rename_doubt("", ""))) return;
   const auto gone = sample_gone_files(work, intake);
   std::unordered_multimap<std::uint64_t, std::size_t> holders;

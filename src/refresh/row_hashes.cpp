@@ -119,7 +119,8 @@ void hash_rows(const RefreshSettings& settings, const KnownFile& file, const Pla
     needed.push_back(each);
     described.push_back(each.column);
   }
-  RowHasher hasher(settings, described, origin_of(file, planned.stored), planned.stored.part.sheet, planned.stored.file);
+  RowHasher hasher(settings, described, origin_of(file, planned.stored), planned.stored.part.sheet,
+                   planned.stored.file);
   read_part(planned, needed, file.path, [&](const Batch& batch) {
     throw_if_cancelled(stop);
     hasher.hash(batch, with_values, take);

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "refresh/planned_part.h"
 #include "definition/refresh_settings.h"
+#include "refresh/planned_part.h"
 
 namespace sheaf {
 

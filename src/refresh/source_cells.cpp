@@ -1,18 +1,11 @@
 #include "refresh/source_cells.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/limits.h"
 #include "base/text.h"
-#include "formats/open.h"
-#include "definition/flow.h"
 #include "definition/refresh_settings.h"
-#include "local_sources/upload_source.h"
-#include "connectors/google/google_sheets.h"
-#include "store/open_connection.h"
+#include "definition/source_types.h"
 #include "table/value_text.h"
 
 namespace sheaf {
@@ -22,53 +15,12 @@ constexpr std::uint32_t kRowsAround = 10;
 constexpr std::uint32_t kColumnsAround = 8;
 constexpr std::size_t kShownBytes = 1000;
 
-struct OpenSource {
-  std::unique_ptr<Workbook> workbook;
-  std::string url;
-};
-
 // The cell stands a little above the middle, since what is under a header says more than what is over it.
 CellRange window_around(const std::string& cell) {
   const CellRange at = parse_range(cell).value_or(CellRange());
   const std::uint32_t top = at.first_row - std::min(at.first_row - 1, kRowsAround / 2 - 1);
   const std::uint32_t left = at.first_column < kColumnsAround ? 0 : at.first_column - kColumnsAround / 2;
   return {top, top + kRowsAround - 1, left, left + kColumnsAround - 1};
-}
-
-OpenSource open_tab(const ConnectionAccess& access, const Json& settings, const Place& place, const CellRange& window,
-                    const std::stop_token& stop) {
-  GoogleTab tab = read_google_tab(access,
-                                  {.spreadsheet = settings.value("spreadsheet", ""),
-                                   .tab = place.sheet.empty() ? settings.value("tab", "") : place.sheet,
-                                   .range = range_name(window),
-                                   .spool_folder = temporary_folder()},
-                                  stop);
-  return {std::move(tab.workbook),
-          fmt::format("https://docs.google.com/spreadsheets/d/{}/edit#gid={}{}", tab.spreadsheet_id, tab.tab_id,
-                      parse_range(place.cell) ? "&range=" + place.cell : "")};
-}
-
-OpenSource open_source_file(FileStore& store, const SheetSettings& settings, const std::string& path,
-                            const std::stop_token& stop) {
-  const auto item = std::ranges::contains(split(path, '/'), "..") ? std::nullopt : store.find(path, stop);
-  if (item) limits().file_bytes.check(item->size, "the file's size");
-  auto file = item && !item->is_folder ? store.fetch(*item, temporary_folder(), stop) : std::nullopt;
-  if (!file) fail("file_gone", "this file is not there any more.", "Refresh the datasource.", {.file = path});
-  return {open_workbook(std::move(*file), path, settings.format, settings.csv), store.page_of(*item, stop)};
-}
-
-OpenSource open_source(Home& home, const Datasource& datasource, const Place& place, const CellRange& window,
-                       const std::stop_token& stop) {
-  if (is_flow(datasource)) {
-    fail("no_source_cells", fmt::format("{} is a flow, and reads no file.", in_quotes(datasource.name)),
-         "Look at the rows of the tables that its SQL reads.");
-  }
-  const RefreshSettings settings = parse_refresh_settings(datasource);
-  const SheetSettings reading = settings.reading.for_file(place.file);
-  if (is_upload(datasource)) return open_source_file(*open_upload(home, datasource), reading, place.file, stop);
-  const OpenConnection connection(home, home.catalog().connection_by_id(datasource.connection_id), true);
-  if (settings.is_google) return open_tab(connection.access(), datasource.settings, place, window, stop);
-  return open_source_file(*connection.type().open_store(connection.access(), stop), reading, place.file, stop);
 }
 
 std::size_t sheet_at(const Workbook& workbook, const Place& place) {
@@ -112,7 +64,12 @@ std::string shown_text(std::string text) {
 
 Json cells_around(Home& home, const Datasource& datasource, const Place& place, const Effort& effort) {
   const CellRange window = window_around(place.cell);
-  const OpenSource source = open_source(home, datasource, place, window, effort.stop);
+  const InputRights none;
+  const ReadSettings reading = parse_refresh_settings(datasource).reading;
+  const OpenSource open(
+      {home, datasource, none}, reading,
+      {.now = home.clock().now(), .scratch_folder = temporary_folder(), .stop = effort.stop, .person_waiting = true});
+  const SourceCells source = open->cells(place, window);
   const std::size_t sheet = sheet_at(*source.workbook, place);
   Json letters = Json::array();
   for (std::uint32_t i = 0; i < kColumnsAround; ++i) letters.push_back(column_letters(window.first_column + i));

@@ -142,24 +142,27 @@ class AppliedContent {
  private:
   const Work& work_;
   std::vector<std::vector<const StoredPart*>> in_table_;  // For each known file, the parts of its last reading.
-  std::set<std::string> replaced_;                   // The digests of the files whose rows have all been replaced.
+  std::set<std::string> replaced_;                        // The digests of the files whose rows have all been replaced.
 };
 
 // Reads one file into `input`, and sets its outcome. Returns false if its rows are to be left out.
 bool stage_file(const Work& work, const AppliedContent& applied, FoundFile& file,
-                const std::function<std::optional<std::string>(PartSink&)>& read, StackInput& input) {
+                const std::function<ReadResult(PartSink&)>& read, StackInput& input) {
   input.set_origin({file.item.path, file.item.id, file.item.modified_at, file.parameters});
   std::optional<ReplacedRowsFinder> finder = applied.finder_for(file);
   ObservingSink sink(input, finder);
   try {
-    std::optional<std::string> content = read(sink);
+    ReadResult result = read(sink);
     if (!is_utf8(file.item.path)) {
       fail_file("bad_file_name", "the file's name is not UTF-8, so the table cannot hold it.",
                 "Rename the file, or mount its disk with UTF-8 names.");
     }
-    file.outcome = content ? FoundFile::Outcome::read : FoundFile::Outcome::unsteady;
-    if (!content) return false;
-    file.reading = describe_reading(work, file.item, std::move(*content), sink.parts());
+    const bool is_gone = result.status == ReadResult::Status::gone;
+    file.outcome = is_gone ? FoundFile::Outcome::unsteady : FoundFile::Outcome::being_written;
+    if (result.status != ReadResult::Status::read) return false;
+    file.outcome = FoundFile::Outcome::read;
+    file.has_grown = result.has_grown;
+    file.reading = describe_reading(work, file.item, std::move(result.digest), sink.parts());
     file.replaced = {};
     if (finder) finder->add_to(file.replaced);
     if (applied.includes(file)) return false;
@@ -180,15 +183,24 @@ bool stage_file(const Work& work, const AppliedContent& applied, FoundFile& file
 
 }  // namespace
 
-void stage_files(const Work& work, const std::vector<FoundFile*>& files, const FileReader& read) {
+void stage_files(const Work& work, TableSource& source, const std::vector<FoundFile*>& files) {
   if (files.empty()) return;
+  std::vector<Item> items;
+  items.reserve(files.size());
+  for (const FoundFile* file : files) items.push_back(file->item);
+  source.read_ahead(items);
   const ReadSettings& settings = work.settings.reading;
   const AppliedContent applied(work);
   const auto produce = [&](std::size_t index, StackInput& input, const Effort& effort) {
-    const auto read_into = [&](PartSink& sink) { return read(index, sink, effort); };
+    const std::optional<std::size_t> known = files[index]->known;
+    const Reading earlier = known ? work.previous.files[*known].reading.value_or(Reading()) : Reading();
+    const auto read_into = [&](PartSink& sink) {
+      return source.read({items[index], index, earlier.size, earlier.content}, sink, effort);
+    };
     if (!stage_file(work, applied, *files[index], read_into, input)) input.discard();
   };
   const auto progress = [&](std::size_t done) {
+    if (const auto activity = source.traits().activity; !activity.empty()) return work.show(std::string(activity));
     work.show(fmt::format("file {} of {}", std::min(done + 1, files.size()), files.size()), done, files.size());
   };
   progress(0);
@@ -219,9 +231,13 @@ bool has_applied_content(const Work& work, const FoundFile& file) {
 
 void conclude_intake(const Work& work, const Intake& intake) {
   FileCounts& counts = work.report.run.files;
-  counts.matched = std::ssize(intake.files);
-  counts.read = std::ranges::count(intake.files, FoundFile::Outcome::read, &FoundFile::outcome);
-  counts.reused = std::ranges::count(intake.files, FoundFile::Outcome::unchanged, &FoundFile::outcome);
+  counts = {};
+  for (const FoundFile& file : intake.files) {
+    if (file.item.path.empty()) continue;
+    ++counts.matched;
+    counts.read += file.outcome == FoundFile::Outcome::read ? 1 : 0;
+    counts.reused += file.outcome == FoundFile::Outcome::unchanged ? 1 : 0;
+  }
   if (work.settings.reading.skip_bad_files) return;
   Findings findings;
   for (const FoundFile& file : intake.files) {

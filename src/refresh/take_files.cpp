@@ -2,40 +2,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
-#include "base/digest.h"
 #include "base/text.h"
-#include "connectors/files/downloads.h"
 #include "refresh/intake.h"
-#include "connectors/files/unfinished_file.h"
-#include "table/read_table.h"
 
 namespace sheaf {
 namespace {
 
 using Outcome = FoundFile::Outcome;
-
-void add_bytes(Digest& digest, const File& file, std::int64_t offset, std::int64_t end) {
-  std::array<char, 64 << 10> buffer;
-  while (const std::size_t count =
-             file.read_at(offset, std::span(buffer).first(std::min(std::ssize(buffer), end - offset)))) {
-    digest.add_bytes(buffer.data(), count);
-    offset += static_cast<std::int64_t>(count);
-  }
-}
-
-// Gives the digest of the file's bytes, and notes on the way whether it has only grown.
-std::string digest_content(const Work& work, FoundFile& found, const File& file) {
-  const std::optional<Reading> applied = found.known ? work.previous.files[*found.known].reading : std::nullopt;
-  const std::int64_t old_size = applied ? std::min(applied->size, file.size()) : 0;
-  Digest digest;
-  add_bytes(digest, file, 0, old_size);
-  found.has_grown = old_size > 0 && digest.hex() == applied->content && has_line_break(file, old_size - 1);
-  add_bytes(digest, file, old_size, file.size());
-  return digest.hex();
-}
 
 void defer(FoundFile& file, std::string message, std::string remedy) {
   file.outcome = Outcome::deferred;
@@ -82,30 +57,17 @@ bool needs_reading(const Work& work, FoundFile& file) {
 }
 
 // Reads the files, and returns those that changed or went meanwhile, whose rows and errors it has dropped.
-std::vector<FoundFile*> read_once(const Work& work, FileStore& store, const std::vector<FoundFile*>& files) {
-  const std::stop_token& stop = work.request.effort.stop;
+std::vector<FoundFile*> read_once(const Work& work, TableSource& source, const std::vector<FoundFile*>& files) {
   std::vector<Item> items;
   items.reserve(files.size());
   for (const FoundFile* file : files) items.push_back(file->item);
-  std::vector<char> is_being_written(files.size());
-  Downloads downloads(store, items, work.scratch_folder, stop);
-  stage_files(work, files, [&](std::size_t index, PartSink& sink, const Effort& effort) -> std::optional<std::string> {
-    std::optional<File> file = downloads.take(index);
-    if (!file) return std::nullopt;
-    if (work.settings.awaits_writers && is_unfinished(store, items[index], *file, work.home.clock(), effort.stop)) {
-      is_being_written[index] = 1;
-      return std::nullopt;
-    }
-    std::string content = digest_content(work, *files[index], *file);
-    const std::string& path = items[index].path;
-    read_file(std::move(*file), path, work.settings.reading.for_file(path), sink, effort);
-    return content;
-  });
-  const std::vector<std::optional<std::string>> tags = current_tags(store, items, stop);
+  stage_files(work, source, files);
+  const std::vector<std::optional<std::string>> tags = source.current_tags(items);
   std::vector<FoundFile*> unsteady;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (files[i]->outcome != Outcome::unsteady && tags[i] == items[i].tag) continue;
-    if (is_being_written[i] != 0 && tags[i] == items[i].tag) {
+    const bool is_steady = files[i]->outcome != Outcome::unsteady && tags[i] == items[i].tag;
+    if (is_steady && files[i]->outcome != Outcome::being_written) continue;
+    if (is_steady) {
       defer(*files[i], "it is still being written.",
             "A later refresh will take it. If the file is complete as it stands, set settle_seconds: 0.");
       continue;
@@ -119,23 +81,22 @@ std::vector<FoundFile*> read_once(const Work& work, FileStore& store, const std:
 }
 
 // Brings the item up to date, under the path that the listing gave. False if the file is gone.
-bool find_again(const Work& work, FileStore& store, Item& item) {
-  std::optional<Item> now = store.describe(item.id, work.request.effort.stop);
-  if (!now) now = store.find(item.path, work.request.effort.stop);
-  if (!now || now->is_folder) return false;
+bool find_again(TableSource& source, Item& item) {
+  std::optional<Item> now = source.look_up(item.id, item.path);
+  if (!now) return false;
   now->path = item.path;
   item = std::move(*now);
   return true;
 }
 
-void read_changed_files(const Work& work, FileStore& store, Intake& intake) {
+void read_changed_files(const Work& work, TableSource& source, Intake& intake) {
   std::vector<FoundFile*> wanted;
   for (FoundFile& file : intake.files) {
-    if (needs_reading(work, file)) wanted.push_back(&file);
+    if (!source.traits().has_cheap_tags || needs_reading(work, file)) wanted.push_back(&file);
   }
   std::vector<FoundFile*> again;
-  for (FoundFile* file : read_once(work, store, wanted)) {
-    if (find_again(work, store, file->item)) {
+  for (FoundFile* file : read_once(work, source, wanted)) {
+    if (find_again(source, file->item)) {
       again.push_back(file);
     } else {
       work.add(make_notice("file_removed", "it was removed while the run was reading it.", "Nothing needs doing.",
@@ -143,31 +104,31 @@ void read_changed_files(const Work& work, FileStore& store, Intake& intake) {
       if (file->known) intake.vanished[*file->known] = "";
     }
   }
-  for (FoundFile* file : read_once(work, store, again)) defer_unsteady(*file);
+  for (FoundFile* file : read_once(work, source, again)) defer_unsteady(*file);
   std::erase_if(intake.files, [](const FoundFile& file) { return file.outcome == Outcome::unsteady; });
 }
 
 // Reads again the files whose rows were left out as an old file's, and that are no rename of it.
-void read_copies(const Work& work, FileStore& store, Intake& intake) {
+void read_copies(const Work& work, TableSource& source, Intake& intake) {
   std::vector<FoundFile*> copies;
   for (FoundFile& file : intake.files) {
     file.needs_rows = file.outcome == Outcome::read && file.parts.empty() && !has_applied_content(work, file);
     if (file.needs_rows) copies.push_back(&file);
   }
-  for (FoundFile* file : read_once(work, store, copies)) defer_unsteady(*file);
+  for (FoundFile* file : read_once(work, source, copies)) defer_unsteady(*file);
 }
 
 }  // namespace
 
-Intake take_files(const Work& work, FileStore& store) {
-  Intake intake = find_files(work, store);
-  read_changed_files(work, store, intake);
+Intake take_files(const Work& work, TableSource& source) {
+  Intake intake = find_files(work, source);
+  read_changed_files(work, source, intake);
   if (work.keeps_old_rows()) {
-    recognise_renames(work, store, intake);
-    read_copies(work, store, intake);
+    recognise_renames(work, source, intake);
+    read_copies(work, source, intake);
   }
   conclude_intake(work, intake);
-  if (work.keeps_old_rows()) refuse_edited_renames(work, store, intake);
+  if (work.keeps_old_rows()) refuse_edited_renames(work, source, intake);
   return intake;
 }
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "base/error.h"
+#include "definition/refresh_settings.h"
 #include "refresh/planned_part.h"
 #include "refresh/refresh.h"
-#include "definition/refresh_settings.h"
 #include "store/manifest.h"
 
 namespace sheaf {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/jobs/background.h"
 #include "app/accounts/sessions.h"
+#include "app/jobs/background.h"
 #include "base/error.h"
 #include "net/url.h"
 #include "server/api/openapi.h"

@@ -95,46 +95,46 @@ Findings unfit_findings(const std::vector<ResultColumn>& columns, const std::vec
   return findings;
 }
 
-ResultTable write_result(SqlSandbox& sandbox, const Selection& selection, const std::vector<ResultColumn>& columns,
-                         const std::string& scratch_prefix) {
-  ResultTable table{TemporaryFile(scratch_prefix)};
-  std::vector<PartColumn> digested;
-  Digest whole;
+// True if rows beyond `most_rows` were left out.
+bool write_result(SqlSandbox& sandbox, const Selection& selection, const std::vector<ResultColumn>& columns,
+                  PartSink& sink) {
+  Part part;
   for (const ResultColumn& column : columns) {
-    table.columns.push_back({column.name, column.conversion.type});
-    digested.push_back({.name = column.name, .type = column.conversion.type});
-    whole.add(column.name);
+    part.columns.push_back({.name = column.name, .source_name = column.name, .type = column.conversion.type});
   }
-  ParquetFile file(table.file.path(), table.columns);
-  PartDigest digest(digested);
+  sink.begin({}, part.columns);
+  PartDigest digest(part.columns);
+  std::int64_t rows = 0;
+  bool truncated = false;
   std::vector<std::int64_t> unfit(columns.size());
   std::int64_t bytes = 0;
   const auto add_rows = [&](const arrow::RecordBatch& batch) {
     Batch values{batch.columns()};
     values.columns.resize(columns.size());
-    values.rows.add(0, static_cast<std::uint32_t>(batch.num_rows()));
+    values.rows.add(static_cast<std::uint32_t>(rows + 1), static_cast<std::uint32_t>(batch.num_rows()));
     for (int i = 0, flag = static_cast<int>(columns.size()); i < std::ssize(columns); ++i) {
       if (columns[i].conversion.is_unfit.empty()) continue;
       unfit[i] += static_cast<const arrow::BooleanArray&>(*batch.column(flag++)).true_count();
     }
-    table.rows += batch.num_rows();
-    limits().cells.check(table.rows * std::ssize(columns), "the number of cells in the SQL's result");
+    rows += batch.num_rows();
+    limits().cells.check(rows * std::ssize(columns), "the number of cells in the SQL's result");
     sql_limits().disk_bytes.check(bytes += bytes_of(values.columns), "the size of the SQL's result");
     digest.add(values);
-    file.write(std::move(values.columns), batch.num_rows());
+    part.rows.add(values.rows);
+    if (batch.num_rows() > 0) sink.write(std::move(values));
   };
   const std::optional<std::int64_t>& most = selection.most_rows;
   const auto add_wanted_rows = [&](const arrow::RecordBatch& batch) {
-    table.truncated = most && batch.num_rows() > *most - table.rows;
-    if (!table.truncated) return add_rows(batch);
-    if (*most > table.rows) add_rows(*batch.Slice(0, *most - table.rows));
+    truncated = most && batch.num_rows() > *most - rows;
+    if (!truncated) return add_rows(batch);
+    if (*most > rows) add_rows(*batch.Slice(0, *most - rows));
   };
   sandbox.select_from(selection.sql, select_list(columns), add_wanted_rows,
                       most ? fmt::format("LIMIT {}", std::min<std::int64_t>(*most, 1LL << 60) + 1) : "");
-  file.close();
-  table.digest = whole.add(digest.hex()).hex();
-  table.findings = unfit_findings(columns, unfit);
-  return table;
+  part.digest = digest.hex();
+  part.findings = unfit_findings(columns, unfit);
+  sink.end(std::move(part));
+  return truncated;
 }
 
 // Makes decimals of the integer columns that int64 cannot hold, and tells whether there are any.
@@ -160,18 +160,26 @@ bool widen_overflowing(SqlSandbox& sandbox, const std::string& sql, std::vector<
 
 }  // namespace
 
-ResultTable select_into_table(const Selection& selection, const std::string& scratch_prefix, const Effort& effort) {
+bool select_into(const Selection& selection, PartSink& sink, const Effort& effort) {
   const std::string& sql = selection.sql;
   SqlSandbox sandbox(selection.inputs, effort);
   std::vector<ResultColumn> columns = result_columns(sandbox, sql);
   limits().columns.check(std::ssize(columns), "the number of columns");
   try {
-    return write_result(sandbox, selection, columns, scratch_prefix);
+    return write_result(sandbox, selection, columns, sink);
   } catch (const Error& error) {
     const bool is_overflow = error.findings().front().message.contains("out of range for the destination type INT64");
     if (!is_overflow || !widen_overflowing(sandbox, sql, columns)) throw;
   }
-  return write_result(sandbox, selection, columns, scratch_prefix);
+  return write_result(sandbox, selection, columns, sink);
+}
+
+ResultTable select_into_table(const Selection& selection, const std::string& scratch_prefix, const Effort& effort) {
+  bool truncated = false;
+  const auto produce = [&](std::size_t /*index*/, StackInput& input, const Effort& own) {
+    truncated = select_into(selection, input, {effort.threads, own.stop});
+  };
+  return {stack({{.allow_empty = true}, 1, produce, {}, scratch_prefix}, effort), truncated};
 }
 
 }  // namespace sheaf

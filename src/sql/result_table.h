@@ -3,10 +3,8 @@
 
 #include <optional>
 
-#include "base/file.h"
-#include "base/finding.h"
 #include "sql/sandbox.h"
-#include "table/column_type.h"
+#include "table/stack.h"
 
 namespace sheaf {
 
@@ -16,16 +14,15 @@ struct Selection {
   std::optional<std::int64_t> most_rows;
 };
 
-struct ResultTable {
-  TemporaryFile file;  // Parquet, not yet synced.
-  std::vector<Column> columns;
-  std::int64_t rows = 0;
-  bool truncated = false;  // There were more than `most_rows`.
-  std::string digest;      // Equal for tables that are equal.
-  Findings findings;
+// Gives the result to the sink as one part, each column in the nearest of Sheaf's types. True if it had more than
+// `most_rows`.
+bool select_into(const Selection& selection, PartSink& sink, const Effort& effort);
+
+struct ResultTable : Stacked {
+  bool truncated = false;
 };
 
-// Each column takes the nearest of Sheaf's types. The file is named after `scratch_prefix`.
+// The same into a Parquet file, which is named after `scratch_prefix`.
 ResultTable select_into_table(const Selection& selection, const std::string& scratch_prefix, const Effort& effort);
 
 }  // namespace sheaf

@@ -50,7 +50,7 @@ std::vector<User> select_users(Database& database, std::string_view condition,
 }
 
 std::vector<Credential> select_passes(Database& database, std::string_view condition,
-                                std::initializer_list<SqlArgument> arguments) {
+                                      std::initializer_list<SqlArgument> arguments) {
   std::vector<Credential> credentials;
   for (const SqlRow& row : database.run(
            fmt::format("SELECT passes.id, kind, user_id, users.name, passes.name, read_only, passes.created_at, "
@@ -60,8 +60,8 @@ std::vector<Credential> select_passes(Database& database, std::string_view condi
            arguments)) {
     using enum Credential::Kind;
     const Credential::Kind kind = row.text(1) == "token" ? token : row.text(1) == "session" ? session : setup;
-    credentials.push_back({row.text(0), kind, row.text(2), row.text(3), row.text(4), row.integer(5) != 0, row.integer(6),
-                      parse_integer(row.text(7))});
+    credentials.push_back({row.text(0), kind, row.text(2), row.text(3), row.text(4), row.integer(5) != 0,
+                           row.integer(6), parse_integer(row.text(7))});
   }
   return credentials;
 }
@@ -145,10 +145,10 @@ std::string Accounts::add_credential(Credential& credential) {
   // The prefix lets a scanner for leaked secrets know a token.
   std::string secret = (credential.kind == Credential::Kind::token ? "sheaf_" : "") + random_hex(32);
   credential.id = new_id();
-  database_.run(
-      "INSERT INTO passes VALUES ($1, $2, $3, NULLIF($4, ''), $5, $6, $7, $8)",
-      {credential.id, pass_kind_name(credential.kind), sha256_text(secret), credential.user_id, credential.name, std::int64_t{credential.read_only},
-       credential.created_at, credential.expires_at ? SqlArgument(*credential.expires_at) : SqlArgument(nullptr)});
+  database_.run("INSERT INTO passes VALUES ($1, $2, $3, NULLIF($4, ''), $5, $6, $7, $8)",
+                {credential.id, pass_kind_name(credential.kind), sha256_text(secret), credential.user_id,
+                 credential.name, std::int64_t{credential.read_only}, credential.created_at,
+                 credential.expires_at ? SqlArgument(*credential.expires_at) : SqlArgument(nullptr)});
   return secret;
 }
 

@@ -11,6 +11,7 @@
 #include "base/calendar.h"
 #include "base/json.h"
 #include "store/database.h"
+#include "store/definition.h"
 
 namespace sheaf {
 
@@ -27,7 +28,7 @@ struct Datasource {
   std::string id;  // Never changes. Empty until it is saved.
   std::string name;
   std::string connection_id;
-  Json settings = Json::object();  // As declared, without `name` and `connection`.
+  Json settings = Json::object();  // As declared, without `name` and `connection`. Change it with define().
 
   // The rest is read from the catalog; save_datasource() does not write it.
   std::int64_t revision = 0;           // Counts the changes of its settings or connection.
@@ -37,6 +38,13 @@ struct Datasource {
   bool schedule_paused = false;        // By a rollback, until a refresh by hand.
 
   std::string author_id;  // Whose rights its unattended work has. save_datasource() writes this too.
+
+  Definition definition = parse_definition(settings);
+
+  void define(Json new_settings) {
+    settings = std::move(new_settings);
+    definition = parse_definition(settings);
+  }
 };
 
 // A path without spaces or empty parts around its slashes. One that cannot be a name is a usage error.

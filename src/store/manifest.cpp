@@ -103,6 +103,12 @@ void stored_part_fields(auto& stored, const auto& field) {
   field("part", stored.part);
 }
 
+void input_fields(auto& input, const auto& field) {
+  field("path", input.path);
+  field("tag", input.tag);
+  field("modified_at", input.modified_at);
+}
+
 void manifest_fields(auto& manifest, const auto& field) {
   field("connection_id", manifest.connection_id);
   field("source", manifest.source);
@@ -110,16 +116,26 @@ void manifest_fields(auto& manifest, const auto& field) {
   field("shaping", manifest.shaping);
   field("origin_columns", manifest.origin_columns);
   field("keeps_old_rows", manifest.keeps_old_rows);
-  field("tab_id", manifest.tab_id);
   field("digest", manifest.digest);
   field("files", manifest.files);
   field("slices", manifest.parts);
   field("findings", manifest.findings);
   field("reported", manifest.reported);
   field("kept_rules", manifest.kept_rules);
+  field.unless_empty("inputs", manifest.inputs);
   field.unless_empty("keys", manifest.keys);
   field.unless_empty("key_findings", manifest.key_findings);
   field.unless_empty("warnings", manifest.warnings);
+}
+
+void migrate_from_first_format(Manifest& manifest) {
+  manifest.warnings = warnings_among(manifest.findings);
+  // A flow listed its inputs as files, after the one without a path that stands for its result.
+  if (manifest.files.empty() || !manifest.files.front().path.empty()) return;
+  for (const KnownFile& input : manifest.files) {
+    if (input.reading) manifest.inputs.push_back({input.path, input.reading->tag, input.reading->modified_at});
+  }
+  manifest.files.resize(1);
 }
 
 std::string with_checksum(std::string_view open_object) {
@@ -131,6 +147,8 @@ std::string with_checksum(std::string_view open_object) {
 // The JSON library finds these by the namespace of their types.
 static void to_json(Json& json, const Reading& reading) { reading_fields(reading, FieldWriter{json}); }
 static void from_json(const Json& json, Reading& reading) { reading_fields(reading, FieldReader{json}); }
+static void to_json(Json& json, const UsedFile& input) { input_fields(input, FieldWriter{json}); }
+static void from_json(const Json& json, UsedFile& input) { input_fields(input, FieldReader{json}); }
 static void to_json(Json& json, const Breakage& breakage) { breakage_fields(breakage, FieldWriter{json}); }
 static void from_json(const Json& json, Breakage& breakage) { breakage_fields(breakage, FieldReader{json}); }
 static void to_json(Json& json, const ReplacedRows& replaced) { replaced_fields(replaced, FieldWriter{json}); }
@@ -196,7 +214,7 @@ Manifest read_manifest(const std::string& path) {
     manifest_fields(manifest, FieldReader{json});
     manifest.columns = columns_from_json(json.at("columns"));
     manifest.expected_columns = columns_from_json(json.value("expected_columns", json.at("columns")));
-    if (format == 1) manifest.warnings = warnings_among(manifest.findings);
+    if (format == 1) migrate_from_first_format(manifest);
     return manifest;
   } catch (const Json::exception&) {
     fail_damaged_snapshot(fmt::format("the manifest {} is damaged", path));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "store/history.h"
 #include "table/stack.h"
 
 namespace sheaf {
@@ -89,12 +90,12 @@ struct Manifest {
   std::vector<std::string> origin_columns;
   bool keeps_old_rows = false;
   std::vector<std::string> keys;  // In append_by_key.
-  std::optional<std::int64_t> tab_id;
 
   std::string digest;
   std::vector<Column> columns;
   std::vector<KnownFile> files;
-  std::vector<StoredPart> parts;            // In the order of the rows.
+  std::vector<UsedFile> inputs;         // The versions of other tables that it was made from.
+  std::vector<StoredPart> parts;        // In the order of the rows.
   Findings findings;                    // Of the files and their stacking.
   std::vector<std::string> reported;    // A hash of each finding of the run, in order.
   std::vector<std::string> kept_rules;  // A hash of each rule of the contract that the table keeps, in order.
@@ -105,8 +106,6 @@ struct Manifest {
   std::vector<Column> expected_columns;
 
   std::int64_t rows() const;
-  // A flow's rows come from no cells: see compute_flow.h.
-  bool is_of_flow() const { return !files.empty() && files.front().path.empty(); }
   bool operator==(const Manifest&) const = default;
 };
 

@@ -120,6 +120,7 @@ OpenConnection::OpenConnection(Home& home, Connection connection, bool person_wa
     : connection_(std::move(connection)),
       shared_(std::make_unique<CatalogState>(home, connection_)),
       access_{.name = connection_.name,
+              .type = type(),
               .settings = connection_.settings,
               .secret = [this](std::string_view setting) { return shared_->secret(setting); },
               .shared = *shared_,

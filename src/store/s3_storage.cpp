@@ -15,8 +15,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "net/url.h"
 #include "connectors/s3/bucket/bucket.h"
+#include "net/url.h"
 #include "store/private_folders.h"
 #include "store/storage.h"
 

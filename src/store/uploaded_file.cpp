@@ -2,8 +2,6 @@
 
 namespace sheaf {
 
-bool is_upload(const Datasource& datasource) { return datasource.settings.value("upload", false); }
-
 std::optional<UploadedFile> uploaded_file(Catalog& catalog, const Datasource& datasource) {
   const auto rows = catalog.database().run(
       "SELECT name, stored, size, uploaded_at FROM uploads WHERE datasource_id = $1", {datasource.id});

@@ -17,8 +17,6 @@ struct UploadedFile {
   Micros uploaded_at = 0;
 };
 
-bool is_upload(const Datasource& datasource);
-
 std::optional<UploadedFile> uploaded_file(Catalog& catalog, const Datasource& datasource);
 
 // Sending the same file again changes nothing, not even its time.

@@ -15,16 +15,11 @@ namespace {
 // Raise this whenever a reader or a table rule changes what some file gives: every datasource then reads all again.
 constexpr std::string_view kRulesVersion = "1";
 
-// These concern the table as a whole. All other reading settings say how one file is read.
-constexpr std::string_view kWholeTableSettings[] = {"exclude",        "overrides", "allow_empty",
-                                                    "origin_columns", "on_error",  "accept_findings"};
-
 using Texts = std::vector<std::string>;
 
 Settings per_file_settings() {
   Settings settings = reading_settings();
-  std::erase_if(settings,
-                [](const Setting& setting) { return std::ranges::contains(kWholeTableSettings, setting.name); });
+  std::erase_if(settings, [](const Setting& setting) { return setting.whole_table; });
   return settings;
 }
 

@@ -51,9 +51,9 @@ struct AcceptedFinding {
 
 // Whom the table is read for. That decides the defaults, and which origin columns it gets.
 enum class Audience {
-  one_off,       // `sheaf read` and uploads: header auto, the first visible sheet, only the origin columns asked for.
-  files,         // A datasource over files: strict, and always ends with _file and _file_modified_at.
-  google_sheet,  // Strict, with only the origin columns asked for.
+  one_off,    // `sheaf read` and uploads: header auto, the first visible sheet, only the origin columns asked for.
+  files,      // A datasource over files: strict, and always ends with _file and _file_modified_at.
+  one_table,  // A source that is one table, such as a Google tab: strict, with only the origin columns asked for.
 };
 
 // The reading settings of a whole table.

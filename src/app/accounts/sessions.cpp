@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/audit.h"
 #include "app/accounts/passwords.h"
+#include "app/audit.h"
 #include "app/permissions.h"
 #include "base/error.h"
 
@@ -42,7 +42,8 @@ UserSession open_session(const std::shared_ptr<Home>& home, const User& user, co
   Accounts accounts(home->catalog().database());
   const Micros now = home->clock().now();
   accounts.remove_expired_credentials(Credential::Kind::session, now);
-  Credential credential{.kind = Credential::Kind::session, .user_id = user.id, .created_at = now, .expires_at = now + kSessionLifetime};
+  Credential credential{
+      .kind = Credential::Kind::session, .user_id = user.id, .created_at = now, .expires_at = now + kSessionLifetime};
   UserSession session{accounts.add_credential(credential), now + kSessionLifetime, user};
   audit(user_context(home, user.id), "session.create", user.name, "from " + address);
   return session;
@@ -62,7 +63,8 @@ Context pass_context(std::shared_ptr<Home> home, Credential::Kind kind, std::str
   const auto credential = accounts.find_credential(kind, secret, home->clock().now());
   const auto user = credential ? accounts.user_by_id(credential->user_id) : std::nullopt;
   if (!user || user->disabled) {
-    if (kind == Credential::Kind::session) fail("not_signed_in", "you are not signed in.", "Sign in, or send an API token.");
+    if (kind == Credential::Kind::session)
+      fail("not_signed_in", "you are not signed in.", "Sign in, or send an API token.");
     fail("not_signed_in", "this token is wrong, has expired, or has been revoked.", "Make a new one.");
   }
   return {std::move(home),

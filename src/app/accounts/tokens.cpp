@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/accounts/sessions.h"
 #include "app/audit.h"
 #include "app/permissions.h"
-#include "app/accounts/sessions.h"
 #include "base/error.h"
 #include "base/iso_time.h"
 #include "base/json.h"
@@ -81,8 +81,8 @@ Credential revoke_token(const Context& context, const std::string& id) {
   auto transaction = context.catalog().begin();
   std::vector<Credential> tokens = list_tokens(context);
   const bool is_id = std::ranges::contains(tokens, id, &Credential::id);
-  std::erase_if(tokens,
-                [&](const Credential& token) { return is_id ? token.id != id : fold_case(token.name) != fold_case(id); });
+  std::erase_if(
+      tokens, [&](const Credential& token) { return is_id ? token.id != id : fold_case(token.name) != fold_case(id); });
   // What was given is not repeated: it may be the secret itself.
   if (tokens.empty())
     fail("unknown_token", "there is no token with that ID or name.", "Check the ID or the name.", {},

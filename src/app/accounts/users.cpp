@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "app/audit.h"
 #include "app/accounts/folders.h"
 #include "app/accounts/passwords.h"
+#include "app/audit.h"
 #include "app/permissions.h"
 #include "base/error.h"
 #include "base/json.h"

@@ -136,7 +136,7 @@ std::vector<ConnectionState> connection_states(const Context& context, std::vect
   std::map<std::string, std::vector<std::string>> users;  // By the connection's ID.
   for (const Datasource& datasource : visible_datasources(context)) {
     std::set<std::string> used = {datasource.connection_id};
-    for (const Json& item : datasource.settings.value("destinations", Json::array())) {
+    for (const Json& item : datasource.definition.destinations) {
       used.insert(item["connection_id"].get<std::string>());
     }
     for (const std::string& id : used) users[id].push_back(datasource.name);

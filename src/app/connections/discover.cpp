@@ -7,36 +7,20 @@
 #include <utility>
 
 #include "app/datasources/datasources.h"
-#include "connectors/files/file_tables.h"
-#include "connectors/google/google_tables.h"
 #include "app/permissions.h"
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "connectors/survey.h"
 #include "definition/declaration.h"
 #include "store/open_connection.h"
 
 namespace sheaf {
 namespace {
 
-void check_discovery_options(const Survey& survey, const Connection& connection) {
-  require_readable(connection_type(connection.type), connection.name);
-  const std::string pattern = survey.option("pattern");
-  if (survey.is_google()) {
-    for (const char* name : {"format", "sheet", "exclude", "overrides"}) {
-      if (survey.given().contains(name)) fail_setting(name, "does not apply to Google Sheets.", "Leave it out.");
-    }
-  } else if (survey.option("format").empty()) {
-    fail_setting("format", "is needed, since it decides what one table is.",
-                 "Give csv or tsv for folders of such files, or excel for the sheets of workbooks.");
-  } else if (pattern.contains('/') || pattern.contains("**")) {
-    fail_setting("pattern", "is for file names alone, so it takes no / and no **.", "Give the folder as path.");
-  }
-  survey.reading_of({.source = Json::object()});
-}
-
 // A suffix comes from the table's own source, so it is the same whatever else is found, and in whatever order.
-void settle_names(const Context& context, const Survey& survey, std::vector<FoundTable>& tables) {
+void settle_names(const Context& context, const Survey& survey, const std::string& connection,
+                  std::vector<FoundTable>& tables) {
   const std::string folder = survey.option("into").empty() ? "" : checked_name(survey.option("into")) + "/";
   std::map<std::string, int> claims;
   for (const Datasource& datasource : visible_datasources(context)) ++claims[fold_case(datasource.name)];
@@ -47,7 +31,7 @@ void settle_names(const Context& context, const Survey& survey, std::vector<Foun
   for (FoundTable& table : tables) {
     if (table.known != nullptr || claims[fold_case(table.name)] == 1) continue;
     Digest source;
-    source.add(survey.connection_name()).add(json_line(table.source)).add(survey.option("range"));
+    source.add(connection).add(json_line(table.source)).add(survey.option("range"));
     table.name += "_" + source.hex().substr(0, 8);
   }
   std::ranges::sort(tables, path_less, &FoundTable::name);
@@ -63,35 +47,19 @@ std::vector<std::string> columns_not_in(const Version& version, const std::vecto
   return names;
 }
 
-Proposal propose(const Context& context, const Survey& survey, const FoundTable& table) {
-  Json settings = {{"connection", survey.connection_name()}};
+Proposal propose(const Context& context, const Survey& survey, const std::string& connection, const FoundTable& table) {
+  Json settings = {{"connection", connection}};
   settings.update(survey.settings_of(table));
   const Declaration declared = declare_datasource(context.home(), table.name, settings, std::nullopt, false);
   Proposal proposal{.declaration = datasource_declaration(context, declared.datasource),
                     .files = table.files,
                     .columns = table.columns};
   if (table.known == nullptr) return proposal;
-  if (table.known->version > 0) {
-    proposal.new_columns = columns_not_in(History(context.catalog(), *table.known).version(), table.columns);
+  if (const auto known = context.catalog().find_datasource(table.known->name); known && known->version > 0) {
+    proposal.new_columns = columns_not_in(History(context.catalog(), *known).version(), table.columns);
   }
   proposal.state = proposal.new_columns.empty() ? Proposal::State::known : Proposal::State::changed;
   return proposal;
-}
-
-Found find_tables(const Context& context, const Survey& survey, const Connection& connection, const Effort& effort) {
-  // Like a run, it sits out throttling: it may make thousands of requests.
-  const OpenConnection open(context.home(), connection, false);
-  if (survey.is_google()) return find_google_tables(survey, open.access(), effort.stop);
-  const std::unique_ptr<FileStore> store = open.type().open_store(open.access(), effort.stop);
-  const std::string top_name = store->top_name().empty() ? std::string(file_name(connection.name)) : store->top_name();
-  return find_file_tables(survey, *store, top_name, effort.stop);
-}
-
-Finding no_tables_warning(const Survey& survey) {
-  const char* remedy = "A table is a folder of such files, at most two levels below path. Check format and pattern.";
-  if (survey.option("format") == "excel") remedy = "A table is a worksheet with a header and a row. Check pattern.";
-  if (survey.is_google()) remedy = "Share spreadsheets with the connection's account, or give one's link as path.";
-  return make_warning("no_tables", "no table was found.", remedy);
 }
 
 }  // namespace
@@ -154,16 +122,25 @@ void to_json(Json& json, const Discovery& discovery) {
 
 Discovery discover(const Context& context, const DiscoveryRequest& request, const Effort& effort) {
   const Connection connection = permitted_connection(context, request.connection);
-  const Survey survey(context, connection, request);
-  check_discovery_options(survey, connection);
-  Found found = find_tables(context, survey, connection, effort);
-  if (found.tables.empty()) found.findings.push_back(no_tables_warning(survey));
-  settle_names(context, survey, found.tables);
+  // Like a run, it sits out throttling: it may make thousands of requests.
+  const OpenConnection open(context.home(), connection, false);
+  require_readable(open.type(), connection.name);
+  std::vector<ExistingTable> existing;
+  for (Datasource& one : visible_datasources(context)) {
+    if (one.connection_id == connection.id) existing.push_back({std::move(one.name), std::move(one.settings)});
+  }
+  const SourceType& type = *open.type().sources().front();
+  const Survey survey(type, check_settings(discovery_settings(), request.settings), std::move(existing),
+                      request.progress);
+  survey.reading_of({.source = Json::object()});  // Refuses bad reading settings before any request is made.
+  Found found = type.discover(survey, open.access(), effort.stop);
+  if (found.tables.empty()) found.findings.push_back(make_warning("no_tables", "no table was found.", found.advice));
+  settle_names(context, survey, connection.name, found.tables);
 
   Discovery discovery{connection.name, {}, std::move(found.stale), std::move(found.findings)};
   for (const FoundTable& table : found.tables) {
     try {
-      discovery.tables.push_back(propose(context, survey, table));
+      discovery.tables.push_back(propose(context, survey, connection.name, table));
     } catch (const Error& error) {  // A name in the store can be one that no setting takes.
       if (error.failure() != Failure::usage) throw;
       discovery.findings.push_back(make_warning(

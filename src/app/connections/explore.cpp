@@ -9,33 +9,10 @@
 #include "app/permissions.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "connectors/file_target.h"
 #include "store/open_connection.h"
 
 namespace sheaf {
 namespace {
-
-bool name_holds(std::string_view name, const std::string& search) {
-  return fold_case(name).contains(fold_case(search));
-}
-
-std::vector<Item> folder_items(FileStore& store, const BrowseRequest& request, const std::stop_token& stop) {
-  std::vector<std::string> names = split(request.place, '/');
-  std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
-  const auto found = std::ranges::contains(names, "..") ? std::nullopt : store.find(join(names, "/"), stop);
-  if (!found) {
-    fail("no_files", fmt::format("the connection reaches no folder {}.", in_quotes(request.place)),
-         "Browse the folder above it to see what is there. Paths start at the connection's top, and cannot leave it.");
-  }
-  std::vector<Item> items = found->is_folder ? store.list(*found, stop) : std::vector{*found};
-  std::erase_if(items, [&](const Item& item) {
-    return item.path == kStagingFolder || !name_holds(file_name(item.path), request.search);
-  });
-  std::ranges::sort(items, [](const Item& left, const Item& right) {
-    return left.is_folder != right.is_folder ? left.is_folder : path_less(left.path, right.path);
-  });
-  return items;
-}
 
 void save_learnt_settings(const Context& context, const Connection& tested, const std::vector<TestStep>& steps) {
   Catalog& catalog = context.catalog();
@@ -57,36 +34,7 @@ void save_learnt_settings(const Context& context, const Connection& tested, cons
   transaction.commit();
 }
 
-Json entry_json(const Item& item) {
-  return {{"path", item.path},
-          {"kind", item.is_folder ? "folder" : "file"},
-          {"size", item.size},
-          {"modified_at", format_utc_timestamp(item.modified_at)}};
-}
-
-Json entry_json(const SpreadsheetEntry& spreadsheet) {
-  return {{"name", spreadsheet.name},
-          {"kind", "spreadsheet"},
-          {"id", spreadsheet.id},
-          {"modified_at", format_utc_timestamp(spreadsheet.modified_at)}};
-}
-
-Json entry_json(const TabEntry& tab) {
-  return {{"name", tab.title},    {"kind", "tab"},    {"id", tab.id},
-          {"hidden", tab.hidden}, {"rows", tab.rows}, {"columns", tab.columns}};
-}
-
 }  // namespace
-
-Json listing_json(const Listing& listing) {
-  Json all = Json::array();
-  std::visit(
-      [&](const auto& entries) {
-        for (const auto& entry : entries) all.push_back(entry_json(entry));
-      },
-      listing);
-  return all;
-}
 
 bool ConnectionTest::passed() const {
   return std::ranges::none_of(steps, [](const TestStep& step) { return has_error(step.findings); });
@@ -118,15 +66,10 @@ ConnectionTest test_connection(const Context& context, const std::string& name, 
   return test;
 }
 
-Listing browse_connection(const Context& context, const BrowseRequest& request, const std::stop_token& stop) {
+Browsed browse_connection(const Context& context, const BrowseRequest& request, const std::stop_token& stop) {
   const OpenConnection open(context.home(), permitted_connection(context, request.connection), true);
   require_readable(open.type(), open.access().name);
-  if (open.type().name != kGoogleSheetsType)
-    return folder_items(*open.type().open_store(open.access(), stop), request, stop);
-  if (request.place.empty()) return list_spreadsheets(open.access(), request.search, stop);
-  std::vector<TabEntry> tabs = list_tabs(open.access(), request.place, stop);
-  std::erase_if(tabs, [&](const TabEntry& tab) { return !name_holds(tab.title, request.search); });
-  return tabs;
+  return open.type().sources().front()->browse(open.access(), request.place, request.search, stop);
 }
 
 }  // namespace sheaf

@@ -3,12 +3,10 @@
 
 #include <stop_token>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "app/context.h"
 #include "connectors/connection.h"
-#include "connectors/google/google_sheets.h"
 
 namespace sheaf {
 
@@ -24,11 +22,6 @@ void to_json(Json& json, const ConnectionTest& test);
 
 ConnectionTest test_connection(const Context& context, const std::string& name, const std::stop_token& stop);
 
-using Listing = std::variant<std::vector<Item>, std::vector<SpreadsheetEntry>, std::vector<TabEntry>>;
-
-// An array with an object for each entry.
-Json listing_json(const Listing& listing);
-
 struct BrowseRequest {
   std::string connection;
   std::string place;   // A folder of a file store, or a spreadsheet's link or ID. Empty for the top.
@@ -36,6 +29,6 @@ struct BrowseRequest {
 };
 
 // A folder's items, the folders first; the spreadsheets of a Google account; or the tabs of one.
-Listing browse_connection(const Context& context, const BrowseRequest& request, const std::stop_token& stop);
+Browsed browse_connection(const Context& context, const BrowseRequest& request, const std::stop_token& stop);
 
 }  // namespace sheaf

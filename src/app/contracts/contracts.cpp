@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/audit.h"
+#include "app/contracts/odcs.h"
 #include "app/datasources/authors.h"
 #include "app/datasources/contract_rights.h"
-#include "app/contracts/odcs.h"
 #include "app/datasources/datasources.h"
 #include "app/datasources/hidden_inputs.h"
 #include "app/permissions.h"
@@ -74,7 +74,7 @@ Json check_contract(const Context& context, const std::string& name, const std::
   Datasource datasource = permitted_datasource(context, name, draft ? Capability::edit : Capability::view);
   if (draft) {
     const Json bound = with_bound_contract(context, datasource.name, {{"contract", *draft}}, datasource);
-    datasource.settings["contract"] = bound.value("contract", Json::array());
+    datasource.definition.contract = bound.value("contract", std::vector<Json>());
     datasource.author_id = context.user().id;
   }
   const CurrentTable table(context, datasource, effort);

@@ -115,7 +115,7 @@ class OdcsTable {
       for (const std::string& name : rule.columns) property(name);
       if (!rule.type.empty()) set_type(property(rule.columns[0]), rule.type);
     }
-    const Json descriptions = datasource.settings.value("column_descriptions", Json::object());
+    const Json descriptions = datasource.definition.column_descriptions;
     for (const auto& [name, text] : descriptions.items()) {
       if (places_.contains(fold_case(name))) property(name)["description"] = text;
     }
@@ -161,8 +161,8 @@ Json odcs_document(const Datasource& datasource, const std::vector<Rule>& rules,
                    {"name", datasource.name},
                    {"version", fmt::format("1.{}.0", datasource.revision)},
                    {"status", datasource.version == 0 ? "draft" : "active"}};
-  if (datasource.settings.contains("description")) {
-    document["description"]["purpose"] = datasource.settings["description"];
+  if (!datasource.definition.description.empty()) {
+    document["description"]["purpose"] = datasource.definition.description;
   }
   OdcsTable table(datasource, columns, rules);
   Json levels = Json::array();

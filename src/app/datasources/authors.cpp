@@ -26,7 +26,7 @@ std::optional<std::string> lack_for_refresh(const Context& user, const Datasourc
 }
 
 std::optional<std::string> lack_for_flow(const Context& user, const Datasource& flow) {
-  for (const FlowInput& input : flow_inputs(flow)) {
+  for (const FlowInput& input : flow.definition.inputs) {
     if (user.user().administrator || can_see(user, user.catalog().datasource_by_id(input.id))) continue;
     // The flow's viewers read this, and may not learn where the input is.
     return input.name.contains('/') ? "may not view one of its inputs"
@@ -36,7 +36,7 @@ std::optional<std::string> lack_for_flow(const Context& user, const Datasource& 
 }
 
 std::optional<std::string> lack_for_contract(const Context& user, const Datasource& datasource) {
-  const std::set<std::string> ids = input_ids(datasource);
+  const std::set<std::string> ids = datasource.definition.input_ids();
   const auto is_viewable = [&](const Datasource& input) { return can_see(user, input); };
   if (std::ranges::all_of(user.catalog().datasources_by_id({ids.begin(), ids.end()}), is_viewable)) return std::nullopt;
   return "may not view a datasource that it reads";
@@ -52,7 +52,7 @@ std::optional<std::string> author_lack(Home& home, const Datasource& datasource,
 }
 
 std::optional<Finding> flow_problem(Home& home, const Datasource& datasource) {
-  const auto lack = is_flow(datasource) ? author_lack(home, datasource, lack_for_flow) : std::nullopt;
+  const auto lack = datasource.definition.has_sql() ? author_lack(home, datasource, lack_for_flow) : std::nullopt;
   if (!lack) return std::nullopt;
   return make_error("flow_switched_off",
                     fmt::format("the flow {} is switched off: {}", in_quotes(datasource.name), *lack), kAuthorRemedy);
@@ -63,18 +63,20 @@ bool changes_setting(const Datasource& before, const Datasource& after, const st
 }
 
 // The items of a list setting that are new or changed.
-std::vector<Json> added_items(const Datasource& before, const Datasource& after, const std::string& name) {
+std::vector<Json> added_items(const std::vector<Json>& before, const std::vector<Json>& after) {
   std::set<std::string> had;
-  for (const Json& item : before.settings.value(name, Json::array())) had.insert(json_line(item));
+  for (const Json& item : before) had.insert(json_line(item));
   std::vector<Json> added;
-  for (const Json& item : after.settings.value(name, Json::array())) {
+  for (const Json& item : after) {
     if (!had.contains(json_line(item))) added.push_back(item);
   }
   return added;
 }
 
 bool adds_rule_with_input(const Datasource& before, const Datasource& after) {
-  return !input_ids({.settings = {{"contract", added_items(before, after, "contract")}}}).empty();
+  return !Definition{.contract = added_items(before.definition.contract, after.definition.contract)}
+              .input_ids()
+              .empty();
 }
 
 // Whether its runs would read from or deliver to another place.
@@ -83,15 +85,15 @@ bool changes_places(const Datasource& before, const Datasource& after) {
     return (setting.source || setting.name == "variables") && changes_setting(before, after, std::string(setting.name));
   };
   return before.connection_id != after.connection_id || std::ranges::any_of(datasource_settings(), moves) ||
-         !added_items(before, after, "destinations").empty();
+         !added_items(before.definition.destinations, after.definition.destinations).empty();
 }
 
 void require_rights_of_author(const Context& context, const Datasource& datasource) {
   // RUN is enough to own a schedule, but SQL and contracts are an editor's.
-  if (is_flow(datasource) || !input_ids(datasource).empty())
+  if (datasource.definition.has_sql() || !datasource.definition.input_ids().empty())
     require_capability(context, Capability::edit, datasource.name);
-  auto lack = is_flow(datasource) ? lack_for_flow(context, datasource) : std::nullopt;
-  if (!lack && datasource.settings.contains("schedule")) lack = lack_for_refresh(context, datasource);
+  auto lack = datasource.definition.has_sql() ? lack_for_flow(context, datasource) : std::nullopt;
+  if (!lack && !datasource.definition.schedule.empty()) lack = lack_for_refresh(context, datasource);
   if (!lack) lack = lack_for_contract(context, datasource);
   if (!lack) return;
   fail("forbidden",
@@ -109,20 +111,9 @@ void require_rights_of_author(const Context& context, const Datasource& datasour
 
 }  // namespace
 
-std::set<std::string> input_ids(const Datasource& datasource) {
-  std::set<std::string> ids;
-  for (FlowInput& input : flow_inputs(datasource)) ids.insert(std::move(input.id));
-  if (!datasource.settings.contains("contract")) return ids;
-  for (const Json& rule : datasource.settings["contract"]) {
-    for (const Json& id : rule.value("inputs", Json::object())) ids.insert(id.get<std::string>());
-  }
-  ids.erase("");  // A rule's way to name its own table.
-  return ids;
-}
-
 InputRights author_rights(Home& home, const Datasource& datasource) {
   InputRights rights{.switched_off = flow_problem(home, datasource)};
-  const std::set<std::string> ids = input_ids(datasource);
+  const std::set<std::string> ids = datasource.definition.input_ids();
   if (ids.empty()) return rights;
   const std::optional<Context> author = find_author(home, datasource);
   if (!author) {
@@ -146,11 +137,12 @@ std::optional<Finding> schedule_problem(Home& home, const Datasource& datasource
 
 std::optional<Finding> author_problem(Home& home, const Datasource& datasource) {
   if (auto problem = flow_problem(home, datasource)) return problem;
-  if (datasource.settings.contains("schedule")) {
+  if (!datasource.definition.schedule.empty()) {
     if (auto reason = switched_off_reason(home.catalog(), datasource)) return reason;
     if (auto problem = schedule_problem(home, datasource)) return problem;
   }
-  const auto lack = input_ids(datasource).empty() ? std::nullopt : author_lack(home, datasource, lack_for_contract);
+  const auto lack =
+      datasource.definition.input_ids().empty() ? std::nullopt : author_lack(home, datasource, lack_for_contract);
   if (!lack) return std::nullopt;
   return make_error("contract_lacks_rights", "the contract cannot be checked: " + *lack, kAuthorRemedy);
 }
@@ -158,14 +150,15 @@ std::optional<Finding> author_problem(Home& home, const Datasource& datasource) 
 void settle_author(const Context& context, const Datasource& before, Datasource& after, bool take_over) {
   if (before.author_id == context.user().id) return;
   if (!take_over) {
-    const bool is_scheduled = after.settings.contains("schedule");
+    const bool is_scheduled = !after.definition.schedule.empty();
     const bool adds_rule = adds_rule_with_input(before, after);
-    const bool redirects_runs = (is_scheduled || is_flow(after)) && changes_places(before, after);
+    const bool redirects_runs = (is_scheduled || after.definition.has_sql()) && changes_places(before, after);
     // One author answers for all of the work, so only an edit of its most far-reaching part hands it over.
-    bool rewrites_work = redirects_runs || (is_scheduled && changes_setting(before, after, "schedule"));
-    if (!input_ids(after).empty()) rewrites_work = adds_rule;
-    if (is_flow(after))
-      rewrites_work = changes_setting(before, after, "sql") || changes_setting(before, after, "input_ids");
+    bool rewrites_work = redirects_runs || (is_scheduled && before.definition.schedule != after.definition.schedule);
+    if (!after.definition.input_ids().empty()) rewrites_work = adds_rule;
+    if (after.definition.has_sql())
+      rewrites_work =
+          before.definition.sql != after.definition.sql || before.definition.inputs != after.definition.inputs;
 
     if (!rewrites_work && !adds_rule && !redirects_runs) return;
     if (!rewrites_work) fail_take_over_needed(before, "acts with its author's rights, and this change would use them");
@@ -178,7 +171,8 @@ void settle_author(const Context& context, const Datasource& before, Datasource&
 }
 
 bool has_unattended_work(const Datasource& datasource) {
-  return is_flow(datasource) || datasource.settings.contains("schedule") || !input_ids(datasource).empty();
+  return datasource.definition.has_sql() || !datasource.definition.schedule.empty() ||
+         !datasource.definition.input_ids().empty();
 }
 
 }  // namespace sheaf

@@ -11,9 +11,6 @@
 
 namespace sheaf {
 
-// The IDs of the other datasources that its SQL and its contract read.
-std::set<std::string> input_ids(const Datasource& datasource);
-
 // What a run of the datasource may read with its author's rights as they are now.
 InputRights author_rights(Home& home, const Datasource& datasource);
 

@@ -17,10 +17,10 @@ namespace {
 // Puts the hidden paths back into the rules that the user has left as they were shown. Returns the IDs that those read.
 std::set<std::string> restore_kept_rules(const Context& context, const Datasource& existing, Json& rules) {
   const HiddenInputs hidden(context, existing);
-  if (hidden.empty() || !rules.is_array() || !existing.settings.contains("contract")) return {};
+  if (hidden.empty() || !rules.is_array()) return {};
   const Json declared = declared_settings(context.home(), existing);
   const Json shown = hidden.shown_settings(declared);
-  const Json& stored = existing.settings["contract"];
+  const std::vector<Json>& stored = existing.definition.contract;
   std::set<std::string> ids;
   for (std::size_t i = 0; i < stored.size(); ++i) {
     if (!stored[i].contains("inputs")) continue;

@@ -20,7 +20,7 @@ void refuse_if_read_by_contracts(const Context& context, const Datasource& datas
   std::vector<std::string> owners;
   std::int64_t hidden = 0;
   for (const Datasource& owner : context.catalog().datasources()) {
-    if (owner.id == datasource.id || !std::ranges::contains(input_ids(owner), datasource.id)) continue;
+    if (owner.id == datasource.id || !std::ranges::contains(owner.definition.input_ids(), datasource.id)) continue;
     if (can_see(context, owner)) {
       owners.push_back(in_quotes(owner.name));
     } else {

@@ -9,9 +9,9 @@
 #include "app/datasources/authors.h"
 #include "base/text.h"
 #include "contract/rule.h"
-#include "schedule/cron.h"
 #include "definition/flow.h"
 #include "definition/refresh_settings.h"
+#include "schedule/cron.h"
 #include "store/history.h"
 #include "store/restore_state.h"
 #include "store/schedules.h"
@@ -29,7 +29,7 @@ Findings errors_of(const Run& run) {
 }
 
 Findings delivery_problems(const Datasource& datasource, const std::optional<Run>& last) {
-  const std::size_t destinations = datasource.settings.value("destinations", Json::array()).size();
+  const std::size_t destinations = datasource.definition.destinations.size();
   if (destinations == 0 || datasource.version == 0) return {};
   Findings problems;
   std::size_t delivered = 0;
@@ -59,7 +59,7 @@ class Examination {
     std::vector<std::string> ids;
     for (std::set<std::string> inputs; !next.empty(); inputs.clear()) {
       for (Datasource& datasource : next) {
-        for (FlowInput& input : flow_inputs(datasource)) inputs.insert(std::move(input.id));
+        for (const FlowInput& input : datasource.definition.inputs) inputs.insert(input.id);
         ids.push_back(datasource.id);
         datasources_.emplace(ids.back(), std::move(datasource));
       }
@@ -99,7 +99,7 @@ class Examination {
       if (run->status == RunStatus::failed) return {State::failing, errors_of(*run)};
       if (run->status == RunStatus::refused) return {State::refused, errors_of(*run)};
     }
-    const bool is_automatic = is_flow(datasource) || schedules_.contains(datasource.id);
+    const bool is_automatic = datasource.definition.has_sql() || schedules_.contains(datasource.id);
     Findings undelivered = delivery_problems(datasource, standing.last_delivery);
     if (waiting_ && (schedules_.contains(datasource.id) || !undelivered.empty())) return {State::paused, {*waiting_}};
     if (!undelivered.empty()) return {State::undelivered, std::move(undelivered)};
@@ -115,7 +115,7 @@ class Examination {
   }
 
   std::optional<Finding> failing_input(const Datasource& flow) {
-    for (const FlowInput& input : flow_inputs(flow)) {
+    for (const FlowInput& input : flow.definition.inputs) {
       // An input's own deliveries are nothing to its readers, and a pause is someone's choice.
       const State state = examine(input.id);
       if (state > State::overdue || state == State::undelivered) continue;

@@ -8,8 +8,8 @@
 #include "app/datasources/health.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "outputs/notify/outbox.h"
 #include "history/column_changes.h"
+#include "outputs/notify/outbox.h"
 #include "store/snapshots.h"
 #include "store/told_states.h"
 
@@ -62,7 +62,7 @@ void post_state(Home& home, const Datasource& datasource, News state) {
                                          "The datasource's page lists them.", {}, more));
   }
   std::set<std::string> reached;
-  for (const std::string& name : channels_of(datasource)) {
+  for (const std::string& name : datasource.definition.channels) {
     const Channel channel = require_channel(home.catalog(), name);
     if (!reached.insert(channel.name).second) continue;
     post(home.catalog(), channel,
@@ -93,13 +93,9 @@ void compare_with_told(Home& home, const std::string& id) {
 
 }  // namespace
 
-std::vector<std::string> channels_of(const Datasource& datasource) {
-  return datasource.settings.value("notify", std::vector<std::string>());
-}
-
 void start_watching(Home& home, const Datasource& datasource) {
   Catalog& catalog = home.catalog();
-  const std::vector<std::string> names = channels_of(datasource);
+  const std::vector<std::string> names = datasource.definition.channels;
   if (names.empty()) return save_told_state(catalog, datasource.id, std::nullopt);
   for (const std::string& name : names) require_channel(catalog, name);
   if (told_state(catalog, datasource.id)) return;
@@ -107,7 +103,7 @@ void start_watching(Home& home, const Datasource& datasource) {
 }
 
 void post_changes(Home& home, const Datasource& datasource) {
-  if (!channels_of(datasource).empty()) compare_with_told(home, datasource.id);
+  if (!datasource.definition.channels.empty()) compare_with_told(home, datasource.id);
 }
 
 void post_all_changes(Home& home) {

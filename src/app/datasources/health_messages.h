@@ -9,9 +9,6 @@
 
 namespace sheaf::notify {
 
-// The names in its setting `notify`.
-std::vector<std::string> channels_of(const Datasource& datasource);
-
 // For whoever saves a datasource, in the same transaction. An Error if it names a channel that does not exist.
 void start_watching(Home& home, const Datasource& datasource);
 

@@ -9,11 +9,12 @@
 namespace sheaf {
 
 HiddenInputs::HiddenInputs(const Context& context, const Datasource& datasource) {
-  const std::set<std::string> ids = context.user().administrator ? std::set<std::string>() : input_ids(datasource);
+  const std::set<std::string> ids =
+      context.user().administrator ? std::set<std::string>() : datasource.definition.input_ids();
   if (ids.empty()) return;
   // SQL goes on using the name that an input had when it was saved.
-  std::vector<Json> bindings = {datasource.settings.value("input_ids", Json::object())};
-  for (const Json& rule : datasource.settings.value("contract", Json::array())) {
+  std::vector<Json> bindings = {datasource.settings.value(kInputIds, Json::object())};
+  for (const Json& rule : datasource.definition.contract) {
     if (rule.contains("inputs")) bindings.push_back(rule["inputs"]);
   }
   for (const Datasource& input : context.catalog().datasources_by_id({ids.begin(), ids.end()})) {

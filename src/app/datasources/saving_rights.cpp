@@ -11,11 +11,6 @@
 namespace sheaf {
 namespace {
 
-// Any other setting, and so any new one, counts as saying what is read or how.
-constexpr std::string_view kNotReading[] = {
-    "description", "column_descriptions", "keep_versions", "schema_changes", "contract", "notify",
-    "schedule",    "destinations"};
-
 // The values among declared settings that name a connection.
 std::vector<Json*> connection_mentions(Json& settings) {
   std::vector<Json*> mentions;
@@ -45,14 +40,14 @@ void require_rights_to_change(const Context& context, const Datasource& before, 
   if (before.connection_id != after.connection_id) changed.emplace_back("connection");
   for (const std::string& setting : changed) {
     if (setting != "schedule") require_capability(context, Capability::edit, after.name);
-    if (!std::ranges::contains(kNotReading, setting)) require_source(context, after);
+    const Setting* declared = find_setting(datasource_settings(), setting);
+    if (declared == nullptr || declared->affects <= Affects::reading) require_source(context, after);
   }
-  const Json had = before.settings.value("destinations", Json::array());
-  for (const Json& destination : after.settings.value("destinations", Json::array())) {
+  const std::vector<Json>& had = before.definition.destinations;
+  for (const Json& destination : after.definition.destinations) {
     if (!std::ranges::contains(had, destination)) require_destination(context, after, destination);
   }
-  if (after.settings.contains("schedule") && std::ranges::contains(changed, "schedule"))
-    require_refresh(context, after);
+  if (!after.definition.schedule.empty() && std::ranges::contains(changed, "schedule")) require_refresh(context, after);
 }
 
 }  // namespace

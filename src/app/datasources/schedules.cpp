@@ -34,8 +34,8 @@ void to_json(Json& json, const ScheduleState& state) {
 }
 
 std::optional<ScheduleState> schedule_state(Home& home, const Datasource& datasource, int firings) {
-  if (!datasource.settings.contains("schedule")) return std::nullopt;
-  ScheduleState state{datasource.settings["schedule"], schedule_timezone(), datasource.schedule_paused};
+  if (datasource.definition.schedule.empty()) return std::nullopt;
+  ScheduleState state{datasource.definition.schedule, schedule_timezone(), datasource.schedule_paused};
   state.switched_off = switched_off_reason(home.catalog(), datasource);
   state.waiting = waiting_after_restore(home.catalog());
   if (state.paused || state.switched_off || state.waiting) return state;
@@ -47,7 +47,7 @@ std::optional<ScheduleState> schedule_state(Home& home, const Datasource& dataso
 }
 
 Findings start_schedule(Home& home, const Datasource& datasource) {
-  const std::string cron = datasource.settings.value("schedule", "");
+  const std::string cron = datasource.definition.schedule;
   const bool may_fire = !cron.empty() && !schedule_problem(home, datasource);
   if (!save_schedule(home.catalog(), {datasource.id, cron, home.clock().now()}, may_fire)) return {};
 

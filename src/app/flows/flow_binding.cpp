@@ -21,11 +21,11 @@ struct TableUse {
 
 std::vector<TableUse> table_uses(const Json& given, const std::optional<Datasource>& existing) {
   const Json settings =
-      check_settings(flow_settings(), {{"sql", given["sql"]}, {"inputs", given.value("inputs", Json())}});
+      check_settings(flow_source_type().settings, {{"sql", given["sql"]}, {"inputs", given.value("inputs", Json())}});
   const Json aliases = settings.value("inputs", Json::object());
-  const std::vector<FlowInput> bound = existing ? flow_inputs(*existing) : std::vector<FlowInput>();
+  const std::vector<FlowInput> bound = existing ? existing->definition.inputs : std::vector<FlowInput>();
   std::vector<std::string> names;
-  if (existing && existing->settings.value("sql", Json()) == settings["sql"]) {
+  if (existing && existing->definition.sql == settings.value("sql", "")) {
     for (const FlowInput& input : bound) names.push_back(input.name);
   } else {
     names = tables_read_by(settings["sql"], {});
@@ -82,8 +82,9 @@ Json with_bound_inputs(const Context& context, Json given, const std::optional<D
   if (!declares_flow(given)) return given;
   Json inputs = Json::object();
   if (existing && keeps_sql(given, shown_settings(context, *existing))) {
-    given["sql"] = existing->settings["sql"];
-    for (const auto& [name, id] : flow_inputs(*existing)) inputs[name] = context.catalog().datasource_by_id(id).name;
+    given["sql"] = existing->definition.sql;
+    for (const auto& [name, id] : existing->definition.inputs)
+      inputs[name] = context.catalog().datasource_by_id(id).name;
   } else {
     for (const TableUse& use : table_uses(given, existing))
       inputs[use.name] = resolve_table(context, use, existing).name;
@@ -116,7 +117,7 @@ void refuse_if_read_by_flows(const Context& context, const Datasource& datasourc
   std::vector<std::string> readers;
   std::int64_t hidden = 0;
   for (const Datasource& flow : context.catalog().datasources()) {
-    if (!std::ranges::contains(flow_inputs(flow), datasource.id, &FlowInput::id)) continue;
+    if (!std::ranges::contains(flow.definition.inputs, datasource.id, &FlowInput::id)) continue;
     if (can_see(context, flow)) {
       readers.push_back(in_quotes(flow.name));
     } else {

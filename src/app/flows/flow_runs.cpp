@@ -2,8 +2,8 @@
 #include <set>
 
 #include "app/datasources/authors.h"
-#include "app/flows/flows.h"
 #include "app/datasources/health_messages.h"
+#include "app/flows/flows.h"
 #include "app/permissions.h"
 #include "app/runs/run_one.h"
 #include "definition/flow.h"
@@ -27,7 +27,7 @@ class OrderedRefresh {
     }
     for (const std::string& name : names) {
       const std::optional<Datasource> datasource = find(name);
-      if (datasource && is_flow(*datasource)) {
+      if (datasource && datasource->definition.has_sql()) {
         asked_flows.insert(datasource->id);
         continue;
       }
@@ -41,7 +41,7 @@ class OrderedRefresh {
     all.insert_range(asked_flows);
     const auto is_source = [&](const FlowInput& input) { return sources.contains(input.id); };
     for (const Datasource& flow : flows_downstream(context_.catalog().datasources(), all)) {
-      const bool follows = std::ranges::any_of(flow_inputs(flow), is_source);
+      const bool follows = std::ranges::any_of(flow.definition.inputs, is_source);
       const bool has_run = asked_flows.contains(flow.id) ? refresh_asked(flow) : follows && refresh_if_due(flow);
       // A process that publishes an input meanwhile finds the flow running, and leaves it to this one.
       while (has_run && has_succeeded_ && refresh_if_due(flow)) continue;

@@ -6,8 +6,8 @@
 #include <cstdio>
 #include <fstream>
 
-#include "app/datasources/datasources.h"
 #include "app/connections/discover.h"
+#include "app/datasources/datasources.h"
 #include "app/jobs/job_process.h"
 #include "app/permissions.h"
 #include "app/runs/runs.h"

@@ -7,9 +7,9 @@
 
 #include "app/audit.h"
 #include "app/datasources/datasources.h"
+#include "app/datasources/saving_rights.h"
 #include "app/permissions.h"
 #include "app/runs/runs.h"
-#include "app/datasources/saving_rights.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/utf8.h"
@@ -17,11 +17,14 @@
 #include "local_sources/upload_source.h"
 #include "store/job_table.h"
 #include "store/snapshots.h"
+#include "store/uploaded_file.h"
 
 namespace sheaf {
 namespace {
 
 constexpr std::size_t kMostFileNameBytes = 255;
+
+bool takes_files(const Datasource& datasource) { return &source_type_of(datasource) == &upload_source_type(); }
 
 // The name is only ever shown, and chooses the format. No file is made under it.
 std::string checked_file_name(const std::string& path) {
@@ -40,7 +43,7 @@ std::string whole_upload_name(const Context& context, const std::string& given) 
   std::string name = checked_name(given);
   if (!context.is_command_line() || name.contains('/')) return name;
   const auto is_meant = [&](const Datasource& one) {
-    return is_upload(one) && fold_case(file_name(one.name)) == fold_case(name);
+    return takes_files(one) && fold_case(file_name(one.name)) == fold_case(name);
   };
   return std::ranges::any_of(context.catalog().datasources(), is_meant) ? context.catalog().datasource(name).name
                                                                         : name;
@@ -72,8 +75,8 @@ void for_each_block(const File& file, const std::stop_token& stop, const std::fu
 
 const Settings& upload_settings() {
   static const Settings settings = [] {
-    Settings all = datasource_settings();
-    std::erase_if(all, [](const Setting& one) { return one.name == "upload" || !applies_to_upload(one.name); });
+    Settings all = settings_of(upload_source_type());
+    std::erase_if(all, [](const Setting& one) { return one.name == upload_source_type().key(); });
     for (Setting& setting : all) setting.source = false;  // A new file may have another sheet or format.
     return all;
   }();
@@ -118,7 +121,7 @@ RunReport Upload::run(RunRequest request) {
 
 std::optional<Datasource> Upload::existing() const {
   std::optional<Datasource> datasource = context_.catalog().find_datasource(datasource_);
-  if (datasource && !is_upload(*datasource)) {
+  if (datasource && !takes_files(*datasource)) {
     fail("not_an_upload", fmt::format("{} has a source of its own, and takes no file.", in_quotes(datasource->name)),
          "Give the upload another name.");
   }

@@ -88,8 +88,7 @@ std::vector<std::string> users_of(const notify::Channel& channel, const std::vec
   const auto key = [](const std::string& name) { return fold_case(trim(name)); };
   std::vector<std::string> names;
   for (const Datasource& datasource : datasources) {
-    if (std::ranges::contains(notify::channels_of(datasource), key(channel.name), key))
-      names.push_back(datasource.name);
+    if (std::ranges::contains(datasource.definition.channels, key(channel.name), key)) names.push_back(datasource.name);
   }
   return names;
 }

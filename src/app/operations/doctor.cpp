@@ -4,15 +4,15 @@
 
 #include <filesystem>
 
-#include "app/operations/keys.h"
 #include "app/datasources/schedules.h"
+#include "app/operations/keys.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/shell_word.h"
 #include "base/text.h"
+#include "connectors/test_steps.h"
 #include "net/http.h"
 #include "schedule/cron.h"
-#include "connectors/test_steps.h"
 #include "sql/sandbox.h"
 #include "store/manifest.h"
 #include "store/restore_state.h"

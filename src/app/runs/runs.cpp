@@ -6,8 +6,8 @@
 
 #include "app/audit.h"
 #include "app/datasources/authors.h"
-#include "app/flows/flows.h"
 #include "app/datasources/hidden_inputs.h"
+#include "app/flows/flows.h"
 #include "app/permissions.h"
 #include "app/runs/run_one.h"
 #include "definition/flow.h"
@@ -110,7 +110,8 @@ RunDetails show_run(const Context& context, const std::string& name, std::int64_
   details.files = history.used_files(details.run);
   // What a flow used is datasources, under the paths that they had then.
   for (UsedFile& file : details.files) {
-    if (is_flow(datasource) && !context.has(Capability::view, folder_of(file.path))) file.path = kHiddenPath;
+    if (!datasource.definition.inputs.empty() && !context.has(Capability::view, folder_of(file.path)))
+      file.path = kHiddenPath;
   }
   return details;
 }

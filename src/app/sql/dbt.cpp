@@ -41,16 +41,16 @@ std::string warehouse_type(ColumnType type) {
 
 std::string model_sql(const DbtNodes& nodes, const Datasource& flow, const Effort& effort) {
   std::vector<std::pair<std::string, const DbtNode*>> inputs;
-  for (const FlowInput& input : flow_inputs(flow)) inputs.emplace_back(input.name, nodes.find(input.id));
+  for (const FlowInput& input : flow.definition.inputs) inputs.emplace_back(input.name, nodes.find(input.id));
   return fmt::format("{}select * from (\n{}\n) as flow\n", with_clause(inputs),
-                     jinja_literal(trim(as_subquery(flow.settings["sql"], effort))));
+                     jinja_literal(trim(as_subquery(flow.definition.sql, effort))));
 }
 
 Json node_properties(const DbtNode& node, const DbtTests& tests) {
-  const Json& settings = node.datasource.settings;
-  const Json descriptions = settings.value("column_descriptions", Json::object());
+  const Definition& definition = node.datasource.definition;
+  const Json descriptions = definition.column_descriptions;
   Json properties = {{"name", node.name}};
-  if (settings.contains("description")) properties["description"] = jinja_literal(settings.value("description", ""));
+  if (!definition.description.empty()) properties["description"] = jinja_literal(definition.description);
   if (!node.version) return properties;
   Json types = Json::object();
   Json columns = Json::array();
@@ -61,7 +61,8 @@ Json node_properties(const DbtNode& node, const DbtTests& tests) {
     if (tests.by_column.contains(column.name)) entry["data_tests"] = tests.by_column[column.name];
   }
   // Left to guess, dbt would make the number 123 of the code 00123.
-  if (!is_flow(node.datasource)) properties["config"] = {{"quote_columns", true}, {"column_types", std::move(types)}};
+  if (!node.datasource.definition.has_sql())
+    properties["config"] = {{"quote_columns", true}, {"column_types", std::move(types)}};
   properties["columns"] = std::move(columns);
   return properties;
 }
@@ -118,8 +119,8 @@ DbtReport make_dbt_project(const Context& context, const DbtFileSink& sink, cons
     const DbtTests tests = dbt_tests(nodes, node, report.findings);
     report.tests += tests.count;
     for (const auto& [name, sql] : tests.queries) add_text(fmt::format("tests/sheaf/{}.sql", name), sql);
-    (is_flow(node.datasource) ? models : seeds).push_back(node_properties(node, tests));
-    if (is_flow(node.datasource)) {
+    (node.datasource.definition.has_sql() ? models : seeds).push_back(node_properties(node, tests));
+    if (node.datasource.definition.has_sql()) {
       add_text(fmt::format("models/sheaf/{}.sql", node.name), model_sql(nodes, node.datasource, effort));
       continue;
     }

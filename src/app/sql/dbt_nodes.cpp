@@ -55,7 +55,7 @@ DbtNodes::DbtNodes(const Context& context, Findings& findings) {
   };
   const std::vector<Datasource> visible = visible_datasources(context);
   for (const Datasource& datasource : visible) {
-    if (is_flow(datasource)) continue;
+    if (datasource.definition.has_sql()) continue;
     if (datasource.version != 0) {
       add(datasource);
     } else {
@@ -64,7 +64,7 @@ DbtNodes::DbtNodes(const Context& context, Findings& findings) {
     }
   }
   for (const Datasource& flow : flows_in_order(visible)) {
-    const std::vector<FlowInput> inputs = flow_inputs(flow);
+    const std::vector<FlowInput> inputs = flow.definition.inputs;
     const auto missing = std::ranges::find_if(inputs, [&](const FlowInput& input) { return !find(input.id); });
     if (missing == inputs.end()) {
       add(flow);

@@ -18,13 +18,13 @@ std::vector<FlowEdge> flow_graph(const Context& context, const std::string& name
   std::set<std::string> upstream = {id};
   for (auto flow = flows.rbegin(); flow != flows.rend(); ++flow) {
     if (!upstream.contains(flow->id)) continue;
-    for (const FlowInput& input : flow_inputs(*flow)) upstream.insert(input.id);
+    for (const FlowInput& input : flow->definition.inputs) upstream.insert(input.id);
   }
   std::set<std::string> downstream = {id};
   std::vector<FlowEdge> edges;
   for (const Datasource& flow : flows) {
     std::set<std::string> seen;
-    for (const FlowInput& input : flow_inputs(flow)) {
+    for (const FlowInput& input : flow.definition.inputs) {
       if (!names.contains(input.id) || !seen.insert(input.id).second) continue;
       const bool leads_down = downstream.contains(input.id);
       if (leads_down) downstream.insert(flow.id);

@@ -8,6 +8,7 @@
 #include "app/permissions.h"
 #include "app/sql/flow_graph.h"
 #include "definition/destinations.h"
+#include "definition/source_types.h"
 
 namespace sheaf {
 namespace {
@@ -28,11 +29,11 @@ class Lineage {
   void add_edge(const std::string& from, const std::string& to) { edges_.push_back({{"from", from}, {"to", to}}); }
 
   // The IDs of a source and a destination start with a slash, as no name does.
-  void add_datasource(const Json& declared) {
+  void add_datasource(const SourceType& type, const Json& declared) {
     const std::string name = declared["name"];
-    if (declared.contains("connection")) {
+    if (type.title) {
       const std::string id = "/source/" + name;
-      add_end(id, "source", declared.value("path", declared.value("tab", "Google spreadsheet")), declared);
+      add_end(id, "source", type.title(declared), declared);
       add_edge(id, name);
     }
     nodes_.push_back({{"id", name}, {"kind", declared.contains("sql") ? "flow" : "datasource"}, {"name", name}});
@@ -62,7 +63,8 @@ Json lineage_of(const Context& context, const std::string& datasource) {
   const std::vector<FlowEdge> edges = flow_graph(context, name);
   Lineage lineage;
   for (const std::string& member : edges.empty() ? std::vector{name} : in_dependency_order(edges)) {
-    lineage.add_datasource(datasource_declaration(context, permitted_datasource(context, member, Capability::view)));
+    const Datasource one = permitted_datasource(context, member, Capability::view);
+    lineage.add_datasource(source_type_of(one), datasource_declaration(context, one));
   }
   for (const FlowEdge& edge : edges) lineage.add_edge(edge.input, edge.flow);
   return lineage.json();

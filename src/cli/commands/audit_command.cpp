@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "app/audit.h"
 #include "app/accounts/sessions.h"
+#include "app/audit.h"
 #include "cli/commands.h"
 #include "cli/listing.h"
 #include "cli/open_context.h"

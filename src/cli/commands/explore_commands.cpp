@@ -1,11 +1,8 @@
-#include <fmt/format.h>
 
 #include "app/connections/explore.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/open_context.h"
 #include "cli/test_report.h"
-#include "cli/wording.h"
 
 namespace sheaf::cli {
 namespace {
@@ -15,49 +12,18 @@ int run_connection_test(Invocation& call) {
   return report_test(call, test_connection(open_context(call), call.arguments()[0], call.stop()));
 }
 
-// An entry of a listing as a row under `heading`.
-struct ListedEntry {
-  std::vector<std::string> heading;
-  std::vector<std::string> row;
-};
-
-ListedEntry listed(const Item& item) {
-  return {{"path", "modified", "bytes"},
-          {item.path + (item.is_folder ? "/" : ""), to_the_second(item.modified_at),
-           item.is_folder ? "" : with_thousands(item.size)}};
-}
-
-ListedEntry listed(const SpreadsheetEntry& spreadsheet) {
-  return {{"spreadsheet", "id", "modified"},
-          {spreadsheet.name, spreadsheet.id, to_the_second(spreadsheet.modified_at)}};
-}
-
-ListedEntry listed(const TabEntry& tab) {
-  return {{"tab", "gid", "grid"},
-          {tab.title + (tab.hidden ? " (hidden)" : ""), std::to_string(tab.id),
-           fmt::format("{} x {}", with_thousands(tab.rows), with_thousands(tab.columns))}};
-}
-
 int run_connection_browse(Invocation& call) {
   const std::vector<std::string>& words = call.arguments();
   const BrowseRequest request{words[0], words.size() > 1 ? words[1] : "", call.text("search").value_or("")};
   call.console().progress("listing");
-  Grid grid{.right_aligned = {false, false, true}};
-  const auto add_entries = [&](const auto& entries) {
-    for (const auto& entry : entries) {
-      auto [heading, row] = listed(entry);
-      if (grid.rows.empty()) grid.rows.push_back(std::move(heading));
-      grid.rows.push_back(std::move(row));
-    }
-  };
-  const Listing listing = browse_connection(open_context(call), request, call.stop());
-  std::visit(add_entries, listing);
-  if (grid.rows.empty()) {
+  Browsed browsed = browse_connection(open_context(call), request, call.stop());
+  if (browsed.rows.empty()) {
     call.console().note("Nothing was found.");
   } else if (call.json()) {
-    for (const Json& entry : listing_json(listing)) call.console().print_json(entry);
+    for (const Json& entry : browsed.entries) call.console().print_json(entry);
   } else {
-    call.console().print_grid(std::move(grid));
+    browsed.rows.insert(browsed.rows.begin(), browsed.heading);
+    call.console().print_grid({.rows = std::move(browsed.rows), .right_aligned = {false, false, true}});
   }
   return 0;
 }

@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/setting_flags.h"
+#include "connectors/connection.h"
 #include "definition/declaration.h"
 #include "definition/destinations.h"
-#include "connectors/connection.h"
 #include "table/read_settings.h"
 
 namespace sheaf::cli {

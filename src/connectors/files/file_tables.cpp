@@ -4,13 +4,13 @@
 #include <limits>
 #include <utility>
 
-#include "connectors/sample.h"
-#include "connectors/files/scan.h"
 #include "base/glob.h"
 #include "base/limits.h"
 #include "base/ordered_jobs.h"
 #include "base/text.h"
 #include "connectors/files/match.h"
+#include "connectors/files/scan.h"
+#include "connectors/sample.h"
 
 namespace sheaf {
 namespace {
@@ -66,7 +66,7 @@ class FileTables {
       jobs.submit([&] { return workbooks_ ? sample_workbook(candidate) : sample_folder(candidate); });
     }
     jobs.finish();
-    for (const Datasource& datasource : survey_.datasources()) {
+    for (const ExistingTable& datasource : survey_.datasources()) {
       if (has_lost_its_files(datasource)) found_.stale.push_back(datasource.name);
     }
     return std::move(found_);
@@ -165,7 +165,7 @@ class FileTables {
         const std::string& wanted = reading_.common.sheet;
         if (wanted.empty() || wildcard_match(wanted, sheet.name)) sample_worksheet(candidate, *workbook, sheet, found);
       }
-      for (const Datasource* datasource : survey_.datasources_at(candidate.path)) {
+      for (const ExistingTable* datasource : survey_.datasources_at(candidate.path)) {
         if (has_lost_its_sheet(*datasource, *workbook)) found.stale.push_back(datasource->name);
       }
     } catch (const Error& error) {
@@ -193,7 +193,7 @@ class FileTables {
     }
   }
 
-  static bool has_lost_its_sheet(const Datasource& datasource, const Workbook& workbook) {
+  static bool has_lost_its_sheet(const ExistingTable& datasource, const Workbook& workbook) {
     if (!datasource.settings.contains("sheet")) return false;
     const std::string wanted(trim(datasource.settings.value("sheet", "")));
     return std::ranges::none_of(workbook.sheets(),
@@ -201,7 +201,7 @@ class FileTables {
   }
 
   // Only of a datasource that reads this format from one folder, which the scan covered.
-  bool has_lost_its_files(const Datasource& datasource) {
+  bool has_lost_its_files(const ExistingTable& datasource) {
     const auto path = with_braces_single(datasource.settings.value("path", ""));
     if (!path || datasource.settings.value("format", "") != survey_.option("format")) return false;
     const std::string folder = parent_path(*path);
@@ -227,9 +227,22 @@ class FileTables {
 
 }  // namespace
 
-Found find_file_tables(const Survey& survey, FileStore& store, const std::string& top_name,
-                       const std::stop_token& stop) {
-  return FileTables(survey, store, stop).find(top_name);
+Found find_file_tables(const Survey& survey, const ConnectionAccess& access, const std::stop_token& stop) {
+  const std::string pattern = survey.option("pattern");
+  if (survey.option("format").empty()) {
+    fail_setting("format", "is needed, since it decides what one table is.",
+                 "Give csv or tsv for folders of such files, or excel for the sheets of workbooks.");
+  }
+  if (pattern.contains('/') || pattern.contains("**")) {
+    fail_setting("pattern", "is for file names alone, so it takes no / and no **.", "Give the folder as path.");
+  }
+  const std::unique_ptr<FileStore> store = access.type.open_store(access, stop);
+  const std::string top_name = store->top_name().empty() ? std::string(file_name(access.name)) : store->top_name();
+  Found found = FileTables(survey, *store, stop).find(top_name);
+  found.advice = survey.option("format") == "excel"
+                     ? "A table is a worksheet with a header and a row. Check pattern."
+                     : "A table is a folder of such files, at most two levels below path. Check format and pattern.";
+  return found;
 }
 
 }  // namespace sheaf

@@ -9,8 +9,8 @@
 #include "base/glob.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "connectors/folder/folder_store.h"
 #include "connectors/files/match.h"
+#include "connectors/folder/folder_store.h"
 
 namespace sheaf {
 

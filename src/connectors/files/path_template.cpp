@@ -178,12 +178,15 @@ const Settings& path_settings() {
   static const Settings declared{
       {.name = "path",
        .help = "The file or glob to read, from the connection's top. It may hold placeholders such as {today}.",
-       .source = true},
+       .source = true,
+       .affects = Affects::reading},
       {.name = "variables",
        .type = SettingType::text_map,
-       .help = "Names for the path to use, each with a list (modena, napoli) or a range (today-3m .. today step 1m)."},
-      {.name = "timezone", .help = "The IANA time zone in which placeholders are resolved.", .fallback = "UTC"},
-      {.name = "initial_last_refresh", .help = "What {last_refresh} stands for before the first successful run."},
+       .help = "Names for the path to use, each with a list (modena, napoli) or a range (today-3m .. today step 1m).",
+       .affects = Affects::reading},
+      {.name = "initial_last_refresh",
+       .help = "What {last_refresh} stands for before the first successful run.",
+       .affects = Affects::reading},
   };
   return declared;
 }

@@ -11,7 +11,7 @@
 
 namespace sheaf {
 
-// `path`, `variables`, `timezone` and `initial_last_refresh`.
+// `path`, `variables` and `initial_last_refresh`. The path is filled in by the clocks of the shared setting `timezone`.
 const Settings& path_settings();
 
 // The path for one combination of the variables' values.
@@ -21,7 +21,7 @@ struct Expansion {
   std::string label;                  // "depot=napoli, month=2026-03"; empty without variables.
 };
 
-// These take a datasource's checked settings, and ignore the keys that path_settings() does not declare.
+// These take all of a datasource's checked settings.
 
 // For saving. A usage error for an unknown placeholder, an unused variable, an empty range, or a path that climbs.
 void check_path(const Json& settings, Micros now);

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "net/session.h"
 #include "connectors/google/google_sheets.h"
+#include "net/session.h"
 
 namespace sheaf {
 

@@ -72,7 +72,7 @@ void prepare_google(Json& settings) {
 }  // namespace
 
 ConnectionType google_connection_type() {
-  return {.name = kGoogleSheetsType,
+  return {.name = "google_sheets",
           .summary = "The Google spreadsheets that are shared with a service account",
           .settings = {{.name = "key_file",
                         .help = "A service account's JSON key. Its content is stored encrypted, so the file can go.",
@@ -86,6 +86,7 @@ ConnectionType google_connection_type() {
                        {.name = "project", .help = "The account's Google Cloud project. It is taken from the key."}},
           .prepare = prepare_google,
           .test = test_google,
+          .other_sources = {&google_tab_source_type()},
           .carry_over = carry_over_account};
 }
 

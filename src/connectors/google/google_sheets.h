@@ -15,7 +15,7 @@
 
 namespace sheaf {
 
-inline constexpr std::string_view kGoogleSheetsType = "google_sheets";
+const SourceType& google_tab_source_type();
 
 // A datasource's `spreadsheet` and `tab`. Its `range` is one of the reading settings.
 const Settings& spreadsheet_settings();

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "connectors/sample.h"
 #include "base/glob.h"
 #include "base/text.h"
 #include "connectors/google/google_sheets.h"
+#include "connectors/sample.h"
 
 namespace sheaf {
 namespace {
@@ -25,7 +25,7 @@ class GoogleTables {
       examine(ids[i]);
     }
     if (!survey_.option("path").empty() || !survey_.option("pattern").empty()) return std::move(found_);
-    for (const Datasource& datasource : survey_.datasources()) {
+    for (const ExistingTable& datasource : survey_.datasources()) {
       const std::string id = link_of(datasource).id;
       if (!std::ranges::contains(ids, id) && !can_open(id)) found_.stale.push_back(datasource.name);
     }
@@ -33,12 +33,12 @@ class GoogleTables {
   }
 
  private:
-  static SpreadsheetLink link_of(const Datasource& datasource) {
+  static SpreadsheetLink link_of(const ExistingTable& datasource) {
     return parse_spreadsheet_link(datasource.settings.value("spreadsheet", ""));
   }
 
   // A tab is remembered by its ID, so one that the link names may since have been renamed.
-  static const TabEntry* tab_of(const Datasource& datasource, const std::vector<TabEntry>& tabs) {
+  static const TabEntry* tab_of(const ExistingTable& datasource, const std::vector<TabEntry>& tabs) {
     const std::optional<std::int64_t> id = link_of(datasource).tab_id;
     const std::string title = fold_case(datasource.settings.value("tab", ""));
     auto tab = std::ranges::find_if(tabs, [&](const TabEntry& one) { return fold_case(one.title) == title; });
@@ -70,8 +70,8 @@ class GoogleTables {
 
   void examine(const std::string& id) {
     const std::vector<TabEntry> tabs = list_tabs(access_, id, stop_);
-    std::map<std::int64_t, const Datasource*> readers;
-    for (const Datasource& datasource : survey_.datasources()) {
+    std::map<std::int64_t, const ExistingTable*> readers;
+    for (const ExistingTable& datasource : survey_.datasources()) {
       if (link_of(datasource).id != id) continue;
       const TabEntry* tab = tab_of(datasource, tabs);
       if (tab == nullptr) {
@@ -83,7 +83,7 @@ class GoogleTables {
     for (const TabEntry& tab : tabs) sample_tab(id, tab, readers[tab.id]);
   }
 
-  void sample_tab(const std::string& id, const TabEntry& entry, const Datasource* known) {
+  void sample_tab(const std::string& id, const TabEntry& entry, const ExistingTable* known) {
     const std::string link = fmt::format("https://docs.google.com/spreadsheets/d/{}/edit#gid={}", id, entry.id);
     FoundTable table{.source = {{"spreadsheet", link}, {"tab", entry.title}}, .known = known};
     std::string title = id;
@@ -110,7 +110,7 @@ class GoogleTables {
   const Survey& survey_;
   const ConnectionAccess& access_;
   const std::stop_token& stop_;
-  Found found_;
+  Found found_{.advice = "Share spreadsheets with the connection's account, or give one's link as path."};
 };
 
 }  // namespace

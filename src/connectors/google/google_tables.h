@@ -1,7 +1,7 @@
 #pragma once
 
-#include "connectors/survey.h"
 #include "connectors/connection.h"
+#include "connectors/survey.h"
 
 namespace sheaf {
 

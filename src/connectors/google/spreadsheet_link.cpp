@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "net/url.h"
 #include "connectors/google/google_sheets.h"
+#include "net/url.h"
 
 namespace sheaf {
 namespace {
@@ -28,11 +28,15 @@ std::string checked_spreadsheet_id(std::string_view text) {
 
 const Settings& spreadsheet_settings() {
   static const Settings declared{
-      {.name = "spreadsheet", .help = "The link to a Google spreadsheet, or its ID.", .source = true},
+      {.name = "spreadsheet",
+       .help = "The link to a Google spreadsheet, or its ID.",
+       .source = true,
+       .affects = Affects::reading},
       {.name = "tab",
        .help = "The tab to read. It is remembered by its ID, so a rename does no harm.",
        .fallback = "the link's tab, else the first",
-       .source = true},
+       .source = true,
+       .affects = Affects::reading},
   };
   return declared;
 }

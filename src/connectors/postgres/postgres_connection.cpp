@@ -70,8 +70,7 @@ ConnectionType postgres_connection_type() {
           .prepare = prepare_postgres,
           .test = test_postgres,
           .address = postgres_address,
-          .destination = postgres_table_destination(),
-          .is_write_only = true};
+          .destination = postgres_table_destination()};
 }
 
 }  // namespace sheaf

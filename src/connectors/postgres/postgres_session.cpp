@@ -11,8 +11,8 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "net/http.h"
 #include "connectors/json_reply.h"
+#include "net/http.h"
 
 namespace sheaf {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "net/http.h"
 #include "connectors/postgres/copy_format/copy_format.h"
 #include "connectors/postgres/postgres_session.h"
+#include "net/http.h"
 
 namespace sheaf {
 namespace {

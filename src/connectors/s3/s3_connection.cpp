@@ -7,11 +7,11 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "net/url.h"
 #include "connectors/file_destination.h"
 #include "connectors/json_reply.h"
 #include "connectors/s3/bucket/bucket.h"
 #include "connectors/test_steps.h"
+#include "net/url.h"
 
 namespace sheaf {
 namespace {

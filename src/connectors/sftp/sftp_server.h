@@ -6,9 +6,9 @@
 #include <mutex>
 #include <vector>
 
-#include "net/retry.h"
 #include "connectors/connection.h"
 #include "connectors/sftp/sftp_session.h"
+#include "net/retry.h"
 
 namespace sheaf {
 

@@ -4,8 +4,8 @@
 #include <stop_token>
 #include <string>
 
-#include "net/session.h"
 #include "connectors/connection.h"
+#include "net/session.h"
 
 namespace sheaf {
 

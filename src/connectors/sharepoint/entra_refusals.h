@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "net/http.h"
 #include "connectors/connection.h"
+#include "net/http.h"
 
 namespace sheaf {
 

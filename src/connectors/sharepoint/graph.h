@@ -6,9 +6,9 @@
 #include <stop_token>
 #include <string>
 
-#include "net/session.h"
 #include "connectors/connection.h"
 #include "connectors/sharepoint/site_address.h"
+#include "net/session.h"
 
 namespace sheaf {
 

@@ -31,7 +31,7 @@ Reply answer_edit_connection(Call& call) {
 
 Reply answer_browse(Call& call) {
   const BrowseRequest request{call.name(), call.query.value("place", ""), call.query.value("search", "")};
-  return call.page(listing_json(browse_connection(call.context(), request, call.services.stop)));
+  return call.page(browse_connection(call.context(), request, call.services.stop).entries);
 }
 
 // It reads files, so it runs in a child process.

@@ -1,8 +1,8 @@
 #include "app/datasources/datasources.h"
-#include "app/runs/runs.h"
 #include "app/datasources/schedules.h"
+#include "app/runs/runs.h"
 #include "app/table_text.h"
-#include "definition/flow.h"
+#include "definition/source_types.h"
 #include "server/routes/route_table.h"
 
 namespace sheaf::server {
@@ -11,8 +11,8 @@ namespace {
 Json summary_json(const Context& context, const DatasourceState& state, int firings) {
   const Datasource& datasource = state.datasource;
   Json json = state;
-  json["kind"] = !datasource.connection_id.empty() ? "import" : is_flow(datasource) ? "flow" : "upload";
-  json["description"] = datasource.settings.value("description", "");
+  json["kind"] = source_type_of(datasource).kind;
+  json["description"] = datasource.definition.description;
   const auto schedule = schedule_state(context.home(), datasource, firings);
   json["schedule"] = schedule ? Json(*schedule) : Json();
   return json;

@@ -5,12 +5,12 @@
 #include "app/connections/discover.h"
 #include "app/jobs/uploads.h"
 #include "app/notify/channels.h"
+#include "connectors/connection.h"
 #include "contract/rule.h"
-#include "schedule/cron.h"
 #include "definition/declaration.h"
 #include "definition/destinations.h"
+#include "schedule/cron.h"
 #include "server/routes/route_table.h"
-#include "connectors/connection.h"
 #include "table/read_settings.h"
 
 namespace sheaf::server {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "app/audit.h"
 #include "app/accounts/sessions.h"
 #include "app/accounts/users.h"
+#include "app/audit.h"
 #include "server/routes/fields.h"
 #include "server/routes/route_table.h"
 

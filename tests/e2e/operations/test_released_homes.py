@@ -1,7 +1,6 @@
 """Each release leaves a home folder in tests/homes, which every later one must open and carry on from."""
 
 import datetime as dt
-import shutil
 
 import pytest
 from program import ROOT

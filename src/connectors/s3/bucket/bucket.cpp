@@ -17,8 +17,8 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "net/session.h"
 #include "connectors/s3/bucket/cancellable_http.h"
+#include "net/session.h"
 
 namespace sheaf {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "base/calendar.h"
 #include "base/file.h"
-#include "net/retry.h"
 #include "connectors/s3/bucket/s3_service.h"
+#include "net/retry.h"
 
 namespace sheaf {
 

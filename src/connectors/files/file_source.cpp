@@ -1,0 +1,225 @@
+#include "connectors/files/file_source.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/digest.h"
+#include "base/glob.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "connectors/connection.h"
+#include "connectors/file_target.h"
+#include "connectors/files/downloads.h"
+#include "connectors/files/file_tables.h"
+#include "connectors/files/match.h"
+#include "connectors/files/path_template.h"
+#include "connectors/files/unfinished_file.h"
+#include "formats/open.h"
+#include "table/read_table.h"
+
+namespace sheaf {
+namespace {
+
+void add_bytes(Digest& digest, const File& file, std::int64_t offset, std::int64_t end) {
+  std::array<char, 64 << 10> buffer;
+  while (const std::size_t count =
+             file.read_at(offset, std::span(buffer).first(std::min(std::ssize(buffer), end - offset)))) {
+    digest.add_bytes(buffer.data(), count);
+    offset += static_cast<std::int64_t>(count);
+  }
+}
+
+// The digest of the file's bytes. On the way it finds whether the earlier content is still at its start.
+ReadResult digest_content(const ReadRequest& request, const File& file) {
+  const std::int64_t old_size = std::min(request.earlier_size, file.size());
+  Digest digest;
+  add_bytes(digest, file, 0, old_size);
+  const bool has_grown = old_size > 0 && digest.hex() == request.earlier_digest && has_line_break(file, old_size - 1);
+  add_bytes(digest, file, old_size, file.size());
+  return {.digest = digest.hex(), .has_grown = has_grown};
+}
+
+class FileSource final : public TableSource {
+ public:
+  FileSource(std::unique_ptr<FileStore> store, SourceSetup setup, std::string only_path)
+      : store_(std::move(store)), setup_(std::move(setup)), only_path_(std::move(only_path)) {}
+
+  Traits traits() const override {
+    return {true, store_->has_lasting_ids(), store_->renaming_keeps_time(), store_->concurrency()};
+  }
+
+  SourceListing list(const std::string& /*last_id*/) override {
+    expansions_ = only_path_.empty() ? expand_path(setup_.settings, setup_.now, setup_.last_refresh)
+                                     : std::vector<Expansion>{{literal_pattern(only_path_)}};
+    return match(expansions_, unmatched_);
+  }
+
+  std::vector<ListedFile> list_missed(Micros since) override {
+    const std::vector<Expansion> missed = missed_expansions(setup_.settings, setup_.now, since);
+    std::vector<std::size_t> unmatched;
+    return missed.empty() ? std::vector<ListedFile>() : match(missed, unmatched).files;
+  }
+
+  std::optional<Finding> missing(const std::vector<std::string>& also_found) const override {
+    std::vector<const Expansion*> lacking;
+    std::vector<std::string> labels;
+    for (const std::size_t index : unmatched_) {
+      const Expansion& expansion = expansions_[index];
+      const auto is_taken = [&](const std::string& path) { return takes(expansion, path); };
+      if (expansion.label.empty() || std::ranges::any_of(also_found, is_taken)) continue;
+      lacking.push_back(&expansion);
+      labels.push_back(expansion.label);
+    }
+    if (lacking.empty()) return std::nullopt;
+    return make_warning(
+        "missing_files", fmt::format("there is no file for {}.", join(labels, "; ")),
+        fmt::format("Add what is missing, such as {}, or change variables.", plain_text(lacking.front()->pattern)), {},
+        std::ssize(labels));
+  }
+
+  std::optional<std::vector<Parameter>> parameters_at(const std::string& path) const override {
+    const auto found = std::ranges::find_if(expansions_, [&](const Expansion& each) { return takes(each, path); });
+    return found == expansions_.end() ? std::nullopt : std::optional(found->parameters);
+  }
+
+  std::optional<Item> look_up(const std::string& id, const std::string& path) override {
+    std::optional<Item> item = store_->describe(id, setup_.stop);
+    if (!item && !path.empty()) item = store_->find(path, setup_.stop);
+    return item && !item->is_folder ? item : std::nullopt;
+  }
+
+  bool is_broken_link(const std::string& path) override { return store_->is_broken_link(path, setup_.stop); }
+
+  void read_ahead(const std::vector<Item>& files) override {
+    downloads_.emplace(*store_, files, setup_.scratch_folder, setup_.stop);
+  }
+
+  ReadResult read(const ReadRequest& request, PartSink& sink, const Effort& effort) override {
+    std::optional<File> file = downloads_.value().take(request.index);
+    if (!file) return {ReadResult::Status::gone};
+    const std::string& path = request.item.path;
+    const SheetSettings& settings = setup_.reading.for_file(path);
+    if (setup_.is_preview && request.index == 0) {
+      const std::unique_ptr<Workbook> workbook = open_workbook(std::move(*file), path, settings.format, settings.csv);
+      if (!workbook->delimiter()) sheets_ = workbook->sheets();
+      read_workbook(*workbook, path, settings, sink, effort);
+      return {};
+    }
+    const bool awaits_writers = !setup_.is_preview && setup_.settings.value("settle_seconds", 1) != 0;
+    if (awaits_writers && is_unfinished(*store_, request.item, *file, setup_.clock, effort.stop)) {
+      return {ReadResult::Status::being_written};
+    }
+    ReadResult result = digest_content(request, *file);
+    read_file(std::move(*file), path, settings, sink, effort);
+    return result;
+  }
+
+  std::vector<std::optional<std::string>> current_tags(const std::vector<Item>& files) override {
+    downloads_.reset();
+    return sheaf::current_tags(*store_, files, setup_.stop);
+  }
+
+  std::vector<SheetInfo> sheets() const override { return sheets_; }
+
+  SourceCells cells(const Place& place, const CellRange& /*window*/) override {
+    const std::string& path = place.file;
+    const auto item = std::ranges::contains(split(path, '/'), "..") ? std::nullopt : store_->find(path, setup_.stop);
+    if (item) limits().file_bytes.check(item->size, "the file's size");
+    auto file = item && !item->is_folder ? store_->fetch(*item, setup_.scratch_folder, setup_.stop) : std::nullopt;
+    if (!file) fail("file_gone", "this file is not there any more.", "Refresh the datasource.", {.file = path});
+    const SheetSettings& settings = setup_.reading.for_file(path);
+    return {open_workbook(std::move(*file), path, settings.format, settings.csv), store_->page_of(*item, setup_.stop)};
+  }
+
+ private:
+  bool takes(const Expansion& expansion, const std::string& path) const {
+    return pattern_takes(expansion.pattern, path, setup_.reading);
+  }
+
+  SourceListing match(const std::vector<Expansion>& expansions, std::vector<std::size_t>& unmatched) const {
+    SourceListing listing;
+    std::vector<std::string> patterns;
+    for (const Expansion& expansion : expansions) {
+      patterns.push_back(expansion.pattern);
+      listing.searched.push_back(plain_text(expansion.pattern));
+    }
+    Matches matches = match_files(*store_, patterns, setup_.reading, setup_.stop);
+    for (MatchedFile& file : matches.files) {
+      listing.files.push_back({std::move(file.item), expansions[file.pattern].parameters});
+    }
+    listing.if_empty = std::move(matches.findings);
+    unmatched = std::move(matches.unmatched);
+    return listing;
+  }
+
+  std::unique_ptr<FileStore> store_;
+  SourceSetup setup_;
+  std::string only_path_;
+  std::vector<Expansion> expansions_;
+  std::vector<std::size_t> unmatched_;  // Those of them that took no file.
+  std::vector<SheetInfo> sheets_;
+  std::optional<Downloads> downloads_;
+};
+
+// A folder's items, the folders first.
+Browsed browse_folder(const ConnectionAccess& access, const std::string& place, const std::string& search,
+                      const std::stop_token& stop) {
+  const std::unique_ptr<FileStore> store = access.type.open_store(access, stop);
+  std::vector<std::string> names = split(place, '/');
+  std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
+  const auto found = std::ranges::contains(names, "..") ? std::nullopt : store->find(join(names, "/"), stop);
+  if (!found) {
+    fail("no_files", fmt::format("the connection reaches no folder {}.", in_quotes(place)),
+         "Browse the folder above it to see what is there. Paths start at the connection's top, and cannot leave it.");
+  }
+  std::vector<Item> items = found->is_folder ? store->list(*found, stop) : std::vector{*found};
+  std::erase_if(items, [&](const Item& item) {
+    return item.path == kStagingFolder || !fold_case(file_name(item.path)).contains(fold_case(search));
+  });
+  std::ranges::sort(items, [](const Item& left, const Item& right) {
+    return left.is_folder != right.is_folder ? left.is_folder : path_less(left.path, right.path);
+  });
+  Browsed browsed{{"path", "modified", "bytes"}};
+  for (const Item& item : items) {
+    browsed.rows.push_back({item.path + (item.is_folder ? "/" : ""), to_the_second(item.modified_at),
+                            item.is_folder ? "" : with_thousands(item.size)});
+    browsed.entries.push_back({{"path", item.path},
+                               {"kind", item.is_folder ? "folder" : "file"},
+                               {"size", item.size},
+                               {"modified_at", format_utc_timestamp(item.modified_at)}});
+  }
+  return browsed;
+}
+
+}  // namespace
+
+const SourceType& files_source_type() {
+  static const SourceType type{
+      .name = "files",
+      .words = "files, which are chosen by path and sheet",
+      .settings = path_settings(),
+      .offers = {Needs::cells, Needs::file, Needs::file_list, Needs::connection, Needs::polling},
+      .audience = Audience::files,
+      .check = check_path,
+      .open =
+          [](const SourceSetup& setup) {
+            return open_file_source(setup.connection->type.open_store(*setup.connection, setup.stop), setup);
+          },
+      .title = [](const Json& settings) { return settings.value("path", ""); },
+      .dataset =
+          [](const StoreAddress& address, const Item& file, const std::string& /*sheet*/) {
+            return DatasetName{address.space, child_path(address.top, file.path)};
+          },
+      .browse = browse_folder,
+      .discover = find_file_tables};
+  return type;
+}
+
+std::unique_ptr<TableSource> open_file_source(std::unique_ptr<FileStore> store, const SourceSetup& setup,
+                                              const std::string& only_path) {
+  return std::make_unique<FileSource>(std::move(store), setup, only_path);
+}
+
+}  // namespace sheaf

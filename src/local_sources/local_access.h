@@ -1,0 +1,15 @@
+// Uploads and flows read what Sheaf itself stores, so in place of a connection they get this.
+#pragma once
+
+#include "store/home.h"
+#include "store/input_rights.h"
+
+namespace sheaf {
+
+struct LocalAccess {
+  Home& home;
+  const Datasource& datasource;
+  const InputRights& rights;
+};
+
+}  // namespace sheaf
