@@ -19,9 +19,9 @@ struct Actor {
   std::string id;  // A user's, or kCommandLine.
   std::string name;
   bool administrator = false;
-  bool read_only = false;   // Came with a read-only token.
-  bool unattended = false;  // A schedule, a flow or a contract is acting with this user's rights.
-  std::string pass_id;      // Of the session or token that they came with.
+  bool read_only = false;     // Came with a read-only token.
+  bool unattended = false;    // A schedule, a flow or a contract is acting with this user's rights.
+  std::string credential_id;  // Of the session or token that they came with.
 };
 
 // What every use case is given first: the home folder, and who is acting in it. The grants are read when it is made, so

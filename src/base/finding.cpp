@@ -89,6 +89,7 @@ void to_json(Json& json, const Finding& finding) {
   if (!finding.place.cell.empty()) json["cell"] = finding.place.cell;
   if (!finding.place.column.empty()) json["column"] = finding.place.column;
   if (finding.count != 0) json["count"] = finding.count;
+  if (!finding.missing.is_null()) json["missing"] = finding.missing;
   for (const Fix& fix : finding.fixes) {
     json["fixes"].push_back({{"label", fix.label}, {"settings", fix.settings}, {"scope", fix.scope}});
     if (!fix.action.empty()) json["fixes"].back()["action"] = fix.action;
@@ -105,6 +106,7 @@ void from_json(const Json& json, Finding& finding) {
   finding.remedy = text("remedy");
   finding.place = {text("file"), text("sheet"), text("cell"), text("column")};
   finding.count = json.value("count", std::int64_t{0});
+  finding.missing = json.value("missing", Json());
   finding.fixes.clear();
   for (const Json& fix : json.value("fixes", Json::array())) {
     finding.fixes.push_back({fix.at("label"), fix.at("settings"), fix.at("scope"), fix.value("action", "")});

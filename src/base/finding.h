@@ -53,6 +53,7 @@ struct Finding {
   Place place;
   std::int64_t count = 0;  // How many cells, rows or files it stands for; 0 where nothing was counted.
   Fixes fixes;             // Alternatives, the likeliest first.
+  Json missing;            // For files that were expected: a list with the variables' values of each.
 
   // For chaining: make_error(...).with_fix("Keep them as data", {{"totals_row", "keep"}})
   Finding with_fix(std::string label, Json settings, FixScope scope = FixScope::datasource) &&;

@@ -42,6 +42,7 @@ std::vector<Command> all_commands() {
       refresh_command(),
       upload_command(),
       runs_command(),
+      submissions_command(),
       diff_command(),
       rollback_command(),
 

@@ -47,6 +47,7 @@ Command check_command();
 Command refresh_command();
 Command upload_command();
 Command runs_command();
+Command submissions_command();
 Command diff_command();
 Command rollback_command();
 

@@ -34,10 +34,16 @@ struct SourceListing {
   std::vector<ListedFile> files;
   std::vector<std::string> searched;  // The path, once for each combination of the variables.
   Findings if_empty;                  // The error that says why there is no file.
-  std::vector<Item> inputs;           // The other tables that it reads, each with its version as the tag.
+  Findings notices;
+  std::vector<Item> inputs;  // The other tables that it reads, each with its version as the tag.
 };
 
-struct ReadRequest {
+struct MissingFile {
+  std::vector<Parameter> parameters;  // Without those that only its name could have told.
+  std::string path;                   // As it was looked for, if it was.
+};
+
+struct FileRequest {
   const Item& item;
   std::size_t index = 0;  // Among the files given to read_ahead().
   // Of the content that was last read from this file, if any.
@@ -75,7 +81,7 @@ class TableSource {
   virtual SourceListing list(const std::string& last_id) = 0;
   // Gives a listed file's parts to the sink. It is called on several threads at once. A fault of the file itself is a
   // bad_file Error.
-  virtual ReadResult read(const ReadRequest& request, PartSink& sink, const Effort& effort) = 0;
+  virtual ReadResult read(const FileRequest& request, PartSink& sink, const Effort& effort) = 0;
   // The cells at a finding's place as they are now; at least those within `window`. It needs no list().
   virtual SourceCells cells(const Place& place, const CellRange& window) = 0;
   // In a preview: the sheets to choose from, as far as list() and read() have seen them.
@@ -95,8 +101,8 @@ class TableSource {
   }
   // Files that list() would have taken at some time since then, and no longer does.
   virtual std::vector<ListedFile> list_missed(Micros /*since*/) { return {}; }
-  // A warning if files were expected that neither list() nor `also_found` has.
-  virtual std::optional<Finding> missing(const std::vector<std::string>& /*also_found*/) const { return std::nullopt; }
+  // The files that were expected, and that neither list() nor `also_found` has.
+  virtual std::vector<MissingFile> missing(const std::vector<std::string>& /*also_found*/) const { return {}; }
   virtual bool is_broken_link(const std::string& /*path*/) { return false; }
 };
 

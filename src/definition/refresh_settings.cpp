@@ -6,7 +6,6 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "connectors/files/path_template.h"
 #include "definition/declaration.h"
 
 namespace sheaf {
@@ -52,7 +51,7 @@ std::string source_value(const Json& settings, const Setting& setting) {
 RefreshSettings parse_refresh_settings(const Datasource& datasource) {
   const Json& given = datasource.settings;
   RefreshSettings settings{datasource.definition, &source_type_of(datasource)};
-  settings.reading = parse_read_settings(given, settings.type->audience, variable_names(given));
+  settings.reading = parse_read_settings(given, settings.type->audience, settings.variables);
   settings.accepted = std::exchange(settings.reading.accept_findings, {});
   // A sheet without rows may be a mistake of its sender's. A query that finds none has given its answer.
   if (!settings.type->has(Needs::cells)) settings.reading.allow_empty = true;

@@ -35,7 +35,7 @@ class FlowSource final : public TableSource {
   }
 
   // On more threads, the order of groups and the last digit of a sum would differ from one run to the next.
-  ReadResult read(const ReadRequest& /*request*/, PartSink& sink, const Effort& effort) override {
+  ReadResult read(const FileRequest& /*request*/, PartSink& sink, const Effort& effort) override {
     select_into(selection_, sink, {1, effort.stop});
     return {};
   }

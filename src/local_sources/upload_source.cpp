@@ -72,11 +72,11 @@ const SourceType& upload_source_type() {
       .words = "an upload, which reads the one file that it is sent",
       .settings = {{.name = "upload",
                     .type = SettingType::boolean,
-                    .help = "It reads the last file that was sent to it. `sheaf upload` sets this."}},
+                    .help = "It reads the last file that was sent to it. `sheaf upload` sets this.",
+                    .affects = Affects::reading}},
       .offers = {Needs::cells, Needs::file},
       .audience = Audience::files,
-      .open = open_upload,
-      .affects = Affects::reading};
+      .open = open_upload};
   return type;
 }
 

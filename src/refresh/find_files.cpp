@@ -28,6 +28,8 @@ class FileFinder {
     // A file that was deleted and uploaded again has a new ID.
     recognise(&KnownFile::path, &Item::path);
     if (intake_.files.empty()) fail_without_files(std::move(listing.if_empty));
+    append(work_.report.run.findings, std::move(listing.notices));
+    keep_latest_files(work_, intake_);
     std::ranges::sort(intake_.files, [](const FoundFile& left, const FoundFile& right) {
       return path_less(left.item.path, right.item.path);
     });
@@ -64,9 +66,13 @@ class FileFinder {
   // An append mode also takes what is new or changed in the periods that the path has moved past since the last
   // successful run. Files there that it already has stay as they are, retained.
   void catch_up() {
-    const std::optional<Micros> last_refresh = work_.datasource.last_refresh;
-    if (!work_.keeps_old_rows() || !last_refresh) return;
-    std::vector<ListedFile> missed = source_.list_missed(*last_refresh);
+    if (!work_.keeps_old_rows()) return;
+    std::optional<Micros> since = work_.datasource.last_refresh;
+    // If none has succeeded yet, it has been meant to read since its first attempt.
+    if (!since) {
+      for (const Run& run : History(work_.home.catalog(), work_.datasource).runs(kKeptRuns)) since = run.started_at;
+    }
+    std::vector<ListedFile> missed = since ? source_.list_missed(*since) : std::vector<ListedFile>();
     if (missed.empty()) return;
     std::set<std::pair<std::string_view, std::string_view>> applied;
     for (const KnownFile& file : known_) {
@@ -158,8 +164,10 @@ class FileFinder {
     throw Error(Failure::failed, std::move(findings));
   }
 
-  void report_missing() const {
-    std::optional<Finding> finding = source_.missing(also_found_);
+  void report_missing() {
+    intake_.missing = source_.missing(also_found_);
+    note_submissions(work_, intake_);
+    std::optional<Finding> finding = work_.report.submissions.and_then(&SubmissionGrid::missing);
     if (!finding) return;
     if (!work_.settings.refuse_missing_files) return work_.add(std::move(*finding));
     finding->severity = Severity::error;
@@ -176,6 +184,30 @@ class FileFinder {
 };
 
 }  // namespace
+
+void note_submissions(const Work& work, const Intake& intake) {
+  if (work.settings.variables.empty()) return;
+  using enum Submission::State;
+  const std::vector<KnownFile>& known = work.previous.files;
+  std::vector<Submission> all;
+  std::vector<bool> is_found(known.size());
+  for (const FoundFile& file : intake.files) {
+    Submission& submission = all.emplace_back(file.parameters, received, file.item.path, file.item.modified_at);
+    if (file.known) is_found[*file.known] = true;
+    if (file.outcome != FoundFile::Outcome::broken && file.outcome != FoundFile::Outcome::deferred) continue;
+    submission.state =
+        file.outcome == FoundFile::Outcome::deferred || (file.known && known[*file.known].reading) ? stale : refused;
+    submission.finding = file.warning;
+    submission.finding->place.file = file.item.path;
+  }
+  for (std::size_t i = 0; i < known.size() && work.keeps_old_rows(); ++i) {
+    if (is_found[i] || !known[i].reading) continue;
+    all.push_back({known[i].parameters, received, known[i].path, known[i].reading->modified_at});
+  }
+  for (const MissingFile& file : intake.missing) all.push_back({file.parameters, missing, file.path});
+  work.report.submissions.emplace(work.settings.variables, std::move(all));
+  if (work.settings.takes_values_from_names) work.report.submissions->add_expected();
+}
 
 Intake find_files(const Work& work, TableSource& source) {
   const std::string_view activity = source.traits().activity;

@@ -29,6 +29,7 @@ struct FoundFile {
   Reading reading;                 // When it was read.
   std::vector<PlannedPart> parts;  // Its rows then, unless they are those that an append mode has already applied.
   bool needs_rows = false;         // Keep them even if they look so.
+  bool is_correction = false;      // `known` is another file, which it replaces under `latest_per`.
   bool has_grown = false;          // Its bytes are those that were last applied, and more lines.
   // For a file that has lost rows to other files and was read again: those rows as this reading gives them.
   ReplacedRows replaced;
@@ -40,7 +41,8 @@ struct Intake {
   std::vector<FoundFile> files;  // In the order of their paths.
   // Known files that are not where they should be, each with where it went, if the store can say.
   std::map<std::size_t, std::string> vanished;
-  std::string broken_link;       // One that leads nowhere, on the way to some of those.
+  std::string broken_link;  // One that leads nowhere, on the way to some of those.
+  std::vector<MissingFile> missing;
   std::vector<UsedFile> inputs;  // See SourceListing.
 };
 
@@ -49,6 +51,12 @@ Intake take_files(const Work& work, TableSource& source);
 
 // The first half of take_files(): it lists, and reads nothing.
 Intake find_files(const Work& work, TableSource& source);
+
+// Applies `latest_per`.
+void keep_latest_files(const Work& work, Intake& intake);
+
+// Sets the report's grid of submissions from the files as they are known so far.
+void note_submissions(const Work& work, const Intake& intake);
 
 // Reads files in parallel into one new table, and sets their outcomes.
 void stage_files(const Work& work, TableSource& source, const std::vector<FoundFile*>& files);

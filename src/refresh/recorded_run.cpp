@@ -74,6 +74,7 @@ void commit_run(const Work& work, Publication publication, const DatasourceLock&
   }
   if (publication.version) history.add_version(*publication.version);
   history.record_used_files(run, std::move(publication.files));
+  if (work.report.submissions) history.set_submissions(work.report.submissions->json());
   history.set_warnings(publication.warnings);
   history.trim(now.definition.keep_versions);
   transaction.commit();
@@ -84,6 +85,10 @@ void record_failure(const Work& work) {
   History history(work.home.catalog(), work.datasource);
   Transaction transaction = work.home.catalog().begin();
   if (history.finish_run(work.report.run)) {
+    if (auto& grid = work.report.submissions; grid && work.report.failure != Failure::cancelled) {
+      grid->refuse(work.report.run.findings);
+      history.set_submissions(grid->json());
+    }
     history.trim(std::numeric_limits<std::int32_t>::max());
     return transaction.commit();
   }

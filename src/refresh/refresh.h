@@ -10,6 +10,7 @@
 
 #include "base/effort.h"
 #include "base/error.h"
+#include "history/submissions.h"
 #include "store/history.h"
 #include "store/home.h"
 #include "store/input_rights.h"
@@ -29,11 +30,12 @@ struct RunRequest {
 
 struct RunReport {
   std::string datasource;
-  Run run;                              // Its number is 0 if it was not recorded.
-  std::optional<Failure> failure;       // Why it did not succeed.
-  Findings known;                       // Found by the last successful run too, and so not among run.findings.
-  std::vector<std::string> expansions;  // The path with its placeholders filled in.
-  std::vector<RunReport> flows;         // Of the flows that were refreshed after it, in order.
+  Run run;                                    // Its number is 0 if it was not recorded.
+  std::optional<Failure> failure;             // Why it did not succeed.
+  Findings known;                             // Found by the last successful run too, and so not among run.findings.
+  std::vector<std::string> expansions;        // The path with its placeholders filled in.
+  std::vector<RunReport> flows;               // Of the flows that were refreshed after it, in order.
+  std::optional<SubmissionGrid> submissions;  // If it has variables, and got as far as listing its files.
 };
 
 // Why the run, or else one of its deliveries, did not succeed.

@@ -108,7 +108,7 @@ void recognise_renames(const Work& work, TableSource& source, Intake& intake) {
   for (FoundFile& file : intake.files) {
     if (!file.known) continue;
     const KnownFile& old = work.previous.files[*file.known];
-    if (old.path == file.item.path) continue;
+    if (old.path == file.item.path || file.is_correction) continue;
     // Someone has made next month's file out of last month's. Last month's rows stay last month's.
     if (file.outcome == FoundFile::Outcome::read && !has_applied_content(work, file) &&
         differ_in_variable(old.parameters, file.parameters)) {

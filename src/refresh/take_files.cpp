@@ -127,6 +127,7 @@ Intake take_files(const Work& work, TableSource& source) {
     recognise_renames(work, source, intake);
     read_copies(work, source, intake);
   }
+  note_submissions(work, intake);
   conclude_intake(work, intake);
   if (work.keeps_old_rows()) refuse_edited_renames(work, source, intake);
   return intake;

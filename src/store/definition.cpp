@@ -40,6 +40,12 @@ Definition parse_definition(const Json& settings) {
   if (text("mode") == "append") definition.mode = Mode::append;
   if (text("mode") == "append_by_key") definition.mode = Mode::append_by_key;
   for (const Json& key : list("keys")) definition.keys.emplace_back(trim(key.get<std::string>()));
+  for (const Json& name : list("latest_per")) definition.latest_per.emplace_back(trim(name.get<std::string>()));
+  const Json variables = settings.value("variables", Json::object());
+  for (const auto& [name, values] : variables.items()) {
+    definition.variables.push_back(name);
+    if (trim(values.get<std::string>()) == "*") definition.takes_values_from_names = true;
+  }
   const Json inputs = settings.value(kInputIds, Json::object());
   for (const auto& [name, id] : inputs.items()) definition.inputs.push_back({name, id});
   return definition;

@@ -28,6 +28,9 @@ struct FlowInput {
 struct Definition {
   Mode mode = Mode::snapshot;
   std::vector<std::string> keys;
+  std::vector<std::string> variables;    // Their names, in order.
+  bool takes_values_from_names = false;  // One of them is declared as "*".
+  std::vector<std::string> latest_per;
   std::int64_t keep_versions = 10;
   bool refuse_schema_changes = false;
   bool refuse_missing_files = false;

@@ -13,8 +13,6 @@
 namespace sheaf {
 namespace {
 
-// Beyond these, only the runs that made a kept version stay.
-constexpr std::int64_t kKeptRuns = 200;
 constexpr std::ptrdiff_t kKeptFindings = 200;
 
 constexpr std::array kStatusNames = {"running", "succeeded", "unchanged", "failed", "refused", "cancelled"};
@@ -301,6 +299,14 @@ void History::forget_replaced_snapshots() {
 
 void History::set_warnings(const Findings& warnings) {
   database_.run("UPDATE datasources SET warnings = $2 WHERE id = $1", {id_, json_line(first_findings(warnings))});
+}
+
+Json History::submissions() {
+  return Json::parse(database_.run("SELECT submissions FROM datasources WHERE id = $1", {id_}).at(0).text(0));
+}
+
+void History::set_submissions(const Json& grid) {
+  database_.run("UPDATE datasources SET submissions = $2 WHERE id = $1", {id_, json_line(grid)});
 }
 
 void History::trim(std::int64_t versions) {

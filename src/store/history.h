@@ -13,6 +13,9 @@
 
 namespace sheaf {
 
+// Beyond these, only the runs that made a kept version stay.
+inline constexpr std::int64_t kKeptRuns = 200;
+
 struct Version {
   std::int64_t number = 0;
   std::int64_t run = 0;  // The number of the run that made it.
@@ -124,6 +127,9 @@ class History {
   bool advance(const Datasource& base, const Datasource& next);
   // Those that stand for the table from now on: see Manifest::warnings.
   void set_warnings(const Findings& warnings);
+  // The grid that its last refresh found, whether or not that succeeded: see SubmissionGrid. Null before the first.
+  Json submissions();
+  void set_submissions(const Json& grid);
   // Drops all but the last `versions` versions, and the oldest runs.
   void trim(std::int64_t versions);
   // Ends the few minutes for which a snapshot stays after it has been replaced.

@@ -271,6 +271,8 @@ CREATE TABLE delivery_marks (
 CREATE INDEX audit_log_by_time ON audit_log (made_at);
 
 ALTER TABLE versions ADD COLUMN checksum TEXT NOT NULL DEFAULT '';
+ALTER TABLE datasources ADD COLUMN submissions TEXT NOT NULL DEFAULT 'null';
+ALTER TABLE told_states ADD COLUMN missing TEXT NOT NULL DEFAULT '';
 
 -- The warnings that stand for the table. They start as those of the last good run that listed all its findings.
 ALTER TABLE datasources ADD COLUMN warnings TEXT NOT NULL DEFAULT '[]';

@@ -12,6 +12,7 @@ namespace sheaf {
 struct ToldState {
   std::string event;
   std::vector<Column> columns;
+  std::string missing;  // A digest of which files are; empty if none is.
 
   bool operator==(const ToldState&) const = default;
 };

@@ -291,7 +291,7 @@ void to_json(Json& json, const ConnectionState& state) {
   json["secrets"] = Json::array();
   for (const auto& [name, token] : state.connection.secrets) json["secrets"].push_back(name);
   json["datasources"] = state.datasources;
-  json["readable"] = !connection_type(state.connection.type).is_write_only;
+  json["readable"] = !connection_type(state.connection.type).sources().empty();
   json["can"] = state.can;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/datasources/health.h"
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "history/column_changes.h"
@@ -36,9 +37,9 @@ News news_of(const Health& health) {
     case paused: return {"paused", "is paused", health.causes};
     default: break;
   }
-  // Changed columns have an event of their own.
+  // Changed columns and missing files have events of their own.
   Findings warnings = health.warnings;
-  std::erase_if(warnings, is_column_change);
+  std::erase_if(warnings, [](const Finding& each) { return is_column_change(each) || !each.missing.is_null(); });
   return warnings.empty() ? News{"well", "is well again"} : News{"warning", "has warnings", std::move(warnings)};
 }
 
@@ -81,12 +82,20 @@ void compare_with_told(Home& home, const std::string& id) {
   // Deliveries are recorded after their run. Until then it is too early to tell of a failure or a recovery.
   if (std::ranges::contains(health.causes, "delivery_behind", &Finding::code)) return;
   News news = news_of(health);
-  const ToldState now{std::string(news.event), current_columns(catalog, datasource)};
+  const Findings problems = health.problems();
+  const auto missing = std::ranges::find_if(problems, [](const Finding& each) { return !each.missing.is_null(); });
+  const ToldState now{std::string(news.event), current_columns(catalog, datasource),
+                      missing == problems.end() ? "" : Digest().add(json_line(missing->missing)).hex()};
   if (now == *told) return;
   Findings changes = lost_or_retyped(told->columns, now.columns);
   if (now.event != told->event) post_state(home, datasource, std::move(news));
   if (!changes.empty())
     post_state(home, datasource, {"columns_changed", "has lost or retyped a column", std::move(changes)});
+  if (now.missing != told->missing) {
+    post_state(home, datasource,
+               missing == problems.end() ? News{"submissions", "has all its files"}
+                                         : News{"submissions", "is missing files", {*missing}});
+  }
   save_told_state(catalog, id, now);
   transaction.commit();
 }

@@ -10,6 +10,7 @@
 #include "app/flows/flows.h"
 #include "app/permissions.h"
 #include "app/runs/run_one.h"
+#include "base/text.h"
 #include "definition/flow.h"
 #include "store/snapshots.h"
 
@@ -114,6 +115,23 @@ RunDetails show_run(const Context& context, const std::string& name, std::int64_
       file.path = kHiddenPath;
   }
   return details;
+}
+
+Json show_submissions(const Context& context, const std::string& name) {
+  const Datasource datasource = permitted_datasource(context, name, Capability::view);
+  if (datasource.definition.variables.empty()) {
+    fail(
+        "no_submissions",
+        fmt::format("{} has no variables, so nothing tells who sent a file.", in_quotes(datasource.name)),
+        R"(Name the parts of its path, as in PL_{entity}_{month:yyyy-MM}.xlsx, and declare each under variables as "*".)");
+  }
+  Json grid = History(context.catalog(), datasource).submissions();
+  if (grid.is_null()) {
+    fail("no_submissions", fmt::format("no refresh has listed the files of {} yet.", in_quotes(datasource.name)),
+         "Refresh it first.", {}, {action_fix("Refresh", "refresh", datasource.name)});
+  }
+  grid["datasource"] = datasource.name;
+  return grid;
 }
 
 Diff diff_versions(const Context& context, const std::string& name, const DiffRequest& request) {

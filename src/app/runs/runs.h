@@ -46,6 +46,9 @@ struct RunDetails {
 
 RunDetails show_run(const Context& context, const std::string& name, std::int64_t number);
 
+// The grid of who has sent what, as the last refresh found it: see SubmissionGrid.
+Json show_submissions(const Context& context, const std::string& name);
+
 Diff diff_versions(const Context& context, const std::string& name, const DiffRequest& request);
 
 // The forms in which reports leave the program.

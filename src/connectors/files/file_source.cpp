@@ -32,7 +32,7 @@ void add_bytes(Digest& digest, const File& file, std::int64_t offset, std::int64
 }
 
 // The digest of the file's bytes. On the way it finds whether the earlier content is still at its start.
-ReadResult digest_content(const ReadRequest& request, const File& file) {
+ReadResult digest_content(const FileRequest& request, const File& file) {
   const std::int64_t old_size = std::min(request.earlier_size, file.size());
   Digest digest;
   add_bytes(digest, file, 0, old_size);
@@ -57,31 +57,25 @@ class FileSource final : public TableSource {
   }
 
   std::vector<ListedFile> list_missed(Micros since) override {
-    const std::vector<Expansion> missed = missed_expansions(setup_.settings, setup_.now, since);
+    const std::vector<Expansion> missed = missed_expansions(setup_.settings, since, setup_.now, setup_.last_refresh);
     std::vector<std::size_t> unmatched;
     return missed.empty() ? std::vector<ListedFile>() : match(missed, unmatched).files;
   }
 
-  std::optional<Finding> missing(const std::vector<std::string>& also_found) const override {
-    std::vector<const Expansion*> lacking;
-    std::vector<std::string> labels;
+  std::vector<MissingFile> missing(const std::vector<std::string>& also_found) const override {
+    std::vector<MissingFile> files;
     for (const std::size_t index : unmatched_) {
       const Expansion& expansion = expansions_[index];
       const auto is_taken = [&](const std::string& path) { return takes(expansion, path); };
-      if (expansion.label.empty() || std::ranges::any_of(also_found, is_taken)) continue;
-      lacking.push_back(&expansion);
-      labels.push_back(expansion.label);
+      if (expansion.parameters.empty() || std::ranges::any_of(also_found, is_taken)) continue;
+      files.push_back({expansion.parameters, plain_text(expansion.pattern)});
     }
-    if (lacking.empty()) return std::nullopt;
-    return make_warning(
-        "missing_files", fmt::format("there is no file for {}.", join(labels, "; ")),
-        fmt::format("Add what is missing, such as {}, or change variables.", plain_text(lacking.front()->pattern)), {},
-        std::ssize(labels));
+    return files;
   }
 
   std::optional<std::vector<Parameter>> parameters_at(const std::string& path) const override {
     const auto found = std::ranges::find_if(expansions_, [&](const Expansion& each) { return takes(each, path); });
-    return found == expansions_.end() ? std::nullopt : std::optional(found->parameters);
+    return found == expansions_.end() ? std::nullopt : std::optional(parameters_of(*found, path));
   }
 
   std::optional<Item> look_up(const std::string& id, const std::string& path) override {
@@ -96,10 +90,11 @@ class FileSource final : public TableSource {
     downloads_.emplace(*store_, files, setup_.scratch_folder, setup_.stop);
   }
 
-  ReadResult read(const ReadRequest& request, PartSink& sink, const Effort& effort) override {
+  ReadResult read(const FileRequest& request, PartSink& sink, const Effort& effort) override {
     std::optional<File> file = downloads_.value().take(request.index);
     if (!file) return {ReadResult::Status::gone};
     const std::string& path = request.item.path;
+    refuse_misnamed(path);
     const SheetSettings& settings = setup_.reading.for_file(path);
     if (setup_.is_preview && request.index == 0) {
       const std::unique_ptr<Workbook> workbook = open_workbook(std::move(*file), path, settings.format, settings.csv);
@@ -135,7 +130,24 @@ class FileSource final : public TableSource {
 
  private:
   bool takes(const Expansion& expansion, const std::string& path) const {
-    return pattern_takes(expansion.pattern, path, setup_.reading);
+    return pattern_takes(expansion.pattern, path, setup_.reading) && (!expansion.names || expansion.names->fits(path));
+  }
+
+  static std::vector<Parameter> parameters_of(const Expansion& expansion, const std::string& path) {
+    std::vector<Parameter> parameters = expansion.parameters;
+    if (expansion.names) parameters.append_range(expansion.names->values(path).value_or(std::vector<Parameter>()));
+    return parameters;
+  }
+
+  // Such a file is listed all the same, so that its rows are not left out in silence.
+  void refuse_misnamed(const std::string& path) const {
+    for (const Expansion& expansion : expansions_) {
+      if (!expansion.names || !takes(expansion, path)) continue;
+      const auto values = expansion.names->values(path);
+      if (!values)
+        fail_file("name_does_not_fit", values.error(), "Rename or move the file, or leave it out with exclude.");
+      return;
+    }
   }
 
   SourceListing match(const std::vector<Expansion>& expansions, std::vector<std::size_t>& unmatched) const {
@@ -146,8 +158,23 @@ class FileSource final : public TableSource {
       listing.searched.push_back(plain_text(expansion.pattern));
     }
     Matches matches = match_files(*store_, patterns, setup_.reading, setup_.stop);
+    std::vector<std::string> unfit;
     for (MatchedFile& file : matches.files) {
-      listing.files.push_back({std::move(file.item), expansions[file.pattern].parameters});
+      const Expansion& expansion = expansions[file.pattern];
+      if (expansion.names && !expansion.names->fits(file.item.path)) {
+        unfit.push_back(std::move(file.item.path));
+        continue;
+      }
+      std::vector<Parameter> parameters = parameters_of(expansion, file.item.path);
+      listing.files.push_back({std::move(file.item), std::move(parameters)});
+    }
+    if (!unfit.empty()) {
+      const std::string message =
+          fmt::format("{} not named as the path says: {}.",
+                      unfit.size() == 1 ? "1 file is" : count_of(std::ssize(unfit), "file") + " are", list_some(unfit));
+      const char* remedy = "If one belongs to the table, rename it. To stop this notice, list them in exclude.";
+      listing.notices.push_back(make_notice("files_not_taken", message, remedy, {}, std::ssize(unfit)));
+      matches.findings.push_back(make_error("no_files", message, "Correct the path, or the format of its dates."));
     }
     listing.if_empty = std::move(matches.findings);
     unmatched = std::move(matches.unmatched);

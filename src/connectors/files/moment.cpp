@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <utility>
 
@@ -41,37 +42,45 @@ std::optional<Micros> add_months(Micros wall, std::int64_t count) {
                "in single quotes.");
 }
 
+constexpr std::array<std::string_view, 7> kDateFields = {"yyyy", "yy", "MM", "dd", "HH", "mm", "ss"};
+
 std::string show_pattern(Micros wall, std::string_view format) {
   const CivilDate date = civil_from_days(day_of(wall));
   const Micros time = wall - day_of(wall) * kDay;
-  const std::pair<std::string_view, std::int64_t> fields[] = {
-      {"yyyy", date.year},  {"yy", date.year % 100},     {"MM", date.month},         {"dd", date.day},
-      {"HH", time / kHour}, {"mm", time / kMinute % 60}, {"ss", time / kSecond % 60}};
+  const std::int64_t values[] = {date.year,    date.year % 100,     date.month,         date.day,
+                                 time / kHour, time / kMinute % 60, time / kSecond % 60};
   std::string shown;
-  bool quoted = false;
-  for (std::string_view rest = format; !rest.empty();) {
-    std::size_t length = 1;
-    const char c = rest.front();
-    if (rest.starts_with("''")) {
-      shown += c;
-      length = 2;
-    } else if (c == '\'') {
-      quoted = !quoted;
-    } else if (quoted || ascii_lower(c) < 'a' || ascii_lower(c) > 'z') {
-      shown += c;
-    } else {
-      const std::string_view run = rest.substr(0, rest.find_first_not_of(c));
-      const auto* field = std::ranges::find_if(fields, [&](const auto& known) { return known.first == run; });
-      if (field == std::end(fields)) fail_format(format, fmt::format("in which {} means nothing", run));
-      length = run.size();
-      shown += fmt::format("{:0{}}", field->second, length);
-    }
-    rest.remove_prefix(length);
+  for (const auto& [text, is_field] : parse_date_format(format)) {
+    shown += is_field ? fmt::format("{:0{}}", values[std::ranges::find(kDateFields, text) - kDateFields.begin()],
+                                    text.size())
+                      : text;
   }
   return shown;
 }
 
 }  // namespace
+
+std::vector<FormatItem> parse_date_format(std::string_view format) {
+  std::vector<FormatItem> items;
+  bool quoted = false;
+  for (std::string_view rest = format; !rest.empty();) {
+    std::size_t length = rest.starts_with("''") ? 2 : 1;
+    const char c = rest.front();
+    if (c == '\'' && length == 1) {
+      quoted = !quoted;
+    } else if (quoted || ascii_lower(c) < 'a' || ascii_lower(c) > 'z') {
+      if (items.empty() || items.back().is_field) items.emplace_back();
+      items.back().text += c;
+    } else {
+      const std::string_view run = rest.substr(0, rest.find_first_not_of(c));
+      if (!std::ranges::contains(kDateFields, run)) fail_format(format, fmt::format("in which {} means nothing", run));
+      length = run.size();
+      items.push_back({std::string(run), true});
+    }
+    rest.remove_prefix(length);
+  }
+  return items;
+}
 
 std::optional<Span> parse_span(std::string_view text) {
   constexpr std::int64_t kLargest = 1'000'000;  // Even as weeks, it fits in Micros.

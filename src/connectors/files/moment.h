@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/calendar.h"
 
@@ -24,6 +25,15 @@ struct Span {
 
 // `3m`, `30min`; a bare number is days.
 std::optional<Span> parse_span(std::string_view text);
+
+// Part of a format such as `yyyy-MM`: one of its fields, or text that stands for itself.
+struct FormatItem {
+  std::string text;
+  bool is_field = false;
+};
+
+// A bad format is a usage error about the setting `path`.
+std::vector<FormatItem> parse_date_format(std::string_view format);
 
 // Calendar arithmetic in one time zone.
 class ZonedCalendar {

@@ -30,6 +30,7 @@ struct Variable {
   std::string name;
   std::vector<VariableValue> values;
   std::size_t chosen = 0;
+  bool is_from_name = false;  // Declared as "*". Its one value then stands for any.
 
   const VariableValue& value() const { return values[chosen]; }
 };
@@ -89,7 +90,8 @@ std::vector<Variable> declared_variables(const Json& settings, const std::vector
                    "Choose a name of letters, digits and underscores that no other variable or placeholder has.");
     }
     taken.push_back(ascii_lower(name));
-    variables.push_back({name, variable_values(name, settings["variables"][name].get<std::string>(), built_in)});
+    const std::string definition = settings["variables"][name];
+    variables.push_back({name, variable_values(name, definition, built_in), 0, trim(definition) == "*"});
     combinations *= std::ssize(variables.back().values);
     limits().values.check(combinations, "the number of combinations of the variables' values");
   }
@@ -141,16 +143,34 @@ Parameter parameter_of(const Variable& variable) {
 
 Expansion expand_chosen(const std::vector<PathPiece>& pieces, const std::vector<Variable>& variables,
                         const BuiltInMoments& built_in) {
-  Expansion expansion;
+  std::vector<NamePart> parts(1);
   for (const PathPiece& piece : pieces) {
-    expansion.pattern += piece.text;
-    if (!piece.name.empty()) expansion.pattern += literal_pattern(fill_placeholder(piece, variables, built_in));
+    parts.back().glob += piece.text;
+    const auto variable = std::ranges::find(variables, piece.name, &Variable::name);
+    if (variable == variables.end() || !variable->is_from_name) {
+      if (!piece.name.empty()) parts.back().glob += literal_pattern(fill_placeholder(piece, variables, built_in));
+      continue;
+    }
+    if (!piece.offsets.empty()) {
+      fail_setting("path", fmt::format("gives {} an offset, but its values come from the files' names.", piece.name),
+                   "Remove the offset.");
+    }
+    parts.back().variable = piece.name;
+    parts.back().format = piece.format == "iso" ? "yyyy-MM-dd" : piece.format;
+    parts.emplace_back();
+  }
+  Expansion expansion{.pattern = parts.front().glob};
+  if (parts.size() > 1) {
+    // What tidy_pattern() would take from the start of the glob.
+    std::string& start = parts.front().glob;
+    while (start.starts_with('/') || start.starts_with("./")) start.erase(0, start.find('/') + 1);
+    expansion.names = std::make_shared<NameReader>(parts, built_in.calendar());
+    expansion.pattern = expansion.names->glob();
   }
   expansion.pattern = tidy_pattern(expansion.pattern);
   for (const Variable& variable : variables) {
+    if (variable.is_from_name) continue;
     expansion.parameters.push_back(parameter_of(variable));
-    expansion.label +=
-        fmt::format("{}{}={}", expansion.label.empty() ? "" : ", ", variable.name, variable.value().text);
   }
   return expansion;
 }
@@ -182,7 +202,12 @@ const Settings& path_settings() {
        .affects = Affects::reading},
       {.name = "variables",
        .type = SettingType::text_map,
-       .help = "Names for the path to use, each with a list (modena, napoli) or a range (today-3m .. today step 1m).",
+       .help = "Names for the path to use, each with a list (modena, napoli), a range (today-3m .. today step 1m), or "
+               "* to take the value from each file's path.",
+       .affects = Affects::reading},
+      {.name = "latest_per",
+       .type = SettingType::name_list,
+       .help = "Of the files with the same values of these variables, read only the one that was modified last.",
        .affects = Affects::reading},
       {.name = "initial_last_refresh",
        .help = "What {last_refresh} stands for before the first successful run.",
@@ -192,6 +217,17 @@ const Settings& path_settings() {
 }
 
 void check_path(const Json& settings, Micros now) {
+  const std::vector<std::string> names = variable_names(settings);
+  for (const std::string& name : settings.value("latest_per", std::vector<std::string>())) {
+    if (!std::ranges::contains(names, trim(name))) {
+      fail_setting("latest_per", fmt::format("names {}, which is no variable.", in_quotes(name)),
+                   suggestion(name, names) + "Declare it under variables, and use it in the path.");
+    }
+    if (settings.value("mode", "") == "append") {
+      fail_setting("latest_per", "cannot work in mode append, which never replaces a row.",
+                   "Use mode append_by_key with keys: [_file].");
+    }
+  }
   try {
     expand_path(settings, now, std::nullopt);
   } catch (const Error& error) {
@@ -219,7 +255,8 @@ std::vector<Expansion> expand_path(const Json& settings, Micros now, std::option
   return expansions;
 }
 
-std::vector<Expansion> missed_expansions(const Json& settings, Micros now, Micros last_refresh) {
+std::vector<Expansion> missed_expansions(const Json& settings, Micros since, Micros now,
+                                         std::optional<Micros> last_refresh) {
   const std::string path = settings.value("path", "");
   if (!path.contains('{')) return {};
   // Every built-in name but `now` changes at midnight, and half a day misses no date when the clocks change.
@@ -228,7 +265,7 @@ std::vector<Expansion> missed_expansions(const Json& settings, Micros now, Micro
   std::set<std::string> seen;
   for (const Expansion& current : expand_path(settings, now, last_refresh)) seen.insert(current.pattern);
   std::vector<Expansion> missed;
-  for (Micros moment = last_refresh; moment < now; moment += step) {
+  for (Micros moment = since; moment < now; moment += step) {
     try {
       for (Expansion& then : expand_path(settings, moment, last_refresh)) {
         if (seen.insert(then.pattern).second) missed.push_back(std::move(then));

@@ -33,7 +33,7 @@ class TabSource final : public TableSource {
     return {.files = {{.item = {.id = id, .path = tab_.spreadsheet_title, .tag = tab_.digest}}}};
   }
 
-  ReadResult read(const ReadRequest& request, PartSink& sink, const Effort& effort) override {
+  ReadResult read(const FileRequest& request, PartSink& sink, const Effort& effort) override {
     read_workbook(*tab_.workbook, request.item.path, setup_.reading.common, sink, effort);
     return {.digest = tab_.digest};
   }

@@ -7,7 +7,7 @@ RouteSet shared_shapes() {
   return {.shapes = {
               {"Finding",
                "{severity: 'error'|'warning'|'notice', code: string, message: string, remedy: string, file?: string,"
-               " sheet?: string, cell?: string, column?: string, count?: integer, known?: boolean,"
+               " sheet?: string, cell?: string, column?: string, count?: integer, known?: boolean, missing?: object[],"
                " fixes?: {label: string, settings: object, scope: 'datasource'|'file'|'request'|'action', action?: "
                "string}[]}"},
               {"Problem",

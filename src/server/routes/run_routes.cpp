@@ -67,6 +67,12 @@ RouteSet run_routes() {
             "{datasource: string, ...Outcome, run?: ordinal, expansions?: string[],"
             " flows?: {datasource: string, ...Outcome, run?: ordinal}[]}"},
            {"Version", "{version: ordinal, run: ordinal, created_at: time, rows: count, columns: Column[]}"},
+           {"Submission",
+            "{state: 'received'|'stale'|'refused'|'missing', file?: string, modified_at?: time, finding?: Finding}"},
+           {"SubmissionCell", "Submission|null"},
+           {"Submissions",
+            "{datasource: string, sender_variables: string[], period_variable: string, periods: string[],"
+            " rows: {sender: string, cells: SubmissionCell[]}[]}"},
            {"DiffRow", "{file: string, sheet?: string, row: count, values: object}"},
            {"Diff",
             "{from: ordinal, to: ordinal,"
@@ -99,6 +105,13 @@ RouteSet run_routes() {
             .needs = "VIEW",
             .reply = "Page<Version>",
             .answer = answer_versions},
+           {.method = "GET",
+            .path = "/datasources/{name}/submissions",
+            .id = "showSubmissions",
+            .summary = "Who has sent what, by the variables of the path, as the last refresh found it.",
+            .needs = "VIEW",
+            .reply = "Submissions",
+            .answer = [](Call& call) { return json_reply(show_submissions(call.context(), call.name())); }},
            {.method = "GET",
             .path = "/datasources/{name}/diff",
             .id = "diffVersions",

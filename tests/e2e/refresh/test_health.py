@@ -22,7 +22,7 @@ def test_a_warning_stands_until_it_is_cured(sheaf, stock):
     stock.set(on_error="skip", column_types={"qty": "int64"})
     assert health(sheaf) == ("new", [])
     for name in ("a.csv", "b.csv", "c.csv"):
-        stock.put(name, "A,1")
+        stock.put(name, f"{name},1")
     stock.refresh()
     assert health(sheaf) == ("healthy", [])
     stock.put("a.csv", "A,many")

@@ -235,7 +235,7 @@ def test_a_newer_manifest_is_refused(stock):
     stock.set()
     publish(stock, 1)
     manifest = stock.folder / "run-1.manifest.json"
-    manifest.write_text('{"format": 2}')
+    manifest.write_text('{"format": 3}')
     assert codes(stock.refresh(status=1)) == ["newer_format"]
 
 

@@ -150,7 +150,7 @@ def test_a_column_that_only_reused_files_have_satisfies_its_setting(stock):
     stock.refresh()
     assert stock.rows("code", "note") == [("A", "07"), ("B", None)]
     stock.files.delete("a.csv")
-    assert codes(stock.refresh(status=1)) == ["unknown_column"]
+    assert codes(stock.refresh(status=1)) == ["unknown_column", "files_gone"]
 
 
 @pytest.mark.parametrize("mode", ["snapshot", "append"])

@@ -211,8 +211,8 @@ def test_a_copy_that_pauses_is_never_published_cut(sheaf, stock):
 def test_an_upload_to_sftp_that_stalls_is_deferred(sheaf, sshd):
     files = SftpFiles(sshd)
     files.put("a.csv", b"code,qty\nA,1\n")
-    files.put("b.csv", big_csv()[:65536])
-    sheaf.apply([files.connection()], [{"name": "stock", "connection": files.connection()["name"], "path": "*.csv"}])
+    files.put("b.csv", big_csv()[:65536], dt.datetime.now() - dt.timedelta(seconds=30))
+    sheaf.apply([files.connection], [{"name": "stock", "connection": files.connection["name"], "path": "*.csv"}])
     report = sheaf.refresh("stock")
     assert (finding(report, "file_deferred")["file"], report["rows"]) == ("b.csv", 1)
 

@@ -99,7 +99,6 @@ TEST(Variables, CombineWithTheirParameters) {
   const auto all = expand_path(path_with("{depot}_{month:MM}", variables), at(kSunday), {});
   ASSERT_EQ(all.size(), 4U);
   EXPECT_EQ(all[2].pattern, "napoli_03");
-  EXPECT_EQ(all[2].label, "depot=napoli, month=2026-03");
   EXPECT_THAT(all[2].parameters, ElementsAre(Parameter{"depot", TypeId::text, "napoli"},
                                              Parameter{"month", TypeId::date, "", at("2026-03-01")}));
 }
