@@ -4,6 +4,8 @@ project(sheaf VERSION 0.1.0 LANGUAGES CXX)
 option(SHEAF_WERROR "Treat compiler warnings as errors" OFF)
 option(SHEAF_FUZZ "Build the libFuzzer targets" OFF)
 set(SHEAF_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+set(SHEAF_HOT_OPTIMIZATION -O2 CACHE STRING "For the libraries that work on every cell")
+set(SHEAF_OPTIMIZATION -O1 CACHE STRING "For all the others")
 option(SHEAF_PRECOMPILE "Use the precompiled header" ON)
 
 set(CMAKE_CXX_STANDARD 23)

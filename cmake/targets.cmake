@@ -6,14 +6,14 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
 set(CMAKE_LINKER_TYPE MOLD)
 
-set(sheaf_hot_optimization -O2)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -pthread)
 add_link_options(-Wl,--as-needed)
 if(SHEAF_WERROR)
   add_compile_options(-Werror)
 endif()
 if(SHEAF_SANITIZE)
-  set(sheaf_hot_optimization -O1)
+  set(SHEAF_HOT_OPTIMIZATION -O1)
+  set(SHEAF_OPTIMIZATION -O0)
   add_compile_options(-fsanitize=${SHEAF_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${SHEAF_SANITIZE})
 endif()
@@ -29,10 +29,13 @@ function(sheaf_precompile level)
             -fpch-instantiate-templates -x c++-header - -o ${result} < ${header})
   add_custom_target(precompiled${level} DEPENDS ${result})
 endfunction()
-sheaf_precompile(-O0)
-sheaf_precompile(${sheaf_hot_optimization})
+set(levels -O0 ${SHEAF_OPTIMIZATION} ${SHEAF_HOT_OPTIMIZATION})
+list(REMOVE_DUPLICATES levels)
+foreach(level ${levels})
+  sheaf_precompile(${level})
+endforeach()
 
-# Compiles `target` at -O0 or at ${sheaf_hot_optimization}.
+# Compiles `target` at one of those levels.
 function(sheaf_optimize target level)
   target_compile_options(${target} PRIVATE ${level})
   if(SHEAF_PRECOMPILE)
@@ -68,7 +71,7 @@ function(sheaf_check_includes)
 endfunction()
 
 # Makes the library sheaf_<name> from the files of the current folder.
-#   HOT       the folder works on every cell, and is optimised; any other is not, which halves its compile time
+#   HOT       the folder works on every cell, and is compiled with SHEAF_HOT_OPTIMIZATION
 #   WITH      subfolders whose files belong to it too
 #   USES      other sheaf libraries, without the prefix
 #   PACKAGES  outside libraries, by their pkg-config names
@@ -87,9 +90,9 @@ function(sheaf_library name)
   target_link_libraries(sheaf_${name} PUBLIC ${arg_USES})
   sheaf_link_packages(sheaf_${name} ${arg_PACKAGES})
   if(arg_HOT)
-    sheaf_optimize(sheaf_${name} ${sheaf_hot_optimization})
+    sheaf_optimize(sheaf_${name} ${SHEAF_HOT_OPTIMIZATION})
     set_property(GLOBAL APPEND PROPERTY sheaf_hot_libraries sheaf_${name})
   else()
-    sheaf_optimize(sheaf_${name} -O0)
+    sheaf_optimize(sheaf_${name} ${SHEAF_OPTIMIZATION})
   endif()
 endfunction()
