@@ -41,8 +41,7 @@ Turnover turnover_of(const Work& work, const Intake& intake, const Plan& plan) {
     const FoundFile& file = intake.files[i];
     const std::int64_t before = file.known ? std::exchange(rows_before[*file.known], 0) : 0;
     const bool is_empty = file.outcome == FoundFile::Outcome::read && file.reading.rows == 0 && rows_after[i] == 0;
-    if (before > 0)
-      (is_empty && !file.item.path.empty() ? turnover.emptied : turnover.stayed).add(file.item.path, before);
+    if (before > 0) (is_empty ? turnover.emptied : turnover.stayed).add(file.item.path, before);
     if (before == 0 && rows_after[i] > 0) turnover.added.add(file.item.path, rows_after[i]);
   }
   // An append mode keeps the rows of the others.
@@ -64,6 +63,7 @@ void add_notice(const Work& work, const char* code, const FileTally& tally, cons
 }  // namespace
 
 void report_lost_files(const Work& work, const Intake& intake, const Plan& plan) {
+  if (!work.settings.type->has(Needs::file_list)) return;
   const Turnover turnover = turnover_of(work, intake, plan);
   add_notice(work, "files_gone", turnover.gone, "went");
   add_notice(work, "files_emptied", turnover.emptied, "became empty");

@@ -135,7 +135,7 @@ constexpr Code kRunsCodes[] = {
     {"possible_rename", kError, "A new file may be one that has just gone, renamed and edited"},
     {"repeated_keys", kWarning, "Some keys are on several rows of the table"},
     {"run_died", kError, "The run's process ended before the run did"},
-    {"schedule_paused", kWarning | kNotice, "A rollback paused the schedule"},
+    {"schedule_paused", kError | kWarning | kNotice, "A rollback paused the schedule"},
     {"schedule_missed", kError, "A schedule did not fire when it was due"},
     {"settings_need_accept", kError, "Kept rows cannot follow a change of settings, so the run waits for `--accept`"},
     {"stable_path_behind", kWarning, "The version was published, but `current.parquet` could not be moved"},

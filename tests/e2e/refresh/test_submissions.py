@@ -83,7 +83,7 @@ def closing(stock):
 
 
 def test_whoever_has_sent_before_is_expected_again(sheaf, closing, server):
-    assert "no_submissions" in sheaf.run("submissions", "stock", status=1).err
+    assert "Refresh it first" in sheaf.run("submissions", "stock", status=1).err
     missing = finding(closing.refresh(), "missing_files")["missing"]
     assert sorted((each["entity"], each["pack"]) for each in missing) == [
         ("ES", "2026-03-01"),
