@@ -1,1 +1,1 @@
-sheaf_library(sql USES table PACKAGES adbc-driver-manager)
+sheaf_library(sql USES table PACKAGES adbc-driver-manager re2)

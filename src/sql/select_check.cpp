@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "sql/unpivot_stand_in.h"
 
 namespace sheaf {
 namespace {
@@ -82,7 +83,7 @@ class TableFinder {
   std::vector<std::string> defined_;
 };
 
-Json parse_tree(SqlSession& session, const std::string& sql) {
+Json serialized_tree(SqlSession& session, const std::string& sql) {
   std::string tree;
   session.run(fmt::format("SELECT json_serialize_sql({})", sql_text(sql)), [&](const arrow::RecordBatch& batch) {
     tree = static_cast<const arrow::StringArray&>(*batch.column(0)).GetView(0);
@@ -91,6 +92,15 @@ Json parse_tree(SqlSession& session, const std::string& sql) {
   Json parsed = Json::parse(tree, nullptr, false);
   if (parsed.is_discarded()) fail_sql("a number in it is too large");
   return parsed;
+}
+
+bool is_unwritable(const Json& tree) { return tree.value("error_type", "") == "serialization"; }
+
+Json parse_tree(SqlSession& session, const std::string& sql) {
+  Json tree = serialized_tree(session, sql);
+  if (!is_unwritable(tree)) return tree;
+  Json stand_in = serialized_tree(session, unpivot_stand_in(sql));
+  return stand_in.value("error_type", "") == "parser" ? tree : stand_in;
 }
 
 }  // namespace
@@ -114,6 +124,10 @@ std::vector<std::string> check_select(SqlSession& session, const std::string& sq
   if (sql.contains('\0') || !is_utf8(sql)) fail_sql("it is not UTF-8 text");
   const Json tree = parse_tree(session, sql);
   if (tree.value("error_type", "") == "parser") fail_sql(tree.at("error_message"));
+  if (is_unwritable(tree)) {
+    refuse_sql("the list of an UNPIVOT holds an expression that Sheaf cannot check.",
+               "List names, COLUMNS('pattern') or * EXCLUDE (names) there, and compute anything else in a subquery.");
+  }
   if (tree.value("error", true) || tree.at("statements").size() != 1) {
     refuse_sql("the SQL is not one single SELECT.",
                "Give one SELECT, and no other statement. A PIVOT must list its values with IN.");

@@ -1,5 +1,6 @@
 sheaf_library(table_parts HOT USES formats PACKAGES arrow parquet re2)
 add_subdirectory(rules)
+add_subdirectory(totals)
 add_subdirectory(layout)
 add_subdirectory(sheet)
 add_subdirectory(stacking)

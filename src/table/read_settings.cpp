@@ -8,12 +8,13 @@
 #include "base/glob.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "table/doubts.h"
 
 namespace sheaf {
 namespace {
 
 // Raise this whenever a reader or a table rule changes what some file gives: every datasource then reads all again.
-constexpr std::string_view kRulesVersion = "1";
+constexpr std::string_view kRulesVersion = "2";
 
 using Texts = std::vector<std::string>;
 
@@ -95,7 +96,16 @@ void parse_column_settings(const Json& checked, SheetSettings& settings) {
   for (const std::string& name : texts_at(checked, "fill_down")) settings.fill_down.emplace_back(trim(name));
 }
 
-SheetSettings parse_sheet_settings(const Json& checked, Audience audience, const Texts& reserved_names) {
+// What the settings of every file have in common.
+struct WholeTable {
+  Audience audience;
+  Texts reserved_names;
+  std::vector<AcceptedFinding> accepted_doubts;
+};
+
+SheetSettings parse_sheet_settings(const Json& checked, const WholeTable& table) {
+  const Audience audience = table.audience;
+  const bool searches = audience == Audience::one_off || audience == Audience::upload;
   SheetSettings settings;
   const std::string format = text_at(checked, "format");
   if (format == "excel") settings.format = Format::excel;
@@ -103,30 +113,32 @@ SheetSettings parse_sheet_settings(const Json& checked, Audience audience, const
   if (format == "tsv") settings.format = Format::tsv;
   settings.csv = parse_csv_options(checked);
   settings.sheet = text_at(checked, "sheet");
-  settings.first_visible_sheet = audience == Audience::one_off;
+  settings.first_visible_sheet = searches;
   settings.range = trim(text_at(checked, "range"));
-  parse_header(text_at(checked, "header", audience == Audience::one_off ? "auto" : "1"), settings);
+  parse_header(text_at(checked, "header", searches ? "auto" : "1"), settings);
+  settings.questions_header = audience != Audience::one_off;
+  settings.names_first_column = searches || settings.header == HeaderRule::automatic;
+  settings.skip_hidden = text_at(checked, "hidden") == "skip";
   settings.layout = parse_layout_settings(checked);
   for (const std::string& text : texts_at(checked, "null_values")) settings.null_values.emplace_back(trim(text));
   const std::string separator = text_at(checked, "decimal_separator", "auto");
   if (separator != "auto") settings.decimal_separator = separator[0];
   if (text_at(checked, "date_order") == "dmy") settings.date_order = DateOrder::dmy;
   if (text_at(checked, "date_order") == "mdy") settings.date_order = DateOrder::mdy;
-  if (text_at(checked, "totals_row") == "drop") settings.totals_row = TotalsRule::drop;
+  if (text_at(checked, "totals_row") == "warn") settings.totals_row = TotalsRule::warn;
   if (text_at(checked, "totals_row") == "keep") settings.totals_row = TotalsRule::keep;
   parse_column_settings(checked, settings);
-  settings.reserved_names = reserved_names;
-  settings.fingerprint = Digest()
-                             .add(kRulesVersion)
-                             .add(json_line(checked))
-                             .add(std::to_string(static_cast<int>(audience)))
-                             .add(join(reserved_names, "/"))
-                             .hex();
+  settings.reserved_names = table.reserved_names;
+  settings.accepted_doubts = table.accepted_doubts;
+  Digest digest;
+  digest.add(kRulesVersion).add(json_line(checked)).add(std::to_string(static_cast<int>(audience)));
+  digest.add(join(table.reserved_names, "/"));
+  for (const AcceptedFinding& doubt : table.accepted_doubts) digest.add(doubt.code).add(doubt.file).add(doubt.column);
+  settings.fingerprint = digest.hex();
   return settings;
 }
 
-std::pair<std::string, SheetSettings> parse_override(const Json& item, Json common, Audience audience,
-                                                     const Texts& reserved_names) {
+std::pair<std::string, SheetSettings> parse_override(const Json& item, Json common, const WholeTable& table) {
   if (!item.is_object() || !item.contains("path")) {
     fail_setting("overrides", "has an item without a path.", "Write each as {path: '*napoli*', header: 3}.");
   }
@@ -135,7 +147,7 @@ std::pair<std::string, SheetSettings> parse_override(const Json& item, Json comm
   const Json own = check_settings(declared, item);
   common.update(own, true);  // Maps such as column_types are merged.
   return {text_at(own, "path"),
-          parse_sheet_settings(checked_subset(per_file_settings(), common), audience, reserved_names)};
+          parse_sheet_settings(checked_subset(per_file_settings(), common), table)};
 }
 
 AcceptedFinding parse_accepted(const Json& item) {
@@ -172,13 +184,15 @@ bool ReadSettings::excludes(std::string_view path) const {
       exclude, [&](const std::string& glob) { return names_file(glob + (glob.ends_with('/') ? "**" : "/**"), path); });
 }
 
+bool AcceptedFinding::matches(std::string_view finding_code, const Place& place) const {
+  return code == finding_code && (file.empty() || names_file(file, place.file)) &&
+         (column.empty() || fold_case(column) == fold_case(place.column));
+}
+
 void ReadSettings::drop_accepted(Findings& findings) const {
   std::erase_if(findings, [&](const Finding& finding) {
-    return finding.severity != Severity::error &&
-           std::ranges::any_of(accept_findings, [&](const AcceptedFinding& rule) {
-             return rule.code == finding.code && (rule.file.empty() || names_file(rule.file, finding.place.file)) &&
-                    (rule.column.empty() || fold_case(rule.column) == fold_case(finding.place.column));
-           });
+    const auto& rules = finding.severity == Severity::error ? common.accepted_doubts : accept_findings;
+    return std::ranges::any_of(rules, [&](const AcceptedFinding& rule) { return rule.matches(finding.code, finding.place); });
   });
 }
 
@@ -189,7 +203,7 @@ ReadSettings parse_read_settings(const Json& given, Audience audience, const std
 
   Texts asked = texts_at(checked, "origin_columns");
   if (stacks_sheets(checked) || std::ranges::any_of(overrides, stacks_sheets)) asked.emplace_back("_sheet");
-  if (audience == Audience::files) asked.insert(asked.end(), {"_file", "_file_modified_at"});
+  if (audience == Audience::files || audience == Audience::upload) asked.insert(asked.end(), {"_file", "_file_modified_at"});
   for (const std::string& variable : variables) settings.origin_columns.push_back("_param_" + variable);
   Texts reserved = settings.origin_columns;
   for (const std::string& name : asked) {
@@ -202,12 +216,14 @@ ReadSettings parse_read_settings(const Json& given, Audience audience, const std
     reserved.push_back(name);
   }
 
-  const Json common = checked_subset(per_file_settings(), checked);
-  settings.common = parse_sheet_settings(common, audience, reserved);
-  for (const Json& item : overrides) settings.overrides.push_back(parse_override(item, common, audience, reserved));
+  WholeTable table{audience, reserved};
   for (const Json& item : checked.value("accept_findings", Json::array())) {
-    settings.accept_findings.push_back(parse_accepted(item));
+    const AcceptedFinding& accepted = settings.accept_findings.emplace_back(parse_accepted(item));
+    if (is_doubt(accepted.code)) table.accepted_doubts.push_back(accepted);
   }
+  const Json common = checked_subset(per_file_settings(), checked);
+  settings.common = parse_sheet_settings(common, table);
+  for (const Json& item : overrides) settings.overrides.push_back(parse_override(item, common, table));
   settings.exclude = texts_at(checked, "exclude");
   settings.allow_empty = checked.value("allow_empty", false);
   settings.skip_bad_files = text_at(checked, "on_error") == "skip";

@@ -18,6 +18,14 @@ enum class HeaderRule { row, automatic, none };
 enum class DateOrder { unknown, dmy, mdy };
 enum class TotalsRule { warn, drop, keep };
 
+struct AcceptedFinding {
+  std::string code;
+  std::string file;  // A glob; empty for any.
+  std::string column;
+
+  bool matches(std::string_view finding_code, const Place& place) const;
+};
+
 // How one file becomes rows and columns.
 struct SheetSettings {
   Format format = Format::automatic;
@@ -27,6 +35,10 @@ struct SheetSettings {
   std::string range;
   HeaderRule header = HeaderRule::row;
   std::uint32_t header_row = 1;
+  // Whether a header that `header` names may be questioned. Next month's file can differ from the one that the setting
+  // was chosen for; a file that is read once cannot.
+  bool questions_header = true;
+  bool names_first_column = false;  // If it has values and no name.
   LayoutSettings layout;
   std::vector<std::string> null_values;
   char decimal_separator = 0;  // 0 proves it from the cells.
@@ -34,7 +46,9 @@ struct SheetSettings {
   std::vector<Column> column_types;
   std::vector<std::string> columns;
   std::vector<std::pair<std::string, std::string>> rename;
-  TotalsRule totals_row = TotalsRule::warn;
+  TotalsRule totals_row = TotalsRule::drop;
+  bool skip_hidden = false;
+  std::vector<AcceptedFinding> accepted_doubts;
   std::vector<std::string> fill_down;
   // The columns that Sheaf adds and a file may not have: _file, _file_modified_at and the _param_ ones.
   std::vector<std::string> reserved_names;
@@ -43,17 +57,12 @@ struct SheetSettings {
   std::string fingerprint;
 };
 
-struct AcceptedFinding {
-  std::string code;
-  std::string file;  // A glob; empty for any.
-  std::string column;
-};
-
 // Whom the table is read for. That decides the defaults, and which origin columns it gets.
 enum class Audience {
-  one_off,    // `sheaf read` and uploads: header auto, the first visible sheet, only the origin columns asked for.
+  one_off,    // `sheaf read`: header auto, the first visible sheet, only the origin columns asked for.
   files,      // A datasource over files: strict, and always ends with _file and _file_modified_at.
   one_table,  // A source that is one table, such as a Google tab: strict, with only the origin columns asked for.
+  upload,        // Finds its table as one_off does, and ends with the origin columns of files.
 };
 
 // The reading settings of a whole table.
@@ -68,7 +77,7 @@ struct ReadSettings {
 
   const SheetSettings& for_file(std::string_view path) const;
   bool excludes(std::string_view path) const;
-  // Takes out the warnings and notices that accept_findings names.
+  // Takes out the doubts, warnings and notices that accept_findings names.
   void drop_accepted(Findings& findings) const;
 };
 

@@ -71,9 +71,10 @@ class ChunkTyper {
       const std::int32_t slot = layout_.slot(cell.column);
       if (slot >= 0) [[likely]] {
         add_cell(index, row.number, slot, cell);
-      } else if (slot == Layout::kUnnamed && !is_blank(cell)) {
-        chunk_.seen.unnamed[cell.column].note(row.number, cell);
+        continue;
       }
+      if (slot == Layout::kUnnamed && !is_blank(cell)) chunk_.seen.unnamed[cell.column].note(row.number, cell);
+      if (cell.kind == CellKind::text) note_label(cell);
     }
     chunk_.batch.rows.add(row.number);
   }
@@ -93,7 +94,10 @@ class ChunkTyper {
     evidence.note(value, row, cell);
     if (family_of(value.shape) == Family::none && value.shape != Shape::blank) return;
     evidence.typed_cells += cell.kind != CellKind::text ? 1 : 0;
-    if (value.shape == Shape::word && total_label(cell.text()) != TotalLabel::none) chunk_.seen.has_total_label = true;
+    if (value.shape == Shape::word) note_label(cell);
+    if (cell.unsure) [[unlikely]] {
+      note_unsure(row, slot, cell);
+    }
     if (plans_ == nullptr) return;
 
     const ColumnPlan& plan = (*plans_)[slot];
@@ -104,7 +108,6 @@ class ChunkTyper {
     if (is_ambiguous(value.shape)) [[unlikely]] {
       value = settled_value(cell, plan, rules_);
     }
-    if (value.shape == Shape::integer || value.shape == Shape::real) evidence.sum += value.number();
     if (put_value(writer, index, plan.type.id, value)) [[likely]] {
       return;
     }
@@ -112,6 +115,16 @@ class ChunkTyper {
         !put_declared(writer, index, plan, value, cell)) {
       evidence.of(Trait::misfit).note(row, cell);
     }
+  }
+
+  void note_label(const Cell& cell) { chunk_.seen.total_label = std::max(chunk_.seen.total_label, total_label(cell.text())); }
+
+  void note_unsure(std::uint32_t row, std::int32_t slot, const Cell& cell) {
+    UnsureResults& results = chunk_.seen.unsure[slot];
+    // Under a date format, 0 is no date, or is midnight.
+    const bool zero = cell.kind != CellKind::text && cell.kind != CellKind::boolean && cell.integer == 0;
+    if (zero) return results.zeros.note(row, cell);
+    ++results.others;
   }
 
   bool means_null(const Cell& cell) const { return std::ranges::contains(value_rules_.null_values, cell_text(cell)); }
@@ -134,7 +147,11 @@ void Observations::add(const Observations& later) {
   columns.resize(later.columns.size());
   for (std::size_t index = 0; index < columns.size(); ++index) columns[index].add(later.columns[index]);
   for (const auto& [position, tally] : later.unnamed) unnamed[position].add(tally);
-  has_total_label |= later.has_total_label;
+  for (const auto& [slot, results] : later.unsure) {
+    unsure[slot].zeros.add(results.zeros);
+    unsure[slot].others += results.others;
+  }
+  total_label = std::max(total_label, later.total_label);
 }
 
 TypedChunk type_chunk(std::span<const RowView> rows, const Layout& layout, const Plans* plans,

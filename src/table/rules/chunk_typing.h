@@ -7,14 +7,22 @@
 
 #include "table/part.h"
 #include "table/rules/column_plan.h"
+#include "table/rules/total_label.h"
 
 namespace sheaf {
+
+// The formulas of a column, in a workbook that was saved to be calculated on opening.
+struct UnsureResults {
+  Tally zeros;
+  std::int64_t others = 0;
+};
 
 // What rows have shown.
 struct Observations {
   std::vector<Evidence> columns;
   std::map<std::uint32_t, Tally> unnamed;  // Values under no name, by position.
-  bool has_total_label = false;
+  std::map<std::int32_t, UnsureResults> unsure;  // By slot.
+  TotalLabel total_label = TotalLabel::none;     // The strongest, also among the cells that `columns` leaves out.
 
   void add(const Observations& later);
 };

@@ -49,7 +49,6 @@ void Evidence::note_kind(const Value& value, std::uint32_t row, const Cell& cell
 
 void Evidence::add(const Evidence& other) {
   typed_cells += other.typed_cells;
-  sum += other.sum;
   for (std::size_t index = 0; index < kShapes; ++index) shapes[index].add(other.shapes[index]);
   for (std::size_t index = 0; index < kTraits; ++index) traits[index].add(other.traits[index]);
   for (const auto& [kind, tally] : other.errors) error_tally(errors, kind).add(tally);

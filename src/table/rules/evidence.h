@@ -43,7 +43,6 @@ struct Tally {
 
 struct Evidence {
   std::int64_t typed_cells = 0;  // Values that the workbook stores as other than text.
-  double sum = 0;
   std::array<Tally, kShapes> shapes;
   std::array<Tally, kTraits> traits;
   std::map<std::string, Tally> errors;

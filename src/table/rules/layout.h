@@ -11,15 +11,29 @@
 #include "cells/cell.h"
 #include "table/column_type.h"
 #include "table/read_settings.h"
+#include <algorithm>
 
 namespace sheaf {
+
+// What a row's formulas make of it.
+enum class RowFormula : std::uint8_t {
+  none,
+  sum,    // A cell adds up other rows of its own column.
+  other,  // The same, but it is no plain sum, or its result was not saved.
+};
 
 struct RowView {
   std::span<const Cell> cells;  // At least one is not blank.
   std::uint32_t number = 0;
   std::uint32_t fields = 0;  // As in Row.
   std::uint32_t line = 0;
+  bool hidden = false;
+  bool adjoins = false;  // No empty row lies just above it, though hidden ones may have been left out.
+  std::uint8_t outline = 0;
+  RowFormula formula = RowFormula::none;
 
+  // How many empty rows lie between it and the row before it, which has this number.
+  std::uint32_t gap_after(std::uint32_t previous) const { return adjoins ? 0 : number - previous - 1; }
   std::int64_t text_bytes() const {
     std::int64_t bytes = 0;
     for (const Cell& cell : cells) bytes += cell.text_bytes();
@@ -57,8 +71,15 @@ struct SheetRules {
   const SheetSettings& settings;
   std::optional<std::string> delimiter;  // Of a CSV file.
   bool untyped = delimiter.has_value();  // As Workbook::untyped(): text may spell numbers and dates.
+  std::string path;
 
   bool csv() const { return delimiter.has_value(); }
+  // Whether accept_findings accepts this doubt for the file.
+  bool accepts(std::string_view code, const std::string& column = {}) const {
+    return std::ranges::any_of(settings.accepted_doubts, [&](const AcceptedFinding& doubt) {
+      return doubt.matches(code, {.file = path, .column = column});
+    });
+  }
 };
 
 }  // namespace sheaf

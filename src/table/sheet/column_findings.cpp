@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cells/a1.h"
 #include "table/rules/number_spelling.h"
+#include "table/doubts.h"
 
 namespace sheaf {
 namespace {
@@ -154,11 +155,6 @@ class ColumnReport {
           fmt::format("has {} with {}, read as null", count_of(cells.count, "cell"), kind),
           "Correct the formulas there.");
     }
-    if (const Tally& cells = evidence_.of(Shape::uncached)) {
-      add(Severity::warning, "uncached_formula", cells,
-          fmt::format("has {} saved without a result, read as null", count_of(cells.count, "formula")),
-          "Open the workbook in Excel or LibreOffice and save it, so that the results are stored.");
-    }
     if (const Tally& cells = evidence_.of(Shape::null_value)) {
       add(Severity::notice, "null_values", cells,
           fmt::format("has {} listed in null_values, read as null", count_of(cells.count, "cell")),
@@ -193,24 +189,73 @@ class ColumnReport {
   std::string name_;
 };
 
-void report_unnamed(const Observations& seen, Findings& findings) {
-  constexpr std::size_t kMostReported = 10;
-  std::size_t reported = 0;
+void report_unnamed(const Layout& layout, const Observations& seen, Findings& findings) {
+  if (seen.unnamed.empty()) return;
+  std::vector<std::string> letters;
+  std::int64_t count = 0;
   for (const auto& [position, cells] : seen.unnamed) {
-    if (reported++ == kMostReported) break;
-    findings.push_back(make_error("missing_name",
-                                  fmt::format("column {} has no name in the header, but holds {}.",
-                                              column_letters(position), cells.describe(position)),
-                                  "Give the column a name or clear it, or leave it out with columns or range.",
-                                  {.cell = cells.first_cell(position)}, cells.count));
+    letters.push_back(column_letters(position));
+    count += cells.count;
   }
+  const auto& [position, cells] = *seen.unnamed.begin();
+  Finding finding = make_error(
+      "missing_name",
+      letters.size() == 1
+          ? fmt::format("column {} has no name in the header, but holds {}.", letters[0], cells.describe(position))
+          : fmt::format("columns {} have no name in the header, but hold values such as {}.", list_some(letters),
+                        cells.describe(position)),
+      "Give each column a name or clear it, or leave it out with columns or range.", {.cell = cells.first_cell(position)},
+      count);
+  std::vector<std::string> named;
+  for (const LayoutColumn& column : layout.columns) named.push_back(column.name);
+  if (letters.size() == 1 && !named.empty() && position + 1 == layout.columns[0].position) {
+    finding.remedy += " With header: auto, a first column without a name is given one.";
+    finding.fixes.push_back({"Give the first column a name", {{"header", "auto"}}});
+  }
+  finding.fixes.push_back({"Read only the columns that have a name", {{"columns", named}}});
+  findings.push_back(std::move(finding));
+}
+
+// One doubt stands for all the columns that `cells_of` gives formulas for.
+template <class CellsOf>
+void report_formulas(const Layout& layout, const SheetRules& rules, const char* code, const char* cause,
+                     const char* acceptance, CellsOf cells_of, Findings& findings) {
+  std::vector<std::string> names;
+  Place place;
+  std::int64_t count = 0;
+  for (std::size_t slot = 0; slot < layout.columns.size(); ++slot) {
+    const LayoutColumn& column = layout.columns[slot];
+    const Tally cells = cells_of(slot);
+    if (!cells || rules.accepts(code, column.name)) continue;
+    if (names.empty()) place = {.cell = cells.first_cell(column.position), .column = column.name};
+    names.push_back(column.name);
+    count += cells.count;
+  }
+  if (names.empty()) return;
+  Finding finding = make_error(
+      code,
+      fmt::format("{} {} {} {} {}.", names.size() == 1 ? "column" : "columns", list_quoted(names, 3),
+                  names.size() == 1 ? "has" : "have", count_of(count, "formula"), cause),
+      fmt::format("Open the workbook in Excel or LibreOffice, let it calculate, and save it. To take the cells as they "
+                  "are, add {} to accept_findings.", code),
+      place, count);
+  finding.fixes.push_back(accepting(acceptance, code));
+  findings.push_back(std::move(finding));
 }
 
 }  // namespace
 
-Findings column_findings(const Layout& layout, const Plans& plans, const Observations& seen) {
+Findings column_findings(const Layout& layout, const Plans& plans, const Observations& seen, const SheetRules& rules) {
   Findings findings;
-  report_unnamed(seen, findings);
+  report_unnamed(layout, seen, findings);
+  const auto uncached = [&](std::size_t slot) { return seen.columns[slot].of(Shape::uncached); };
+  report_formulas(layout, rules, "uncached_formula", "saved without a result", "Read them as null", uncached, findings);
+  const auto zeros = [&](std::size_t slot) {
+    const auto found = seen.unsure.find(static_cast<std::int32_t>(slot));
+    return found != seen.unsure.end() && found->second.others == 0 ? found->second.zeros : Tally();
+  };
+  report_formulas(layout, rules, "placeholder_formulas",
+                  "saved with the result 0, by a program that seems not to calculate", "Read them as 0", zeros, findings);
   for (std::size_t index = 0; index < plans.size(); ++index) {
     ColumnReport(layout.columns[index], plans[index], seen.columns[index], findings).write();
   }

@@ -9,7 +9,7 @@
 
 namespace sheaf {
 
-Findings column_findings(const Layout& layout, const Plans& plans, const Observations& seen);
+Findings column_findings(const Layout& layout, const Plans& plans, const Observations& seen, const SheetRules& rules);
 
 std::vector<PartColumn> part_columns(const Layout& layout, const Plans& plans, const Observations& seen);
 

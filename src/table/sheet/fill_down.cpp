@@ -40,7 +40,7 @@ void FillDown::apply(Rows& rows) {
   rows.owners.push_back(filled);
   for (Source& source : sources_) {
     if (source.text) rows.owners.push_back(source.text);
-    if (!source.above || source.above->size == 0) continue;
+    if (!source.above || source.above->text_bytes() == 0) continue;
     source.text = std::make_shared<const std::string>(source.above->text());
     source.above->characters = source.text->data();
   }

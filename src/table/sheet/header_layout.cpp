@@ -72,7 +72,6 @@ Finding repeated_name(const std::vector<const LayoutColumn*>& same, std::uint32_
 }
 
 void check_names(const Layout& layout, std::uint32_t row, const SheetSettings& settings) {
-  constexpr std::size_t kMostReported = 10;
   const NameIndex reserved(settings.reserved_names);
   std::map<std::string, std::vector<const LayoutColumn*>> by_name;
   Findings errors;
@@ -85,8 +84,14 @@ void check_names(const Layout& layout, std::uint32_t row, const SheetSettings& s
                                 "Give it another name, in the file or with rename.",
                                 {.cell = cell_name(row, column.position), .column = column.name}));
   }
-  for (const auto& [key, same] : by_name) {
-    if (same.size() > 1 && errors.size() < kMostReported) errors.push_back(repeated_name(same, row));
+  std::vector<const std::vector<const LayoutColumn*>*> repeats;
+  for (const LayoutColumn& column : layout.columns) {
+    const auto& same = by_name.at(fold_case(column.name));
+    if (same.size() > 1 && same[0] == &column) repeats.push_back(&same);
+  }
+  if (!repeats.empty()) errors.push_back(repeated_name(*repeats[0], row));
+  if (repeats.size() > 1) {
+    errors.back().message += fmt::format(" The same goes for {}.", count_of(std::ssize(repeats) - 1, "other name"));
   }
   if (!errors.empty()) throw Error(Failure::bad_file, std::move(errors));
 }

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "table/rules/value.h"
+#include "table/sheet/wording.h"
 
 namespace sheaf {
 namespace {
@@ -81,7 +82,9 @@ std::vector<RowProfile> profile_rows(std::span<const RowView> rows, const SheetR
   for (std::size_t index = rows.size(); index-- > 0;) {
     const RowView& row = rows[index];
     RowProfile& profile = profiles[index];
-    profile.number = row.number;
+    if (is_rule(row)) continue;
+    profile.row = &row;
+    profile.after_gap = index > 0 && row.gap_after(rows[index - 1].number) > 0;
     profile.fields = row.fields;
     profile.filled.reserve(row.cells.size());
     below.resize(std::max<std::size_t>(below.size(), row.cells.back().column + 1));
@@ -90,10 +93,13 @@ std::vector<RowProfile> profile_rows(std::span<const RowView> rows, const SheetR
       const SeenCell look{look_of(cell, value_rules), cell.kind == CellKind::text};
       if (profile.filled.empty()) profile.starts_with_label = look.is_text && trim(cell.text()).ends_with(':');
       profile.filled.push_back(cell.column);
+      const Look kind = look.look == Look::year ? Look::number : look.look;
+      profile.pattern = (profile.pattern * 131 + cell.column) * 7 + static_cast<std::uint64_t>(kind);
       judge_cell(look, below[cell.column], profile);
       if (look.look != Look::nothing) below[cell.column].add(look);
     }
   }
+  std::erase_if(profiles, [](const RowProfile& profile) { return profile.row == nullptr; });
   return profiles;
 }
 

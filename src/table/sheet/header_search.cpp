@@ -6,203 +6,196 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "table/doubts.h"
+#include "table/layout/labels.h"
+#include "table/sheet/header_findings.h"
 #include "table/sheet/header_layout.h"
-#include "table/sheet/header_profile.h"
+#include "table/sheet/header_verdict.h"
 #include "table/value_text.h"
+#include <set>
 
 namespace sheaf {
 namespace {
 
-using Profiles = std::span<const RowProfile>;
-
-struct Verdict {
-  enum Kind { sure, doubtful, two_rows };
-  std::size_t index = 0;  // With two_rows, of the lower one.
-  Kind kind = sure;
-};
-
-bool follows_gap(Profiles rows, std::size_t index) { return rows[index].number > rows[index - 1].number + 1; }
-
-// Whether the row is as wide as most rows under it.
-bool covers(Profiles rows, std::size_t index) {
-  const Profiles below = rows.subspan(index + 1);
-  const auto wider =
-      std::ranges::count_if(below, [&](const RowProfile& row) { return row.width() > rows[index].width(); });
-  return 4 * wider <= std::ssize(below);
+std::string show_row(const RowProfile& row) {
+  std::vector<std::string> texts;
+  for (const HeaderName& name : names_in(*row.row)) texts.push_back(name.text);
+  return list_quoted(texts, 3);
 }
 
-// Group names over the columns' own, rather than a title or a "key, value" line.
-bool like_upper_header(const RowProfile& row) {
-  return row.width() >= 2 && !row.starts_with_label && (row.width() > 2 || row.filled[1] > row.filled[0] + 1);
-}
-
-// Row `index` is like names, and wider than the `widest` row above it.
-Verdict judge_wider_row(Profiles rows, std::size_t index, std::size_t widest) {
-  const RowProfile& row = rows[index];
-  const RowProfile& above = rows[index - 1];
-  const bool gap = follows_gap(rows, index);
-  const bool fewer_fields = above.fields < row.fields && index + 1 < rows.size();
-  if (!gap && like_upper_header(above) && !(fewer_fields && row.contrasts())) {
-    return {index, row.contrasts() ? Verdict::two_rows : Verdict::doubtful};
-  }
-  const bool much_wider = 2 * widest < row.width() + (gap || fewer_fields ? 1 : 0);
-  return {index, row.contrasts() || much_wider || above.starts_with_label ? Verdict::sure : Verdict::doubtful};
-}
-
-std::optional<Verdict> wider_header(Profiles rows) {
-  std::size_t widest = rows[0].width();
-  int like_data = 0;
-  for (std::size_t index = 1; index < rows.size(); ++index) {
-    const RowProfile& row = rows[index];
-    // A row of words far down, with a stray value beside it, is no header: the rows above it are already the table.
-    const bool table_above =
-        widest + 1 >= row.width() &&
-        (like_data > 1 || (index > 1 && !row.contrasts() && !follows_gap(rows, index) && widest > 1));
-    if (row.width() > widest && row.like_names() && covers(rows, index) && !table_above) {
-      return judge_wider_row(rows, index, widest);
-    }
-    widest = std::max(widest, row.width());
-    like_data += row.like_data() && !row.starts_with_label ? 1 : 0;
-  }
-  return std::nullopt;
-}
-
-// A title or export details over a table of one or two columns are as wide as it is; only a gap sets them apart.
-std::optional<Verdict> header_after_gap(Profiles rows) {
-  for (std::size_t index = 1; index < rows.size() && rows[index - 1].width() <= 2; ++index) {
-    const RowProfile& row = rows[index];
-    const bool labelled = rows[0].starts_with_label && !row.starts_with_label;
-    if (row.blend_in > 0 && !row.starts_with_label) break;
-    if (!follows_gap(rows, index) || !covers(rows, index) || !(row.contrasts() || (labelled && row.like_names())))
-      continue;
-    // Rows as wide as the table, with no title or label to start them, may be its own header and first rows.
-    return Verdict{index, labelled || rows[0].width() == 1 ? Verdict::sure : Verdict::doubtful};
-  }
-  return std::nullopt;
-}
-
-// Units or the rest of the names. One word over numbers is more likely a value, and gets a warning as a mixture.
-bool continues_header(const RowProfile& header, const RowProfile& next, bool strict) {
-  if (next.number != header.number + 1 || !next.contrasts() || header.width() < 2) return false;
-  return !std::ranges::includes(header.filled, next.filled) || (!strict && next.stand_out > 1);
-}
-
-Verdict judge_header(Profiles rows, bool strict) {
-  std::optional<Verdict> found = wider_header(rows);
-  if (!found && !strict) found = header_after_gap(rows);
-  const Verdict verdict = found.value_or(Verdict());
-  const std::size_t next = verdict.index + 1;
-  const bool two_rows =
-      verdict.kind == Verdict::sure && next < rows.size() && continues_header(rows[verdict.index], rows[next], strict);
-  return two_rows ? Verdict{next, Verdict::two_rows} : verdict;
-}
+std::string first_cell_of(const RowProfile& row) { return cell_name(row.row->number, row.filled[0]); }
 
 class HeaderSearch {
  public:
-  HeaderSearch(std::span<const RowView> rows, const CellRange& window, const SheetRules& rules)
-      : rows_(rows), window_(window), rules_(rules), profiles_(profile_rows(rows, rules)) {}
+  HeaderSearch(std::span<const RowView> rows, const CellRange& window, const SheetRules& rules, Findings& findings)
+      : all_(rows), window_(window), rules_(rules), findings_(findings), profiles_(profile_rows(rows, rules)), rows_(profiles_) {}
 
-  std::size_t strict(Findings& findings) const {
-    const std::uint32_t given = window_.first_row + rules_.settings.header_row - 1;
-    if (rows_[0].number == given && has_wanted_columns(rows_[0], rules_.settings)) return 0;
-    const Verdict verdict = judge_header(profiles_, true);
-    if (rows_[0].number != given) {
-      refuse_row("header_not_found", fmt::format("row {} is empty", given), cell_name(given, window_.first_column),
-                 verdict.index);
-    }
-    if (verdict.kind == Verdict::two_rows) refuse_two_rows(verdict.index);
-    if (verdict.index > 0 && (verdict.kind == Verdict::sure || profiles_[0].width() == 1)) {
-      refuse_row("title_above_header", fmt::format("row {} looks like a title", given), first_cell(0), verdict.index);
-    }
-    if (profiles_[0].like_data()) findings.push_back(data_for_names(0, Severity::warning));
-    return 0;
-  }
-
-  std::size_t automatic(Findings& findings) const {
-    const auto wanted =
-        std::ranges::find_if(rows_, [&](const RowView& row) { return has_wanted_columns(row, rules_.settings); });
-    const Verdict verdict = wanted != rows_.end() ? Verdict{static_cast<std::size_t>(wanted - rows_.begin())}
-                                                  : judge_header(profiles_, false);
-    const std::size_t index = verdict.index;
-    if (verdict.kind == Verdict::two_rows) refuse_two_rows(index);
-    if (verdict.kind == Verdict::doubtful) refuse_doubt(index);
-    if (wanted == rows_.end() && profiles_[index].like_data()) {
-      throw Error(Failure::bad_file, data_for_names(index, Severity::error));
-    }
-    if (rows_[index].number > window_.first_row) findings.push_back(passed_over(index));
-    return index;
+  std::size_t find() {
+    if (rows_.empty()) return 0;
+    if (rules_.settings.header_row == 1) rows_ = rows_.subspan(count_comments(rows_));
+    const std::size_t index = rules_.settings.header == HeaderRule::automatic ? automatic() : strict();
+    return rows_[index].row - all_.data();
   }
 
  private:
-  std::string first_cell(std::size_t index) const { return cell_name(rows_[index].number, profiles_[index].filled[0]); }
-  std::uint32_t setting_for(std::size_t index) const { return rows_[index].number - window_.first_row + 1; }
+  using Kind = HeaderVerdict::Kind;
 
-  std::string show(std::size_t index) const {
-    std::vector<std::string> texts;
-    for (const Cell& cell : rows_[index].cells) {
-      if (!is_blank(cell)) texts.push_back(cell_text(cell));
+  std::size_t strict() const {
+    const std::uint32_t given = window_.first_row + rules_.settings.header_row - 1;
+    const bool is_there = all_[0].number == given;
+    if (is_there && number(0) != given) findings_.push_back(passed_over(0));
+    if (is_there && has_wanted_columns(*rows_[0].row, rules_.settings)) return 0;
+    const HeaderVerdict verdict = judge_header(rows_);
+    if (!is_there) {
+      throw Error(Failure::bad_file, misplaced("header_not_found", fmt::format("row {} is empty", given),
+                                               cell_name(given, window_.first_column), verdict.index));
     }
-    return list_quoted(texts, 3);
+    // Whoever names the row for a single reading has looked at the file, and is only told of what cannot be right.
+    const bool questioned = rules_.settings.questions_header || rows_[0].width() < rows_[verdict.last].width();
+    if (verdict.kind == Kind::tall) {
+      doubt(tall(verdict));
+    } else if (verdict.index > 0 && (verdict.kind == Kind::sure ? questioned : rows_[0].width() == 1)) {
+      doubt(misplaced("title_above_header", fmt::format("row {} looks like a title", number(0)), first_cell_of(rows_[0]),
+                      verdict.index));
+    } else if (verdict.index > 0 && rules_.settings.questions_header && rows_[verdict.index].contrasts()) {
+      doubt(two_candidates(verdict.index));
+    } else if (rules_.settings.questions_header && is_data(0)) {
+      doubt(data_for_names(0));
+    }
+    return 0;
   }
 
-  [[noreturn]] void refuse_row(const char* code, const std::string& cause, const std::string& cell,
-                               std::size_t seems) const {
-    fail_file(code, fmt::format("{}; the column names seem to be in row {}.", cause, rows_[seems].number),
-              fmt::format("Remove the rows above them, or set header: {} (or header: auto).", setting_for(seems)),
-              {.cell = cell});
+  std::size_t automatic() const {
+    const auto wanted = std::ranges::find_if(rows_, [&](const RowProfile& row) { return has_wanted_columns(*row.row, rules_.settings); });
+    const HeaderVerdict verdict =
+        wanted != rows_.end() ? HeaderVerdict{static_cast<std::size_t>(wanted - rows_.begin())} : judge_header(rows_);
+    std::size_t index = verdict.index;
+    if (verdict.kind == Kind::tall) doubt(tall(verdict));
+    if (verdict.kind == Kind::doubtful) doubt(two_candidates(std::exchange(index, 0)));
+    if (wanted == rows_.end() && is_data(index)) doubt(data_for_names(index));
+    if (number(index) > window_.first_row) findings_.push_back(passed_over(index));
+    return index;
   }
 
-  [[noreturn]] void refuse_two_rows(std::size_t lower) const {
-    fail_file(
-        "two_row_header",
-        fmt::format("the header seems to be spread over two rows, {} and {}.", rows_[lower - 1].number,
-                    rows_[lower].number),
-        fmt::format("Give each column one name in one row, or set header: {} to take the names from row {} alone.",
-                    setting_for(lower), rows_[lower].number),
-        {.cell = first_cell(lower - 1)});
+  void doubt(Finding finding) const {
+    if (!rules_.accepts(finding.code)) throw Error(Failure::bad_file, std::move(finding));
   }
 
-  [[noreturn]] void refuse_doubt(std::size_t other) const {
-    fail_file("header_in_doubt",
-              fmt::format("the header could be row {} ({}) or row {} ({}).", rows_[0].number, show(0),
-                          rows_[other].number, show(other)),
-              fmt::format("Set header: {} or header: {}. Every column that holds values needs a name there.",
-                          setting_for(0), setting_for(other)),
-              {.cell = first_cell(0)});
+  bool is_data(std::size_t index) const { return rows_[index].like_data() && !has_numbered_names(rows_[index]); }
+  std::uint32_t number(std::size_t index) const { return rows_[index].row->number; }
+  std::uint32_t setting_for(std::size_t index) const { return number(index) - window_.first_row + 1; }
+
+  // A text of the row that no row above it holds, so that header_at finds this row. Empty if there is none.
+  std::string label_of(std::size_t index) const {
+    const std::span<const RowView> above = all_.first(rows_[index].row - all_.data());
+    for (const Cell& cell : rows_[index].row->cells) {
+      const std::string label = tidy_label(cell_text(cell));
+      if (label.empty() || label.contains('*')) continue;
+      const Labels pattern(label);
+      const auto holds_it = [&](const RowView& row) {
+        return std::ranges::any_of(row.cells, [&](const Cell& other) { return pattern.match(other); });
+      };
+      if (std::ranges::none_of(above, holds_it)) return label;
+    }
+    return {};
   }
 
-  Finding data_for_names(std::size_t index, Severity severity) const {
-    return {severity,
-            "header_like_data",
-            fmt::format("row {} ({}) looks like data rather than column names.", rows_[index].number, show(index)),
-            severity == Severity::error
-                ? fmt::format("Set header: none if there are no names, or header: {} if these are the names.",
-                              setting_for(index))
-                : "If the file has no names, add them or set header: none.",
-            {.cell = first_cell(index)}};
+  // Offers the row as the header, and returns the setting that says so.
+  std::string offer(std::size_t index, Finding& finding) const {
+    const std::string label = label_of(index);
+    if (label.empty()) return fmt::format("header: {}", setting_for(index));
+    finding.fixes.push_back(header_at_fix(label));
+    return "header_at: " + in_quotes(label);
+  }
+
+  Finding misplaced(const char* code, const std::string& cause, const std::string& cell, std::size_t seems) const {
+    Finding finding =
+        make_error(code, fmt::format("{}; the column names seem to be in row {}.", cause, number(seems)), "", {.cell = cell});
+    finding.remedy = fmt::format("Remove the rows above them, or set {} or header: auto. Unlike header: {}, both still "
+                                 "hold once those rows are gone.",
+                                 offer(seems, finding), setting_for(seems));
+    finding.fixes.push_back({"Find the header automatically", {{"header", "auto"}}});
+    return finding;
+  }
+
+  Finding tall(const HeaderVerdict& verdict) const {
+    const bool at_top = setting_for(verdict.index) == rules_.settings.header_row;
+    const RowProfile& top = rows_[verdict.index];
+    const RowProfile& bottom = rows_[verdict.last];
+    Finding finding = tall_header_doubt(top.row->number, bottom.row->number, top.filled[0], at_top ? "" : label_of(verdict.index));
+    // The upper row may as well be a title, where the lower one has a name for every column.
+    const std::vector<HeaderName> names = names_in(*bottom.row);
+    std::set<std::string> distinct;
+    for (const HeaderName& name : names) distinct.insert(fold_case(name.text));
+    if (distinct.size() == names.size() && std::ranges::includes(bottom.filled, top.filled)) {
+      finding.remedy += fmt::format(" To take the names from row {} alone, set {}.", bottom.row->number, offer(verdict.last, finding));
+    }
+    return finding;
+  }
+
+  Finding two_candidates(std::size_t other) const {
+    Finding finding = make_error("header_in_doubt",
+                                 fmt::format("the header could be row {} ({}) or row {} ({}).", number(0),
+                                             show_row(rows_[0]), number(other), show_row(rows_[other])),
+                                 "", {.cell = first_cell_of(rows_[0])});
+    const std::string lower = offer(other, finding);
+    finding.remedy = fmt::format("Set {} for row {}, or {} for row {}. Every column that holds values needs a name there.",
+                                 offer(0, finding), number(0), lower, number(other));
+    return finding;
+  }
+
+  Finding data_for_names(std::size_t index) const {
+    Finding finding = make_error(
+        "header_like_data",
+        fmt::format("row {} ({}) looks like data rather than column names.", number(index), show_row(rows_[index])),
+        "Set header: none if there are no names, or add header_like_data to accept_findings if these are the names.",
+        {.cell = first_cell_of(rows_[index])});
+    if (rules_.settings.header_row > 1) {
+      finding.remedy = "If a title has been removed, set header: auto. " + finding.remedy;
+      finding.fixes.push_back({"Find the header automatically", {{"header", "auto"}}, FixScope::file});
+    }
+    finding.fixes.push_back({"Read the first row as data", {{"header", "none"}}, FixScope::file});
+    finding.fixes.push_back(accepting("Take these as the names", "header_like_data"));
+    return finding;
   }
 
   Finding passed_over(std::size_t index) const {
-    const std::uint32_t count = setting_for(index) - 1;
-    const std::string what = index == 0 ? count_of(count, "empty row") + " above it"
-                                        : fmt::format("{} above it, starting with {}", count_of(count, "row"), show(0));
-    return make_notice("header_found",
-                       fmt::format("took row {} for the header, and passed over {}.", rows_[index].number, what),
-                       "If that is not the header, set header to its row.", {.cell = first_cell(index)}, count);
+    const std::uint32_t count = setting_for(index) - rules_.settings.header_row;
+    const std::string what = rows_[index].row == all_.data()
+                                 ? count_of(count, "empty row") + " above it"
+                                 : fmt::format("{} above it, starting with {}", count_of(count, "row"), show_row({.row = all_.data()}));
+    return make_notice("header_found", fmt::format("took row {} for the header, and passed over {}.", number(index), what),
+                       "If that is not the header, set header_at to one of the column names.",
+                       {.cell = first_cell_of(rows_[index])}, count);
   }
 
-  std::span<const RowView> rows_;
+  std::span<const RowView> all_;
   const CellRange& window_;
   const SheetRules& rules_;
+  Findings& findings_;
   std::vector<RowProfile> profiles_;
+  std::span<const RowProfile> rows_;  // Those that may be the header.
 };
 
 }  // namespace
 
 std::size_t find_header(std::span<const RowView> rows, const CellRange& window, const SheetRules& rules,
                         Findings& findings) {
-  const HeaderSearch search(rows, window, rules);
-  return rules.settings.header == HeaderRule::automatic ? search.automatic(findings) : search.strict(findings);
+  return HeaderSearch(rows, window, rules, findings).find();
+}
+
+void check_no_header(std::span<const RowView> rows, const SheetRules& rules) {
+  if (!rules.settings.questions_header || rules.accepts("header_in_doubt")) return;
+  const std::vector<RowProfile> profiles = profile_rows(rows.first(std::min(rows.size(), kHeaderLookahead)), rules);
+  if (profiles.empty() || !is_plain_header(profiles[0])) return;
+  Finding finding = make_error(
+      "header_in_doubt",
+      fmt::format("header is none, but row {} ({}) looks like column names.", profiles[0].row->number, show_row(profiles[0])),
+      "Set header: auto, or leave the row out with skip_header_lines. If it is data, add header_in_doubt to accept_findings.",
+      {.cell = first_cell_of(profiles[0])});
+  finding.fixes = {{"Find the header automatically", {{"header", "auto"}}, FixScope::file},
+                   accepting("Keep it as data", "header_in_doubt")};
+  throw Error(Failure::bad_file, std::move(finding));
 }
 
 }  // namespace sheaf

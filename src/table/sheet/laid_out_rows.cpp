@@ -9,8 +9,7 @@ namespace sheaf {
 namespace {
 
 Header placed_header(const HeaderRows& rows, std::uint32_t first_row, std::span<const CellRange> merges,
-                     const SheetSettings& settings) {
-  Header header;
+                     const SheetSettings& settings, Header header) {
   for (const HeaderColumn& column : rows.columns(first_row, merges)) {
     header.names.push_back({column.name(), column.position});
   }
@@ -39,17 +38,19 @@ SheetNotes read_under_placed_header(const SheetRows& sheet, const SheetRules& ru
   if (settings.layout.header_rows > 1 && !rules.csv()) merges = sheet.read([](const Rows&) {}).merges;
   HeaderPlace place(settings, sheet.window());
   HeaderRows header_rows(settings.layout.header_rows);
+  Header above;
   bool has_header = false;
   bool given = false;
   const auto give_header = [&] {
     place.require_found();
-    if (!std::exchange(given, true)) take_header(placed_header(header_rows, place.first_row(), merges, settings));
+    if (!std::exchange(given, true)) take_header(placed_header(header_rows, place.first_row(), merges, settings, std::move(above)));
   };
   SheetNotes notes = sheet.read([&](Rows rows) {
     auto row = rows.rows.begin();
     for (; row != rows.rows.end(); ++row) {
       const HeaderPlace::Zone zone = place.zone_of(*row);
       if (zone == HeaderPlace::Zone::below) break;
+      if (zone == HeaderPlace::Zone::above || settings.layout.header_rows > 1) above.add_title(*row);
       if (zone == HeaderPlace::Zone::above) continue;
       has_header = true;
       header_rows.add(*row, row->number - place.first_row());

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "table/sheet/sheet_pass.h"
 #include "table/sheet/totals.h"
+#include <array>
 
 namespace sheaf {
 namespace {
@@ -31,7 +32,7 @@ std::vector<CellRange> merges_among_rows(const PassResult& pass) {
   return merges;
 }
 
-void warn_of_merges(const PassResult& pass, Findings& findings) {
+void report_merges(const PassResult& pass, Findings& findings) {
   const Layout& layout = pass.header.layout;
   std::vector<CellRange> merges = merges_among_rows(pass);
   std::erase_if(merges, [&](const CellRange& merge) {
@@ -43,52 +44,65 @@ void warn_of_merges(const PassResult& pass, Findings& findings) {
   std::vector<std::string> names;
   for (std::size_t index = 0; index < merges.size() && index < 3; ++index) names.push_back(range_name(merges[index]));
   const std::int32_t slot = layout.slot(merges[0].first_column);
-  findings.push_back(make_warning(
+  Finding finding = make_notice(
       "merged_cells",
-      fmt::format("{} {} merged; only the first cell of a merge has its value, and the others are null.",
+      fmt::format("{} {} merged; a text or date is given to each row, and a number stays in its first.",
                   list_some(names, names.size(), std::ssize(merges)), merges.size() == 1 ? "is" : "are"),
-      "If the value is meant for each of the rows, list the column in fill_down. Otherwise unmerge the cells.",
+      "If a number is meant for each of its rows, list its column in fill_down.",
       {.cell = cell_name(merges[0].first_row, merges[0].first_column),
        .column = slot >= 0 ? layout.columns[slot].name : ""},
-      std::ssize(merges)));
+      std::ssize(merges));
+  findings.push_back(std::move(finding));
+}
+
+// One cause gives one finding. Rows that belong elsewhere also spoil sums and types, and a total's label spoils types,
+// so the first of these groups that has an error stands alone.
+Findings settle_findings(std::array<Findings, 3> groups, const SheetRules& rules) {
+  Findings all;
+  for (Findings& group : groups) {
+    std::erase_if(group, [&](const Finding& finding) {
+      return finding.severity == Severity::error && rules.accepts(finding.code, finding.place.column);
+    });
+    if (has_error(group)) {
+      if (&group != &groups.back()) group = {*std::ranges::find(group, Severity::error, &Finding::severity)};
+      throw Error(Failure::bad_file, std::move(group));
+    }
+    append(all, std::move(group));
+  }
+  return all;
 }
 
 }  // namespace
 
 std::optional<Part> read_sheet(SheetRows sheet, const std::string& name, const SheetRules& rules, PartSink& sink) {
   Foreknowledge known;
-  std::optional<PassResult> pass;
-  const auto read_with_types = [&] {
-    known.plans.reset();
+  std::optional<PassResult> pass = run_pass(sheet, name, rules, known, sink);
+  if (!pass) return std::nullopt;
+  const auto read_again = [&](std::optional<Plans> plans) {
+    known.plans = std::move(plans);
     pass = run_pass(sheet, name, rules, known, sink);
-    if (!pass || pass->written) return;
-    known.plans = std::move(pass->plans);
-    pass = run_pass(sheet, name, rules, known, sink);
-    if (!pass || !pass->written) {
+    if (!pass || (known.plans && !pass->written)) {
       fail_file("file_changing", "the file changed while it was being read.", "Try again once it has been saved.");
     }
   };
 
-  read_with_types();
-  if (!pass) return std::nullopt;
   if (std::vector<CellRange> merges = merges_among_rows(*pass); !merges.empty()) {
-    sheet.hide_under(std::move(merges));
-    read_with_types();
+    sheet.apply_merges(std::move(merges), pass->header.row);
+    read_again(std::nullopt);
   }
+  // Only a pass that wrote all its rows has seen every sign of a total.
+  if (!pass->written && !pass->may_have_totals) read_again(pass->plans);
   Totals totals;
-  if (pass && pass->may_have_totals && rules.settings.totals_row != TotalsRule::keep) {
-    totals = audit_totals(sheet, pass->plans, rules);
+  if (pass->may_have_totals && rules.settings.totals_row != TotalsRule::keep) {
+    totals = audit_totals(sheet, pass->plans, pass->declared_totals, rules);
     known.rows_to_drop = std::move(totals.rows_to_drop);
-    if (!known.rows_to_drop.empty()) read_with_types();
+    if (!known.rows_to_drop.empty()) read_again(std::nullopt);
   }
-  if (!pass) return std::nullopt;
+  if (!pass->written) read_again(pass->plans);
 
-  // A total's label is often what makes its column a mixture, so it is named first.
-  Findings findings = std::move(totals.findings);
-  warn_of_merges(*pass, findings);
-  append(findings, std::move(pass->part.findings));
-  if (has_error(findings)) throw Error(Failure::bad_file, std::move(findings));
-  pass->part.findings = std::move(findings);
+  report_merges(*pass, pass->part.findings);
+  pass->part.findings =
+      settle_findings({std::move(pass->row_findings), std::move(totals.findings), std::move(pass->part.findings)}, rules);
   return std::move(pass->part);
 }
 

@@ -61,7 +61,7 @@ void read_chosen(Workbook& workbook, ChosenSheet chosen, const SheetRules& rules
 
 void read_workbook(Workbook& workbook, const std::string& path, const SheetSettings& settings, PartSink& sink,
                    const Effort& effort) {
-  const SheetRules rules{settings, workbook.delimiter(), workbook.untyped()};
+  const SheetRules rules{settings, workbook.delimiter(), workbook.untyped(), path};
   Findings problems;
   for (const ChosenSheet& chosen : located(path, {}, [&] { return choose_sheets(workbook, settings); })) {
     try {

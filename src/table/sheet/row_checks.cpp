@@ -5,129 +5,198 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "table/rules/value.h"
+#include "table/doubts.h"
+#include "table/sheet/wording.h"
 #include "table/value_text.h"
+#include "table/sheet/header_findings.h"
 
 namespace sheaf {
+namespace {
 
-void RowTally::note(std::uint32_t number) {
-  if (count++ < 3) first.push_back(number);
+// The same for a name in any letter case.
+std::size_t name_key(std::string_view text) {
+  return (text.size() * 1021 + (text.front() | 0x20) * 31 + (text.back() | 0x20)) % 4096;
 }
 
-std::string RowTally::describe(const char* noun) const {
-  std::vector<std::string> numbers;
-  numbers.reserve(first.size());
-  for (const std::uint32_t number : first) numbers.push_back(std::to_string(number));
-  return fmt::format("{}{} {}", noun, count == 1 ? "" : "s", list_some(numbers, numbers.size(), count));
-}
+}  // namespace
 
-RowChecks::RowChecks(const Header& header, const SheetRules& rules, std::span<const std::uint32_t> totals)
-    : header_(header), rules_(rules), totals_(totals) {}
+RowChecks::RowChecks(const Header& header, const SheetRules& rules, const CellRange& window,
+                     std::span<const std::uint32_t> totals)
+    : header_(header),
+      rules_(rules),
+      totals_(totals),
+      first_rows_(rules),
+      lines_(header, rules, window, first_rows_),
+      second_table_(header, window, first_rows_),
+      foot_(header, first_rows_),
+      keeps_headers_(rules.accepts("repeated_header")),
+      keeps_notes_(rules.accepts("note_under_table")) {
+  if (header.row == 0) return;
+  for (const HeaderName& name : header.names) name_keys_[name_key(name.text)] = true;
+  for (const std::vector<std::string>& title : header.titles) name_keys_[name_key(title[0])] = true;
+}
 
 void RowChecks::apply(Rows& rows) {
+  first_rows_.add(rows);
+  if (!keeps_notes_) foot_.hold_back(rows);
+  keep_data(rows);
+}
+
+Rows RowChecks::finish(const SheetNotes& notes) {
+  body_.has_gaps = second_table_.gaps() > 0;
+  Rows rows = foot_.release(body_, notes.merges);
+  keep_data(rows);
+  return rows;
+}
+
+void RowChecks::keep_data(Rows& rows) {
   std::size_t kept = 0;
   for (const RowView& row : rows.rows) {
     if (keep(row)) rows.rows[kept++] = row;
   }
   rows.rows.resize(kept);
+  lines_.check_quotes();
 }
 
 bool RowChecks::keep(const RowView& row) {
-  if (!totals_.empty() && totals_[0] == row.number) {
-    totals_ = totals_.subspan(1);
-    previous_row_ = row.number;
-    return false;
+  const std::uint32_t gap = row.gap_after(std::exchange(body_.last_row, row.number));
+  if (!totals_.empty() && totals_[0] <= row.number) [[unlikely]] {
+    const bool is_total = std::ranges::binary_search(totals_, row.number);
+    while (!totals_.empty() && totals_[0] <= row.number) totals_ = totals_.subspan(1);
+    if (is_total) return false;
   }
-  if (std::ranges::all_of(row.cells,
-                          [&](const Cell& cell) { return is_error(cell, rules_.untyped) || is_blank(cell); })) {
-    error_rows_.note(row.number);
-    return false;
-  }
-  if (row.fields != header_.fields) check_fields(row);
-  if (repeats_header(row)) repeated_headers_.note(row.number);
-  follow_notes(row);
-  previous_row_ = row.number;
+  // Nearly every row is cleared by its first cell.
+  const Cell& first = row.cells[0];
+  const bool plain = first.kind == CellKind::text
+                         ? row.cells.size() > 2 && first.characters[0] >= '0' && !is_rule_mark(first.characters[0]) &&
+                               first.text().back() != ' ' && !name_keys_[name_key(first.text())]
+                         : first.kind != CellKind::error;
+  if (!plain && is_no_data(row)) return false;
+  lines_.check(row);
+  second_table_.check(row, gap);
+  (row.cells.size() > 1 ? body_.has_full_rows : body_.has_lone_cells) = true;
+  follows_lone_text_ = row.cells.size() == 1 && first.kind == CellKind::text;
+  if (follows_lone_text_) lone_text_ = first.text().substr(0, 200);
   return true;
 }
 
-void RowChecks::check_fields(const RowView& row) {
-  if (row.fields > header_.fields) {
-    if (long_lines_.count == 0) first_long_ = row;
-    long_lines_.note(row.line);
-  } else if (!header_.names.empty() && row.fields <= header_.names.back().position) {
-    // A separator at the end of the header alone makes no row short.
-    if (short_lines_.count == 0) first_short_ = row;
-    short_lines_.note(row.line);
+bool RowChecks::is_no_data(const RowView& row) {
+  if (std::ranges::all_of(row.cells, [&](const Cell& cell) { return is_error(cell, rules_.untyped) || is_blank(cell); })) {
+    error_rows_.note(row.number);
+  } else if (is_rule(row)) {
+    rules_drawn_.note(row.number);
+  } else if (!keeps_headers_ && (repeats_header(row) || repeats_title(row))) {
+    repeated_headers_.note(row.number);
+  } else {
+    return false;
   }
+  return true;
 }
 
-bool RowChecks::repeats_header(const RowView& row) const {
-  if (header_.row == 0 || row.cells.size() != header_.names.size() || row.cells[0].kind != CellKind::text) return false;
-  const char first = row.cells[0].characters[0];
-  if (first != ' ' && ascii_lower(first) != ascii_lower(header_.names[0].text[0])) return false;
-  return std::ranges::equal(row.cells, header_.names, [](const Cell& cell, const HeaderName& name) {
-    return cell.kind == CellKind::text ? equals_ascii_case(trim(cell.text()), name.text) : cell_text(cell) == name.text;
+bool RowChecks::repeats_header(const RowView& row) {
+  const Cell& first = *std::ranges::find_if_not(row.cells, is_blank);
+  if (first.kind != CellKind::text) return false;
+  // Files that were joined end to end each bring their byte order mark.
+  const std::string_view text = trim(first.text().substr(first.text().starts_with("\uFEFF") ? 3 : 0));
+  if (text.empty() || !name_keys_[name_key(text)]) return false;
+  const auto named = [&](std::string_view name) {
+    return std::ranges::find_if(header_.names, [&](const HeaderName& own) { return equals_ascii_case(own.text, name); });
+  };
+  if (named(text) == header_.names.end()) return false;
+  std::vector<HeaderName> names = names_in(row);
+  names[0].text = text;
+  const bool same = std::ranges::equal(names, header_.names, [](const HeaderName& left, const HeaderName& right) {
+    return left.position == right.position && equals_ascii_case(left.text, right.text);
+  });
+  if (same && names.size() == 1) {
+    maybe_headers_.note(row.number);
+    return false;
+  }
+  if (same) {
+    // A title of its own, such as another region's, says something of the rows under it that the table would lose.
+    const bool titled = follows_lone_text_ && (!header_.titles.empty() || second_table_.has_title());
+    if (titled) second_table_.note_header(row, lone_text_);
+    return true;
+  }
+  const auto is_name = [&](const HeaderName& name) {
+    return name_keys_[name_key(name.text)] && named(name.text) != header_.names.end();
+  };
+  const auto shared = std::ranges::count_if(names, is_name);
+  const bool distinct = names.size() > 1 && names[0].text != names[1].text;
+  if (distinct && shared > 1 && 3 * shared >= 2 * std::ssize(names) &&
+      std::ranges::none_of(row.cells, [&](const Cell& cell) { return first_rows_.is_typed(cell); })) {
+    second_table_.note_header(row, {});
+  }
+  return false;
+}
+
+// A printed report has its title and a page number on every page.
+bool RowChecks::repeats_title(const RowView& row) const {
+  const Cell& first = row.cells[0];
+  if (header_.names.size() < 2 || first.kind != CellKind::text) return false;
+  if (row.cells.size() == 1 && is_page_number(first.text())) return true;
+  return std::ranges::any_of(header_.titles, [&](const std::vector<std::string>& title) {
+    return title[0] == first.text() && std::ranges::equal(title, row.cells, {}, {}, cell_text);
   });
 }
 
-// Lone texts at the end, set off from full rows by an empty one: "Source: ERP", "Printed on ...".
-void RowChecks::follow_notes(const RowView& row) {
-  const bool lone_text = row.cells.size() == 1 && row.cells[0].kind == CellKind::text && row.fields == header_.fields;
-  if (!lone_text) {
-    has_full_row_ |= row.cells.size() > 1;
-    if (trailing_notes_.count > 0) trailing_notes_ = {};
-  } else if (has_full_row_ &&
-             (trailing_notes_.count > 0 || (row.number > previous_row_ + 1 && row.cells[0].text().contains(' ')))) {
-    trailing_notes_.note(row.number);
-  }
+Place RowChecks::place_of(const RowTally& rows) const {
+  return {.cell = cell_name(rows.first[0], header_.names.empty() ? 0 : header_.names[0].position)};
 }
 
-Place RowChecks::place_of(std::uint32_t row) const {
-  return {.cell = cell_name(row, header_.names.empty() ? 0 : header_.names[0].position)};
+// The header search sees most rows of units. This is for those that it is not asked about, or has too little to go on.
+void RowChecks::report_units(Findings& findings) const {
+  const std::span<const RowView> rows = first_rows_.rows();
+  if (header_.row == 0 || rows.size() < 2) return;
+  const auto is_typed = [&](const Cell& cell) { return first_rows_.is_typed(cell); };
+  const auto is_unit_over_values = [&](const Cell& cell) {
+    if (!first_rows_.is_word(cell) || !is_unit(cell.text())) return false;
+    bool has_values = false;
+    for (const RowView& row : rows.subspan(1)) {
+      const auto below = std::ranges::find(row.cells, cell.column, &Cell::column);
+      if (below == row.cells.end()) continue;
+      if (first_rows_.is_word(*below)) return false;
+      has_values |= is_typed(*below);
+    }
+    return has_values;
+  };
+  // A lone text in the first column is a heading.
+  const auto cells = rows[0].cells.subspan(rows[0].cells.size() == 1 && rows[0].cells[0].column == header_.names[0].position ? 1 : 0);
+  if (std::ranges::any_of(cells, is_typed) || std::ranges::none_of(cells, is_unit_over_values)) return;
+  const std::uint32_t top = header_.row + 1 - rules_.settings.layout.header_rows;
+  const bool placed = rules_.settings.layout.places_header() || header_.titles.empty();
+  findings.push_back(tall_header_doubt(top, rows[0].number, header_.names[0].position, placed ? "" : header_.names[0].text));
 }
 
 Findings RowChecks::findings() const {
   Findings found;
-  const char* const model = header_.row == 0 ? "the first row" : "the header";
-  if (long_lines_.count > 0) {
+  if (!header_.names.empty()) report_units(found);
+  second_table_.report(found);
+  lines_.report(found);
+  foot_.report(found);
+  if (maybe_headers_) {
     found.push_back(make_error(
-        "long_row",
-        fmt::format("line {} has {}, but {} has {}{}.", first_long_.line, count_of(first_long_.fields, "field"), model,
-                    header_.fields, long_lines_.count > 1 ? "; too long are " + long_lines_.describe("line") : ""),
-        fmt::format("Put quotes around a value that holds {}, or name the extra column. If that is not the file's "
-                    "separator, set delimiter.",
-                    in_quotes(rules_.delimiter == "\t" ? "\\t" : *rules_.delimiter)),
-        {.cell = cell_name(first_long_.number, header_.fields)}, long_lines_.count));
-  }
-  if (short_lines_.count > 0) {
-    found.push_back(make_warning(
-        "short_row",
-        fmt::format("{} {} fewer than the {} of {}; the missing ones are null.", short_lines_.describe("line"),
-                    short_lines_.count == 1 ? "has" : "have", count_of(header_.fields, "field"), model),
-        "Check that the file is whole. Leave out closing lines with skip_footer_lines.",
-        {.cell = cell_name(first_short_.number, first_short_.fields)}, short_lines_.count));
-  }
-  if (repeated_headers_.count > 0) {
-    found.push_back(make_warning(
         "repeated_header",
-        fmt::format("the header comes again in {}, and is read as data there.", repeated_headers_.describe()),
-        "Remove the repeated header, or choose one of the tables with range.", place_of(repeated_headers_.first[0]),
-        repeated_headers_.count));
+        fmt::format("the name of the only column comes again in {}, as a header or as a value.", maybe_headers_.describe()),
+        "Remove the repeated header. If it is a value, add repeated_header to accept_findings.",
+        place_of(maybe_headers_), maybe_headers_.count));
+    found.back().fixes.push_back(accepting("Keep it as data", "repeated_header"));
   }
-  if (trailing_notes_.count > 0) {
-    found.push_back(
-        make_warning("note_under_table",
-                     fmt::format("the lone text in {} looks like a note under the table, and is read as data.",
-                                 trailing_notes_.describe()),
-                     "Remove it, or leave it out with skip_footer_lines or range.", place_of(trailing_notes_.first[0]),
-                     trailing_notes_.count));
+  if (repeated_headers_) {
+    found.push_back(make_notice(
+        "headers_dropped",
+        fmt::format("left out {}, where the header or a title comes again.", repeated_headers_.describe()),
+        "If that is data, add repeated_header to accept_findings.", place_of(repeated_headers_), repeated_headers_.count));
   }
-  if (error_rows_.count > 0) {
+  if (rules_drawn_) {
+    found.push_back(make_notice("rules_dropped", fmt::format("left out the line of dashes in {}.", rules_drawn_.describe()),
+                                "Nothing needs doing.", place_of(rules_drawn_), rules_drawn_.count));
+  }
+  if (error_rows_) {
     found.push_back(make_notice("error_rows",
                                 fmt::format("left out {} of nothing but error cells: {}.",
                                             count_of(error_rows_.count, "row"), error_rows_.describe()),
-                                "Correct or clear the formulas there.", place_of(error_rows_.first[0]),
-                                error_rows_.count));
+                                "Correct or clear the formulas there.", place_of(error_rows_), error_rows_.count));
   }
   return found;
 }

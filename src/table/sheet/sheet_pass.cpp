@@ -8,7 +8,9 @@
 #include "table/sheet/column_findings.h"
 #include "table/sheet/fill_down.h"
 #include "table/sheet/row_checks.h"
-#include "table/sheet/totals.h"
+#include "table/sheet/total_signs.h"
+#include <fmt/format.h>
+#include "base/text.h"
 
 namespace sheaf {
 namespace {
@@ -22,24 +24,63 @@ constexpr std::int64_t kMostChunkTextBytes = 4 << 20;
 class SheetPass {
  public:
   SheetPass(Header header, const std::string& name, const SheetRules& rules, const Foreknowledge& known, PartSink& sink,
-            const Effort& effort)
+            const SheetRows& sheet)
       : header_(std::move(header)),
         layout_(header_.layout),
         name_(name),
         rules_(rules),
         sink_(sink),
-        checks_(header_, rules, known.rows_to_drop),
+        checks_(header_, rules, sheet.window(), known.rows_to_drop),
         fill_down_(layout_),
         // A workbook's cells come typed, and its reader is the slower stage.
-        jobs_(rules.csv() ? effort.threads : 1, [this](TypedChunk chunk) { take_chunk(std::move(chunk)); }) {
+        jobs_(rules.csv() ? sheet.effort().threads : 1, [this](TypedChunk chunk) { take_chunk(std::move(chunk)); }) {
     seen_.columns.resize(layout_.columns.size());
     if (known.plans && known.plans->size() == layout_.columns.size()) begin(*known.plans, true);
   }
 
   void add(Rows rows) {
+    signs_.note_rows(rows, header_);
     checks_.apply(rows);
+    add_data(std::move(rows));
+  }
+
+  PassResult finish(SheetNotes notes) {
+    add_data(checks_.finish(notes));
+    if (!chunk_.rows.empty() || !digest_) submit_chunk();
+    jobs_.finish();
+    PassResult result{.header = header_, .plans = plan_columns(layout_, seen_.columns, rules_)};
+    result.written = writing_ && plans_agree(trusted_, result.plans, seen_.columns);
+    result.may_have_totals = !notes.totals_rows.empty() || signs_.any(seen_.total_label);
+    result.merges = std::move(notes.merges);
+    result.declared_totals = std::move(notes.totals_rows);
+    result.row_findings = checks_.findings();
+    result.part = {name_,
+                   part_columns(layout_, result.plans, seen_),
+                   std::move(row_numbers_),
+                   digest_->hex(),
+                   header_.findings,
+                   layout_.left_out};
+    Findings& findings = result.part.findings;
+    // The extra fields of a long line are reported as such: naming their column, or leaving it out, is no remedy.
+    if (rules_.csv()) seen_.unnamed.erase(seen_.unnamed.lower_bound(header_.fields), seen_.unnamed.end());
+    append(findings, column_findings(layout_, result.plans, seen_, rules_));
+    report_hidden_columns(notes.hidden_columns, findings);
+    if (outside_columns_) {
+      findings.push_back(make_notice(
+          "rows_left_out", fmt::format("left out {}, with nothing in the columns that are kept.", outside_columns_.describe()),
+          "Nothing needs doing.", {.cell = cell_name(outside_columns_.first[0], header_.names[0].position)},
+          outside_columns_.count));
+    }
+    // The reader speaks of all the sheet's formulas. Those among the table's own cells have been judged above.
+    std::erase_if(notes.findings, [](const Finding& finding) { return finding.code == "placeholder_formulas"; });
+    append(findings, std::move(notes.findings));
+    return result;
+  }
+
+ private:
+  void add_data(Rows rows) {
+    if (layout_.slot_beyond == Layout::kLeftOut) drop_rows_outside_columns(rows);
     if (rows.rows.empty()) return;
-    last_ = {{rows.rows.back()}, rows.owners};
     fill_down_.apply(rows);
     std::span<const RowView> rest = rows.rows;
     while (!rest.empty()) {
@@ -51,30 +92,27 @@ class SheetPass {
     }
   }
 
-  PassResult finish(SheetNotes notes) {
-    if (!chunk_.rows.empty() || !digest_) submit_chunk();
-    jobs_.finish();
-    PassResult result{.plans = plan_columns(layout_, seen_.columns, rules_), .merges = std::move(notes.merges)};
-    result.written = writing_ && plans_agree(trusted_, result.plans, seen_.columns);
-    result.may_have_totals =
-        seen_.has_total_label ||
-        (rows_ > 2 && may_be_unlabelled_total(last_.rows[0], layout_, result.plans, seen_, rules_));
-    result.part = {name_,
-                   part_columns(layout_, result.plans, seen_),
-                   std::move(row_numbers_),
-                   digest_->hex(),
-                   header_.findings,
-                   layout_.left_out};
-    append(result.part.findings, checks_.findings());
-    // The extra fields of a long line are reported as such: naming their column, or leaving it out, is no remedy.
-    if (rules_.csv()) seen_.unnamed.erase(seen_.unnamed.lower_bound(header_.fields), seen_.unnamed.end());
-    append(result.part.findings, column_findings(layout_, result.plans, seen_));
-    append(result.part.findings, std::move(notes.findings));
-    result.header = header_;
-    return result;
+  void drop_rows_outside_columns(Rows& rows) {
+    const auto is_kept = [&](const Cell& cell) { return layout_.slot(cell.column) >= 0 && !is_blank(cell); };
+    std::erase_if(rows.rows, [&](const RowView& row) {
+      if (std::ranges::any_of(row.cells, is_kept)) return false;
+      outside_columns_.note(row.number);
+      return true;
+    });
   }
 
- private:
+  void report_hidden_columns(std::span<const CellRange> hidden, Findings& findings) const {
+    std::vector<std::string> names;
+    for (const LayoutColumn& column : layout_.columns) {
+      if (covers_column(hidden, column.position)) names.push_back(column.name);
+    }
+    if (names.empty()) return;
+    findings.push_back(make_notice("hidden_columns",
+                                   fmt::format("read the hidden {} {}.", names.size() == 1 ? "column" : "columns", list_quoted(names)),
+                                   "To leave out hidden columns and rows, set hidden: skip.", {.column = names[0]}, std::ssize(names))
+                           .with_fix("Leave out what is hidden", {{"hidden", "skip"}}));
+  }
+
   // How many of the rows go into the current chunk: at least one.
   std::size_t measure_fitting(std::span<const RowView> rows) {
     const std::size_t columns = std::max<std::size_t>(layout_.columns.size(), 1);
@@ -127,6 +165,7 @@ class SheetPass {
     if (writing_ && !proved_)
       writing_ = plans_agree(trusted_, plan_columns(layout_, seen_.columns, rules_), seen_.columns);
     if (!writing_ || chunk.batch.rows.size() == 0) return;
+    signs_.add(chunk.batch);
     digest_->add(chunk.batch);
     sink_.write(std::move(chunk.batch));
   }
@@ -137,11 +176,12 @@ class SheetPass {
   const SheetRules& rules_;
   PartSink& sink_;
   RowChecks checks_;
+  RowTally outside_columns_;
+  TotalSigns signs_;
   FillDown fill_down_;
 
   Rows chunk_;
   std::int64_t chunk_text_bytes_ = 0;
-  Rows last_;
   std::int64_t rows_ = 0;
   std::int64_t text_bytes_ = 0;
 
@@ -160,7 +200,7 @@ std::optional<PassResult> run_pass(const SheetRows& sheet, const std::string& na
                                    const Foreknowledge& known, PartSink& sink) {
   std::optional<SheetPass> pass;
   SheetNotes notes = read_table_rows(
-      sheet, rules, [&](Header header) { pass.emplace(std::move(header), name, rules, known, sink, sheet.effort()); },
+      sheet, rules, [&](Header header) { pass.emplace(std::move(header), name, rules, known, sink, sheet); },
       [&](Rows rows) { pass->add(std::move(rows)); });
   if (!pass) return std::nullopt;
   return pass->finish(std::move(notes));

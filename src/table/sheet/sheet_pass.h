@@ -22,6 +22,8 @@ struct PassResult {
   bool written = false;  // Whether the sink has got all rows under those plans.
   bool may_have_totals = false;
   std::vector<CellRange> merges;
+  std::vector<CellRange> declared_totals;
+  Findings row_findings;  // Kept apart, since an error among them is the cause of most others.
   Part part;  // Its findings may hold errors, which stand only if no further pass is due.
 };
 

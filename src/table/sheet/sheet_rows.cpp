@@ -1,38 +1,34 @@
 #include "table/sheet/sheet_rows.h"
 
 #include <algorithm>
-#include <map>
 
 #include "base/error.h"
 #include "table/rules/value.h"
+#include "table/sheet/merge_cover.h"
 
 namespace sheaf {
 namespace {
 
-// Follows the merges down the sheet.
-class MergeCover {
- public:
-  explicit MergeCover(std::span<const CellRange> merges) : waiting_(merges) {}
-
-  std::span<Cell> visible(std::uint32_t row, std::span<Cell> cells) {
-    for (; !waiting_.empty() && waiting_[0].first_row <= row; waiting_ = waiting_.subspan(1)) {
-      if (waiting_[0].last_row >= row) open_[waiting_[0].first_column] = waiting_[0];
-    }
-    std::erase_if(open_, [&](const auto& item) { return item.second.last_row < row; });
-    if (open_.empty()) return cells;
-    const auto hidden = std::ranges::remove_if(cells, [&](const Cell& cell) {
-      const auto after = open_.upper_bound(cell.column);
-      if (after == open_.begin()) return false;
-      const CellRange& merge = std::prev(after)->second;
-      return cell.column <= merge.last_column && (row != merge.first_row || cell.column != merge.first_column);
-    });
-    return cells.first(cells.size() - hidden.size());
+RowFormula formula_of(const CellBlock& block, const Row& row, std::span<const Cell> cells, const CellRange& window) {
+  RowFormula found = RowFormula::none;
+  for (const SumFormula& sum : block.sums_of(row)) {
+    const CellRange& over = sum.over;
+    const auto cell = std::ranges::lower_bound(cells, sum.column, {}, &Cell::column);
+    // A sum across its own row, or a running sum of the next column, is a value like any other.
+    const bool own_column = over.first_column == sum.column && over.last_column == sum.column;
+    const bool in_table = over.last_row >= window.first_row && over.first_row <= window.last_row;
+    if (!own_column || !in_table || cell == cells.end() || cell->column != sum.column) continue;
+    const bool has_result = cell->kind == CellKind::number ? !cell->unsure || cell->number != 0
+                                                           : cell->kind != CellKind::uncached && cell->kind != CellKind::error;
+    found = std::max(found, sum.adds && has_result ? RowFormula::sum : RowFormula::other);
   }
+  return found;
+}
 
- private:
-  std::span<const CellRange> waiting_;
-  std::map<std::uint32_t, CellRange> open_;  // By first column.
-};
+std::span<Cell> outside_columns(std::span<Cell> cells, std::span<const CellRange> runs) {
+  const auto removed = std::ranges::remove_if(cells, [&](const Cell& cell) { return covers_column(runs, cell.column); });
+  return cells.first(cells.size() - removed.size());
+}
 
 std::span<Cell> within_columns(std::span<Cell> cells, const CellRange& window) {
   while (!cells.empty() && cells.front().column < window.first_column) cells = cells.subspan(1);
@@ -52,15 +48,24 @@ SheetRows::SheetRows(Workbook& workbook, std::size_t sheet, CellRange range, con
   }
   range.first_row = std::max<std::uint32_t>(range.first_row, rules.settings.csv.skip_header_lines + 1);
   window_ = range;
+  skips_hidden_rows_ = rules.settings.skip_hidden;
+  if (rules.settings.skip_hidden && !rules.csv()) skipped_columns_ = workbook.survey(sheet, effort_).hidden_columns;
 }
 
-void SheetRows::hide_under(std::vector<CellRange> merges) {
+bool covers_column(std::span<const CellRange> runs, std::uint32_t column) {
+  return std::ranges::any_of(runs, [&](const CellRange& run) { return run.first_column <= column && column <= run.last_column; });
+}
+
+void SheetRows::apply_merges(std::vector<CellRange> merges, std::uint32_t header_row) {
+  header_row_ = header_row;
   merges_ = std::move(merges);
   std::ranges::sort(merges_, {}, &CellRange::first_row);
 }
 
 SheetNotes SheetRows::read(const std::function<void(Rows)>& consume) const {
-  MergeCover cover(merges_);
+  MergeCover cover(merges_, header_row_, workbook_.untyped());
+  std::uint32_t last_row = 0;
+  bool has_gap = false;  // Among the hidden rows that were just left out.
   // A workbook lists its merges after its cells, and so is read to the end.
   const bool may_stop_early = workbook_.delimiter().has_value();
   const auto take_block = [&](CellBlock given) {
@@ -71,8 +76,17 @@ SheetNotes SheetRows::read(const std::function<void(Rows)>& consume) const {
     for (const Row& row : block->rows) {
       if (row.number < window_.first_row || row.number > window_.last_row) continue;
       std::span<Cell> cells = within_columns(block->cells_of(row), window_);
-      if (!merges_.empty()) cells = cover.visible(row.number, cells);
-      if (!std::ranges::all_of(cells, is_blank)) kept.rows.push_back({cells, row.number, row.fields, row.line});
+      if (!merges_.empty()) cells = cover.apply(row.number, cells, block->owners);
+      if (!skipped_columns_.empty()) cells = outside_columns(cells, skipped_columns_);
+      if (std::ranges::all_of(cells, is_blank)) continue;
+      const bool follows = std::exchange(last_row, row.number) + 1 == row.number;
+      if (row.hidden && skips_hidden_rows_) [[unlikely]] {
+        has_gap |= !follows;
+        continue;
+      }
+      const bool adjoins = !std::exchange(has_gap, false) && follows;
+      const RowFormula formula = block->sums.empty() ? RowFormula::none : formula_of(*block, row, cells, window_);
+      kept.rows.push_back({cells, row.number, row.fields, row.line, row.hidden, adjoins, row.outline, formula});
     }
     if (!kept.rows.empty()) consume(std::move(kept));
     return !may_stop_early || block->rows.empty() || block->rows.back().number < window_.last_row;

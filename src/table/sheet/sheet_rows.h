@@ -10,6 +10,8 @@
 
 namespace sheaf {
 
+bool covers_column(std::span<const CellRange> runs, std::uint32_t column);
+
 class SheetRows {
  public:
   SheetRows(Workbook& workbook, std::size_t sheet, CellRange range, const SheetRules& rules, Effort effort);
@@ -18,8 +20,11 @@ class SheetRows {
   const CellRange& window() const { return window_; }
   const Effort& effort() const { return effort_; }
 
-  // From now on, leaves out the values that these merges hide. Some programs keep them in the file.
-  void hide_under(std::vector<CellRange> merges);
+  // From now on, leaves out the values that these merges hide, which some programs keep in the file. A text or date
+  // that is merged over rows under `header_row` is given to each of them.
+  void apply_merges(std::vector<CellRange> merges, std::uint32_t header_row);
+  // From now on, gives hidden rows whatever `hidden` says.
+  void show_hidden_rows() { skips_hidden_rows_ = false; }
 
   // Reads the sheet once more.
   SheetNotes read(const std::function<void(Rows)>& consume) const;
@@ -30,6 +35,9 @@ class SheetRows {
   CellRange window_;
   Effort effort_;
   std::vector<CellRange> merges_;  // By first row.
+  std::uint32_t header_row_ = 0;
+  bool skips_hidden_rows_ = false;
+  std::vector<CellRange> skipped_columns_;
 };
 
 }  // namespace sheaf

@@ -7,6 +7,7 @@
 #include "table/rules/value.h"
 #include "table/sheet/header_search.h"
 #include "table/sheet/laid_out_rows.h"
+#include "table/value_text.h"
 
 namespace sheaf {
 namespace {
@@ -18,7 +19,10 @@ SheetNotes read_without_header(const SheetRows& sheet, const SheetRules& rules,
   Header header;
   std::vector<bool> has_value;
   SheetNotes notes = sheet.read([&](const Rows& rows) {
-    if (has_value.empty()) header.fields = rows.rows[0].fields;
+    if (has_value.empty()) {
+      header.fields = rows.rows[0].fields;
+      check_no_header(rows.rows, rules);
+    }
     for (const RowView& row : rows.rows) {
       has_value.resize(std::max<std::size_t>(has_value.size(), row.cells.back().column + 1));
       for (const Cell& cell : row.cells) has_value[cell.column] = has_value[cell.column] || !is_blank(cell);
@@ -34,12 +38,24 @@ SheetNotes read_without_header(const SheetRows& sheet, const SheetRules& rules,
   return sheet.read(take_rows);
 }
 
+// R, pandas and most reports leave the corner above the rows' labels empty.
+void name_first_column(std::span<const RowView> rows, const CellRange& window, Header& header) {
+  std::uint32_t position = header.names[0].position;
+  for (const RowView& row : rows) position = std::min<std::uint32_t>(position, std::ranges::find_if_not(row.cells, is_blank)->column);
+  if (position == header.names[0].position) return;
+  header.names.insert(header.names.begin(), {fmt::format("column_{}", position - window.first_column + 1), position});
+}
+
 // The first rows of a sheet, held until there are enough to judge them.
 class Lookahead {
  public:
   explicit Lookahead(std::uint32_t first_row) : first_row_(first_row) {}
 
   void add(const Rows& more) {
+    for (const RowView& row : more.rows) {
+      if (row.number >= first_row_) break;
+      header_.add_title(row);
+    }
     if (more.rows.back().number < first_row_) return;
     held_.owners.insert(held_.owners.end(), more.owners.begin(), more.owners.end());
     for (const RowView& row : more.rows) {
@@ -57,10 +73,12 @@ class Lookahead {
 
   // Leaves the rows under the header.
   Header take_header(const CellRange& window, const SheetRules& rules) {
-    Header header;
+    Header header = std::move(header_);
     const std::size_t index = find_header(std::span(held_.rows).first(judged_), window, rules, header.findings);
     const RowView& row = held_.rows[index];
+    for (const RowView& above : std::span(held_.rows).first(index)) header.add_title(above);
     header.names = names_in(row);
+    if (rules.settings.names_first_column) name_first_column(std::span(held_.rows).first(judged_).subspan(index + 1), window, header);
     header.row = row.number;
     header.fields = row.fields;
     header.layout = make_layout(header.names, row.number, rules.settings, header.findings);
@@ -73,12 +91,21 @@ class Lookahead {
   static constexpr std::int64_t kMostTextBytes = 16 << 20;
 
   std::uint32_t first_row_;
+  Header header_;
   Rows held_;
   std::size_t judged_ = 0;
   std::int64_t text_bytes_ = 0;
 };
 
 }  // namespace
+
+void Header::add_title(const RowView& above) {
+  constexpr std::size_t kMostTitles = 10;
+  if (titles.size() == kMostTitles) return;
+  std::vector<std::string>& texts = titles.emplace_back();
+  for (const Cell& cell : above.cells) texts.push_back(cell_text(cell));
+  if (texts[0].empty()) titles.pop_back();
+}
 
 SheetNotes read_table_rows(const SheetRows& sheet, const SheetRules& rules,
                            const std::function<void(Header)>& take_header, const std::function<void(Rows)>& take_body) {

@@ -14,7 +14,10 @@ struct Header {
   std::vector<HeaderName> names;  // Of all columns, kept or not.
   std::uint32_t row = 0;          // 0 with `header: none`.
   std::uint32_t fields = 0;       // In CSV, how many a record may have.
+  std::vector<std::vector<std::string>> titles;  // The texts of the first few rows above it, which each page may repeat.
   Findings findings;
+
+  void add_title(const RowView& above);
 };
 
 // Reads the sheet once more. `take_header` is called before any rows, and not at all if the sheet is empty.

@@ -4,240 +4,166 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 
 #include "base/text.h"
-#include "table/rules/total_label.h"
+#include "table/doubts.h"
 #include "table/sheet/row_checks.h"
+#include "table/totals/proof.h"
 
 namespace sheaf {
 namespace {
 
-std::optional<double> amount_in(const Value& value) {
-  if (value.shape == Shape::integer || value.shape == Shape::real) return value.number();
-  return std::nullopt;
-}
-
-// `size` is the sum of the terms' magnitudes, on which the noise depends.
-bool same_sum(long double sum, double stated, long double size) {
-  return std::abs(sum - stated) <= 1e-12 * (size + std::abs(stated));
-}
-
-struct Amount {
-  std::int32_t slot;
-  double number;
-};
-
-// What the audit needs of one row.
-struct AuditedRow {
-  std::uint32_t number = 0;
-  std::vector<Amount> amounts;
-  TotalLabel label = TotalLabel::none;
-  std::string label_text;
-  std::uint32_t first_position = 0;
-  std::size_t others = 0;  // Cells that are neither amounts nor the label.
-};
-
-// Of all data rows up to some point.
-struct Sums {
-  std::vector<long double> columns;
-  std::int64_t rows = 0;
-};
-
-struct Agreement {
-  int agree = 0;  // Columns, not counting those that add up to nothing.
-  int disagree = 0;
-  std::int64_t rows = 0;
-  Amount first_wrong{};
-  double its_sum = 0;
-
-  bool complete() const { return disagree == 0; }
-};
-
+// Rows are judged by all their cells, also those that `columns` leaves out.
 class TotalsAudit {
  public:
-  TotalsAudit(Layout layout, const Plans& plans, const SheetRules& rules)
-      : layout_(std::move(layout)),
-        plans_(plans),
-        rules_(rules),
-        sums_{std::vector<long double>(plans.size())},
-        sizes_(plans.size()),
-        start_(sums_) {}
-
-  // Each row is judged when the next one shows that it is not the last.
-  void add(const RowView& row) {
-    if (waiting_) judge(*waiting_, false);
-    waiting_ = read_row(row);
+  TotalsAudit(Header header, const Plans& plans, std::span<const CellRange> declared, const SheetRules& rules,
+              const CellRange& window)
+      : header_(std::move(header)), plans_(plans), declared_(declared), rules_(rules), checks_(header_, rules, window, {}) {
+    const auto proving = std::ranges::find_if(plans, [](const ColumnPlan& plan) { return plan.conventions.decimal_separator != 0; });
+    if (proving != plans.end()) other_plan_.conventions.decimal_separator = proving->conventions.decimal_separator;
   }
 
-  Totals finish() {
-    if (waiting_) judge(*waiting_, true);
-    judge_first_row();
-    std::ranges::sort(totals_);
-    if (totals_.empty()) return {};
-    RowTally tally;
-    for (const std::uint32_t row : totals_) tally.note(row);
-    if (rules_.settings.totals_row == TotalsRule::warn) {
-      return {{},
-              {make_warning("totals_row",
-                            fmt::format("{} {}, and would be counted twice with the other rows.", tally.describe(),
-                                        tally.count == 1 ? "looks like a total" : "look like totals"),
-                            "Set totals_row: drop to leave totals out, or totals_row: keep if they are data.",
-                            {.cell = first_cell_}, tally.count)}};
+  void add(Rows rows) {
+    checks_.apply(rows);
+    for (const RowView& row : rows.rows) proof_.add(line_of(row));
+  }
+
+  Totals finish(const SheetNotes& notes) {
+    const Rows rest = checks_.finish(notes);
+    for (const RowView& row : rest.rows) proof_.add(line_of(row));
+    const std::vector<Total> totals = proof_.finish();
+    if (totals.empty()) return {};
+    if (rules_.settings.totals_row == TotalsRule::warn) return {{}, {warning(totals)}};
+    Totals result;
+    RowTally dropped;
+    for (const Total& total : totals) {
+      if (total.verdict != Total::Verdict::proved) continue;
+      result.rows_to_drop.push_back(total.number);
+      dropped.note(total.number);
     }
-    if (errors_.empty()) {
-      errors_.push_back(make_notice("totals_dropped",
-                                    fmt::format("left out the totals in {}, whose sums agree.", tally.describe()),
-                                    "Nothing needs doing.", {.cell = first_cell_}, tally.count));
+    for (const auto verdict : {Total::Verdict::wrong, Total::Verdict::unproved}) {
+      const auto first = std::ranges::find(totals, verdict, &Total::verdict);
+      if (first != totals.end()) result.findings.push_back(doubt(*first, std::ranges::count(totals, verdict, &Total::verdict)));
     }
-    return {std::move(totals_), std::move(errors_)};
+    if (dropped) {
+      result.findings.push_back(make_notice("totals_dropped", fmt::format("left out the totals in {}.", dropped.describe()),
+                                            "If they are data, set totals_row: keep.", start_of(dropped), dropped.count));
+    }
+    return result;
   }
 
  private:
-  // A subtotal adds up the rows since the table's start or since an earlier total, of which this many are tried.
-  static constexpr std::size_t kEarlierTotals = 64;
-  static constexpr std::size_t kMostErrors = 3;
+  // A column that stays text because 1,234 can be read two ways has totals all the same. They nearly always are groups.
+  Value value_of(const Cell& cell, const ColumnPlan& plan) const {
+    const Value value = settled_value(cell, plan, rules_);
+    if (value.shape != Shape::point_or_group && value.shape != Shape::comma_or_group) return value;
+    ColumnPlan grouped;
+    grouped.conventions.decimal_separator = value.shape == Shape::point_or_group ? ',' : '.';
+    return settled_value(cell, grouped, rules_);
+  }
 
-  AuditedRow read_row(const RowView& row) const {
-    AuditedRow read{.number = row.number, .first_position = row.cells[0].column};
+  FigureLine line_of(const RowView& row) {
+    FigureLine line{.number = row.number, .after_gap = row.gap_after(std::exchange(previous_row_, row.number)) > 0};
+    line.figures.reserve(row.cells.size());
+    std::size_t before_name = 0;
     for (const Cell& cell : row.cells) {
-      const std::int32_t slot = layout_.slot(cell.column);
-      const Value value = settled_value(cell, slot >= 0 ? plans_[slot] : ColumnPlan(), rules_);
-      const TotalLabel label = value.shape == Shape::word ? total_label(cell.text()) : TotalLabel::none;
-      if (const auto number = amount_in(value)) {
-        if (slot >= 0) read.amounts.push_back({slot, *number});
-      } else if (label != TotalLabel::none && read.label == TotalLabel::none) {
-        // After other values, "Total" is more likely the value of a column such as "coverage".
-        const bool leads = read.others == 0 && read.amounts.empty();
-        read.label = leads || label == TotalLabel::certain ? label : TotalLabel::within;
-        read.label_text = in_quotes(cell.text());
-      } else if (family_of(value.shape) != Family::none) {
-        ++read.others;
+      const std::int32_t slot = header_.layout.slot(cell.column);
+      const Value value = value_of(cell, slot >= 0 ? plans_[slot] : other_plan_);
+      if (const auto figure = figure_of(cell, value)) {
+        line.figures.push_back(*figure);
+        continue;
       }
+      if (family_of(value.shape) == Family::none || (value.shape == Shape::word && is_placeholder(cell.text()))) continue;
+      ++line.texts;
+      if (value.shape != Shape::word) continue;
+      const TotalLabel label = total_label(cell.text());
+      if (label <= line.label && !line.name.empty()) continue;
+      if (line.name.empty() || label >= TotalLabel::result) before_name = line.figures.size();
+      line.label = label;
+      if (cell.size <= 400) line.name = trim(cell.text());
     }
-    return read;
-  }
-
-  Agreement compare(const AuditedRow& row, const Sums& since, int times_counted = 1) const {
-    Agreement found{.rows = sums_.rows - since.rows};
-    for (const Amount& amount : row.amounts) {
-      const long double sum = sums_.columns[amount.slot] - since.columns[amount.slot];
-      if (same_sum(sum, times_counted * amount.number, sizes_[amount.slot])) {
-        found.agree += amount.number != 0 ? 1 : 0;
-      } else if (found.disagree++ == 0) {
-        found.first_wrong = amount;
-        found.its_sum = static_cast<double>(sum);
-      }
+    // Numbers before the name are keys, such as an account's: a total may have its own.
+    if (before_name < line.figures.size()) {
+      line.figures.erase(line.figures.begin(), line.figures.begin() + static_cast<std::ptrdiff_t>(before_name));
     }
-    return found;
-  }
-
-  Agreement best_agreement(const AuditedRow& row) const {
-    Agreement best = compare(row, start_);
-    for (auto since = earlier_.rbegin(); since != earlier_.rend() && !best.complete(); ++since) {
-      const Agreement other = compare(row, *since);
-      if (other.rows > 0 && (other.complete() || other.agree > best.agree)) best = other;
+    has_hidden_rows_ |= row.hidden;
+    // SUBTOTAL passes over the rows that a filter hides.
+    if (row.formula == RowFormula::sum) line.label = has_hidden_rows_ ? TotalLabel::declared : TotalLabel::certain;
+    if (row.formula == RowFormula::other || std::ranges::contains(declared_, row.number, &CellRange::first_row)) {
+      line.label = TotalLabel::declared;
     }
-    return best;
+    return line;
   }
 
-  bool is_total(const AuditedRow& row, const Agreement& sums, bool last) const {
-    const bool has_blanks = row.amounts.size() + row.others + (row.label == TotalLabel::none ? 0 : 1) < plans_.size();
-    const bool adds_up = sums.agree > 0 && (sums.complete() || (sums.rows >= 3 && (row.others == 0 || has_blanks)));
-    switch (row.label) {
-      case TotalLabel::certain: return sums_.rows > 0;
-      case TotalLabel::whole: return sums_.rows > 0 && (last || adds_up);
-      case TotalLabel::within:
-        // One equal value in a full row is chance.
-        return (adds_up && (sums.rows > 1 || has_blanks || row.others == 0)) ||
-               (last && sums_.rows > 1 && row.others == 0 && has_blanks && !row.amounts.empty());
-      default:
-        return last && row.others == 0 && sums.agree > 0 && sums.complete() &&
-               (has_blanks ? sums.rows >= 2 : sums.rows >= 3 && sums.agree >= 2);
+  Place start_of(const RowTally& rows) const {
+    return {.cell = cell_name(rows.first[0], header_.names.empty() ? 0 : header_.names[0].position)};
+  }
+
+  Finding warning(const std::vector<Total>& totals) const {
+    RowTally rows;
+    for (const Total& total : totals) rows.note(total.number);
+    return make_warning("totals_row",
+                        fmt::format("{} {}, and would be counted twice with the other rows.", rows.describe(),
+                                    rows.count == 1 ? "looks like a total" : "look like totals"),
+                        "Set totals_row: drop to leave totals out, or totals_row: keep if they are data.",
+                        start_of(rows), rows.count)
+        .with_fix("Leave the totals out", {{"totals_row", "drop"}})
+        .with_fix("Keep them as data", {{"totals_row", "keep"}});
+  }
+
+  Finding doubt(const Total& total, std::int64_t count) const {
+    const std::int32_t slot = header_.layout.slot(total.place);
+    const auto named = std::ranges::find(header_.names, total.place, &HeaderName::position);
+    const std::string column = slot >= 0 ? header_.layout.columns[slot].name : "";
+    const std::string shown = named != header_.names.end() ? in_quotes(named->text) : column_letters(total.place);
+    const std::string row = fmt::format("row {}{}", total.number, total.name.empty() ? "" : " (" + in_quotes(total.name) + ")");
+    const std::string others = count > 1 ? fmt::format(" The same goes for {} further down.", count_of(count - 1, "row")) : "";
+    const bool wrong = total.verdict == Total::Verdict::wrong;
+    const char* const code = wrong ? "totals_disagree" : "totals_in_doubt";
+    Finding finding = make_error(
+        code,
+        wrong ? fmt::format("{} is a total and gives {:.13g} for column {}, but its rows add up to {:.13g}.{}", row,
+                            total.stated, shown, total.sum, others)
+              : fmt::format("{} looks like a sum or difference of other rows, but none gives its {:.13g} in column {}.{}",
+                            row, total.stated, shown, others),
+        fmt::format("Check that no row is missing and that the formula takes them all. To leave the row out unchecked, "
+                    "list its label in skip_labels. If it is data, add {} to accept_findings.", code),
+        {.cell = cell_name(total.number, total.place), .column = column}, count);
+    if (!total.name.empty() && !total.name.contains('*')) {
+      finding.fixes.push_back({fmt::format("Leave {} out unchecked", in_quotes(total.name)), {{"skip_labels", Json::array({total.name})}}});
     }
+    finding.fixes.push_back(accepting("Keep it as data", code));
+    return finding;
   }
 
-  void judge(const AuditedRow& row, bool last) {
-    if (row.label != TotalLabel::none || last) {
-      const Agreement sums = best_agreement(row);
-      if (is_total(row, sums, last)) return note_total(row, sums);
-    }
-    if (sums_.rows++ == 0) first_row_ = row;
-    for (const Amount& amount : row.amounts) {
-      sums_.columns[amount.slot] += amount.number;
-      sizes_[amount.slot] += std::abs(amount.number);
-    }
-  }
-
-  // A total right under the header is in the sums itself, which are then twice what it says.
-  void judge_first_row() {
-    if (!first_row_ || first_row_->label == TotalLabel::none || sums_.rows < 3) return;
-    const Agreement sums = compare(*first_row_, start_, 2);
-    if (sums.agree == 0 || !sums.complete()) return;
-    totals_.push_back(first_row_->number);
-    first_cell_ = cell_name(first_row_->number, first_row_->first_position);
-  }
-
-  void note_total(const AuditedRow& row, const Agreement& sums) {
-    if (totals_.empty()) first_cell_ = cell_name(row.number, row.first_position);
-    totals_.push_back(row.number);
-    earlier_.push_back(sums_);
-    if (earlier_.size() > kEarlierTotals) earlier_.pop_front();
-    if (sums.complete() || errors_.size() == kMostErrors) return;
-    const LayoutColumn& column = layout_.columns[sums.first_wrong.slot];
-    errors_.push_back(make_error(
-        "totals_disagree",
-        fmt::format("row {} is labelled {} and gives {:.15g} for column {}, but the rows above it add up to {:.15g}.",
-                    row.number, row.label_text, sums.first_wrong.number, in_quotes(column.name), sums.its_sum),
-        "Check that no row is missing and that the formula takes them all. To leave a last row out unchecked, use "
-        "skip_footer_lines.",
-        {.cell = cell_name(row.number, column.position), .column = column.name}));
-  }
-
-  Layout layout_;
+  const Header header_;
   const Plans& plans_;
+  std::span<const CellRange> declared_;
   const SheetRules& rules_;
-  Sums sums_;
-  std::vector<long double> sizes_;
-  Sums start_;
-  std::deque<Sums> earlier_;
-  std::optional<AuditedRow> waiting_;
-  std::optional<AuditedRow> first_row_;
-  std::vector<std::uint32_t> totals_;
-  std::string first_cell_;
-  Findings errors_;
+  ColumnPlan other_plan_;
+  RowChecks checks_;
+  TotalsProof proof_;
+  std::uint32_t previous_row_ = 0;
+  bool has_hidden_rows_ = false;
 };
 
 }  // namespace
 
-bool may_be_unlabelled_total(const RowView& last, const Layout& layout, const Plans& plans, const Observations& seen,
-                             const SheetRules& rules) {
-  return std::ranges::all_of(last.cells, [&](const Cell& cell) {
-    const std::int32_t slot = layout.slot(cell.column);
-    if (slot < 0) return true;
-    const Value value = settled_value(cell, plans[slot], rules);
-    const auto number = amount_in(value);
-    if (!number) return family_of(value.shape) == Family::none;
-    // A column that came out as text was not added up.
-    return plans[slot].type.id == TypeId::text ||
-           std::abs(seen.columns[slot].sum - 2 * *number) <= 1e-6 * (1 + std::abs(*number));
-  });
-}
-
-Totals audit_totals(const SheetRows& sheet, const Plans& plans, const SheetRules& rules) {
+Totals audit_totals(SheetRows sheet, const Plans& plans, std::span<const CellRange> declared, const SheetRules& rules) {
+  // A sum takes in hidden rows too.
+  sheet.show_hidden_rows();
   std::optional<TotalsAudit> audit;
-  read_table_rows(
+  const SheetNotes notes = read_table_rows(
       sheet, rules,
       [&](Header header) {
         // The columns differ only if the file has changed since it was last read, which the caller finds out.
-        if (header.layout.columns.size() == plans.size()) audit.emplace(std::move(header.layout), plans, rules);
+        if (header.layout.columns.size() != plans.size()) return;
+        audit.emplace(std::move(header), plans, declared, rules, sheet.window());
       },
-      [&](const Rows& rows) {
-        for (const RowView& row : rows.rows) {
-          if (audit) audit->add(row);
-        }
+      [&](Rows rows) {
+        if (audit) audit->add(std::move(rows));
       });
-  return audit ? audit->finish() : Totals();
+  return audit ? audit->finish(notes) : Totals();
 }
 
 }  // namespace sheaf

@@ -88,7 +88,11 @@ Stacked stack(const StackJob& job, const Effort& effort) {
     append(findings, std::move(own));
   }
   append(findings, stray_copies(parts));
-  append(findings, uneven_columns(parts, data));
+  Findings unrelated = unrelated_parts(parts);
+  job.settings.drop_accepted(unrelated);
+  // One cause gives one finding. Of several files that hold another table, the first stands for all.
+  append(findings, unrelated.empty() ? uneven_columns(parts, data) : Findings{std::move(unrelated[0])});
+  job.settings.drop_accepted(findings);
   const bool is_sound = !has_error(findings);
   if (all_read) {
     if (!data.empty()) append(findings, unknown_columns(parts, job.settings));

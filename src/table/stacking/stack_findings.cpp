@@ -7,6 +7,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "table/doubts.h"
+#include "base/glob.h"
 
 namespace sheaf {
 namespace {
@@ -87,6 +89,40 @@ Findings uneven_columns(PartList parts, const std::vector<Column>& columns) {
   if (!rest.empty()) {
     findings.push_back(make_notice("missing_column", fmt::format("some files also lack {}.", list_quoted(rest)),
                                    "Check that the files hold the same kind of table.", {}, std::ssize(rest)));
+  }
+  return findings;
+}
+
+Findings unrelated_parts(PartList parts) {
+  // Parts are related through others too: a column may be renamed one month, and another the next.
+  std::vector<const StackedPart*> waiting;
+  std::ranges::copy_if(parts, std::back_inserter(waiting), [](const StackedPart* part) { return part->part.rows.size() > 0; });
+  if (waiting.size() < 2) return {};
+  const StackedPart* first = waiting[0];
+  std::set<std::string> names;
+  const auto joins = [&](const StackedPart* part) {
+    const auto is_known = [&](const PartColumn& column) { return names.contains(fold_case(column.name)); };
+    if (part != first && std::ranges::none_of(part->part.columns, is_known)) return false;
+    for (const PartColumn& column : part->part.columns) names.insert(fold_case(column.name));
+    return true;
+  };
+  while (std::erase_if(waiting, joins) > 0) {
+  }
+  Findings findings;
+  for (const StackedPart* part : waiting) {
+    std::vector<std::string> own;
+    for (const PartColumn& column : part->part.columns) own.push_back(column.name);
+    Finding finding = make_error(
+        "no_common_column",
+        fmt::format("none of its columns ({}) is in {}, so it seems to hold another table.", list_quoted(own, 3), describe(place_of(*first))),
+        "Leave it out with exclude or sheet, or join the columns with rename. To stack them as they are, add "
+        "no_common_column to accept_findings.",
+        place_of(*part));
+    if (part->origin.path != first->origin.path) {
+      finding.fixes.push_back({"Leave this file out", {{"exclude", Json::array({literal_pattern(part->origin.path)})}}});
+    }
+    finding.fixes.push_back(accepting("Stack them as they are", "no_common_column"));
+    findings.push_back(std::move(finding));
   }
   return findings;
 }

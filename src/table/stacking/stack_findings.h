@@ -15,6 +15,9 @@ Place place_of(const StackedPart& part);
 // Columns that only some of the parts have.
 Findings uneven_columns(PartList parts, const std::vector<Column>& columns);
 
+// A doubt for each part that shares no column with the first, or with one that does.
+Findings unrelated_parts(PartList parts);
+
 // Files with the same rows, or named as copies of each other.
 Findings stray_copies(PartList parts);
 

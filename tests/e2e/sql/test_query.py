@@ -46,6 +46,16 @@ def test_names_with_quotes_dots_and_spaces_stay_names(shop):
     assert query(shop, f'select "a ""b""" + "c.d" as "{{0}} {{" from {table}') == [{"{0} {": 3}]
 
 
+@pytest.mark.parametrize("columns", ["columns('^20')", "* exclude (id)", "COLUMNS(* EXCLUDE id)::double"])
+def test_unpivot_takes_a_pattern_for_its_columns(shop, columns):
+    sql = f"""unpivot (select 'a' as id, 1 as "2025", 2 as "2026") on {columns} into name year value n;"""
+    assert [line.split(",")[:2] for line in shop.run("query", sql, "--to", "csv").out.split()] == [
+        ["id", "year"],
+        ["a", "2025"],
+        ["a", "2026"],
+    ]
+
+
 @pytest.mark.parametrize(
     ("sql", "code", "words"),
     [
@@ -55,6 +65,9 @@ def test_names_with_quotes_dots_and_spaces_stay_names(shop):
         ("from Operations.stock", "sql_refused", "double quotes"),
         ("select cod from stock", "sql_error", '"code"'),
         ("selec 1", "sql_error", "selec"),
+        ("unpivot (from glob('*')) on columns('f')", "sql_refused", "glob"),
+        ("unpivot stock on columns('q'); select 1", "sql_refused", "one single SELECT"),
+        ("unpivot stock on columns(c -> c like 'q%')", "sql_refused", "subquery"),
         ("", "sql_refused", "one single SELECT"),
         pytest.param("select 1" + " " * 300_000, "sql_refused", "longer than", id="long"),
         pytest.param("select " + "(" * 20_000 + "1" + ")" * 20_000, "sql_error", "SQL failed", id="deep"),

@@ -165,6 +165,21 @@ DETAILS = [["Report", "Stock"], ["Printed by", "Depot"], [], ["item", "qty", "bi
         [[None, "Stock", None, "Sales", None], ["item", "kg", "eur", "kg", "eur"], ["bolt", 1, 2, 3, 4]],
         error("two_row_header"),
     ),
+    gives(
+        "auto: a title as wide as the table",
+        "Sales report;Acme Ltd;March 2026\n\nitem;qty;bin\nbolt;3;A\nnut;5;B\n",
+        {**TABLE, "bin": ["A", "B"]},
+        notice("header_found", "row 3"),
+    ),
+    fails(
+        "auto: a logo above two rows is one finding",
+        [["ACME"], ["item", "Q1", None, "Q2"], [None, "in", "out", "in", "out"], ["a", 1, 2, 3, 4], ["b", 5, 6, 7, 8]],
+        error("two_row_header", "2 and 3", 'header_at: "item"'),
+    ),
+    gives("auto: no first name", ",qty\nbolt,3\nnut,5\n", {"column_1": ["bolt", "nut"], "qty": [3, 5]}),
+    gives("comments", f"# Made at night, by a job\n# v2\n{CSV}", TABLE, notice("header_found", count=2), header=1),
+    gives("a name that starts with #", "#,qty\n1,3\n2,5\n", {"#": [1, 2], "qty": [3, 5]}),
+    gives("numbered names", "size,38,40\nshoe,3,5\n", {"size": ["shoe"], "38": [3], "40": [5]}),
     fails("auto: names above units", [["kg", "eur"], ["net", "gross"], [1, 2], [3, 4]], error("two_row_header")),
 )
 def test_header(sheaf, case):
@@ -216,6 +231,10 @@ IN_XLSX = {"_file": ["data.xlsx"] * 2}
 @cases(
     gives("ends with the origin", ROWS, TABLE | IN_XLSX),
     fails("header is row 1", [["Stock"], [], *ROWS], error("title_above_header", "header: 3", file="data.xlsx")),
+    fails("a wide title", f"Stock report,March 2026\n\n{CSV}", error("title_above_header", "row 3")),
+    fails("no first name", ",qty\nbolt,3\nnut,5\n", error("missing_name", "header: auto")),
+    fails("the title has gone", CSV + "pin,7\nrod,9\n", error("header_like_data", "header: auto"), header=3),
+    fails("a header has come", CSV, error("header_in_doubt", "none"), header="none"),
     gives("header auto", [["Stock"], [], *ROWS], TABLE | IN_XLSX, notice("header_found"), header="auto"),
     gives(
         "a hidden first sheet is read",

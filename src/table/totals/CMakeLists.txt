@@ -1,0 +1,1 @@
+sheaf_library(table_totals HOT USES table_rules)

@@ -1,0 +1,35 @@
+// How well the figures of a line agree with the sums of others, and how unlikely that is by chance.
+#pragma once
+
+#include <span>
+
+#include "table/totals/entry.h"
+
+namespace sheaf {
+
+struct Agreement {
+  // Each figure is counted in one of these.
+  int sums = 0;
+  int trivial = 0;   // A zero over figures that add up to nothing, or the number of lines.
+  int no_sums = 0;   // It lies among the figures above it, as an average, a rate or a year does.
+  int disagree = 0;  // The first of them is `wrong`.
+
+  bool exact = true;       // No sum needed the allowance for rounding.
+  bool same_signs = true;  // Within each sum.
+  int independent = 0;     // Sums of several figures, less those that are only a multiple of another.
+  double digits = 0;       // The size of the agreeing figures, in bits.
+  double surprise = 0;     // The same for the independent sums alone, less what round figures explain.
+  Figure wrong;
+  double wrong_sum = 0;
+
+  bool adds_up() const { return sums > 0 && disagree == 0; }
+};
+
+Agreement compare(const FigureLine& line, const Sums& sums, std::span<const PlaceFacts> places);
+
+// How far a figure may lie from the sum of others that were each rounded.
+double rounding_allowance(const Figure& figure, const Amount& amount, const PlaceFacts& place);
+
+bool is_mean(const FigureLine& line, const Sums& sums, std::span<const PlaceFacts> places);
+
+}  // namespace sheaf
