@@ -14,6 +14,8 @@ using namespace std::string_view_literals;
 
 constexpr const char* kExportAgain = "Export the table as xlsx or CSV, or leave this file out with exclude.";
 constexpr const char* kUnpack = "Unpack it, and read the files that it holds.";
+constexpr const char* kNamePacked =
+    "If it holds tables, give it a name that ends in .gz or .zip as befits it, or set unpack: true.";
 constexpr const char* kSaveAsXlsx = "Open it in a spreadsheet program and save it as xlsx.";
 
 struct Signature {
@@ -29,7 +31,7 @@ constexpr std::array kSignatures{
     Signature{"\xFF\xD8\xFF", "a picture", kExportAgain},
     Signature{"PAR1\x15", "a Parquet file", kExportAgain},
     Signature{"SQLite format 3\0"sv, "an SQLite database", kExportAgain},
-    Signature{"\x1F\x8B", "a gzip archive", kUnpack},
+    Signature{"\x1F\x8B", "a gzip archive", kNamePacked},
     Signature{"\x28\xB5\x2F\xFD", "a zstd archive", kUnpack},
     Signature{"7z\xBC\xAF", "a 7-Zip archive", kUnpack},
     Signature{"Rar!\x1A", "a RAR archive", kUnpack},
@@ -55,44 +57,66 @@ std::string comparable_text(std::string_view head) {
 // By known tags alone, since a header may well be <TICKER>,<DATE>.
 bool starts_as_html(std::string_view text) {
   const std::string_view tag = text.substr(0, text.find_first_of("> \t\r\n"));
-  constexpr std::array kTags{"<!doctype", "<html", "<head",  "<meta",   "<body",
-                             "<table",    "<div",  "<style", "<script", "<link"};
-  return text.starts_with("<!--") || std::ranges::contains(kTags, tag);
+  constexpr std::array kTags{"<!doctype", "<html",   "<head", "<meta",  "<body", "<table",  "<div",
+                             "<style",    "<script", "<link", "<title", "<br",   "<center", "<h1",
+                             "<h2",       "<h3",     "<p",    "<b",     "<font", "<span"};
+  return text.starts_with("<!--") || (std::ranges::contains(kTags, tag) && (tag.size() > 2 || text.contains("</")));
 }
 
-void refuse_if_markup(std::string_view text) {
-  const bool xml = text.starts_with("<?xml") || text.starts_with("<workbook ");
-  if (starts_as_html(text) || (xml && text.contains("<html")) || text.starts_with("mime-version:")) {
-    refuse_kind("a web page (HTML)",
-                "If it shows the table, open it in a spreadsheet program and save it as xlsx. If it is a sign-in or "
-                "error page, download the file again.");
+void refuse_if_markup(std::string_view head) {
+  switch (markup_of(head)) {
+    case Markup::none: return;
+    case Markup::html:
+    case Markup::mhtml:
+      refuse_kind("a web page (HTML)",
+                  "If it shows the table, give it a name that ends in .xls. If it is a sign-in or error page, download "
+                  "the file again.");
+    case Markup::flat_ods: refuse_kind("a flat OpenDocument XML document", kSaveAsXlsx);
+    default: refuse_kind("an XML document", kExportAgain);
   }
-  if (!xml) return;
-  if (text.contains("urn:schemas-microsoft-com:office:spreadsheet"))
-    refuse_kind("an XML Spreadsheet 2003 document", kSaveAsXlsx);
-  if (text.contains("opendocument")) refuse_kind("a flat OpenDocument XML document", kSaveAsXlsx);
-  refuse_kind("an XML document", kExportAgain);
 }
 
 }  // namespace
+
+Markup markup_of(std::string_view head) {
+  const std::string text = comparable_text(head);
+  if (text.starts_with("mime-version:") || (text.starts_with("from:") && text.contains("\nmime-version:")))
+    return Markup::mhtml;
+  const bool xml = text.starts_with("<?xml") || text.starts_with("<?mso-") || text.starts_with("<workbook") ||
+                   text.starts_with("<ss:workbook");
+  if (xml && text.contains("urn:schemas-microsoft-com:office:spreadsheet") && !text.contains("<html ") &&
+      !text.contains("<html>")) {
+    return Markup::xml2003;
+  }
+  if (starts_as_html(text) || (xml && text.contains("<html"))) return Markup::html;
+  if (!xml) return Markup::none;
+  return text.contains("opendocument") ? Markup::flat_ods : Markup::other_xml;
+}
+
+void refuse_page_without_table() {
+  refuse_kind("a web page (HTML) without a table of data",
+              "If it is a sign-in or error page, download the file again. If Excel saved it, with its sheets in a "
+              "folder beside it, open it there and save it as xlsx.");
+}
 
 void refuse_if_foreign(std::string_view head, bool is_whole_file) {
   for (const Signature& signature : kSignatures) {
     if (head.starts_with(signature.start)) refuse_kind(signature.kind, signature.remedy);
   }
-  const std::string text = comparable_text(head);
-  if (text.empty() && is_whole_file) {
+  if (head.size() > 262 && head.substr(257).starts_with("ustar") && head.contains('\0'))
+    refuse_kind("a tar archive", kUnpack);
+  if (comparable_text(head).empty() && is_whole_file) {
     fail_file("empty_file", "the file is empty.",
               "If it is still being saved or uploaded, try again. Otherwise replace it, or leave it out with exclude.");
   }
-  refuse_if_markup(text);
+  refuse_if_markup(head);
 }
 
 void refuse_foreign_zip(const ZipArchive& zip) {
   if (zip.contains("word/document.xml")) refuse_kind("a Word document", kExportAgain);
   if (zip.contains("ppt/presentation.xml")) refuse_kind("a PowerPoint presentation", kExportAgain);
   if (zip.contains("Index/Document.iwa")) refuse_kind("an Apple Numbers, Pages or Keynote document", kExportAgain);
-  refuse_kind("a zip archive", kUnpack);
+  refuse_kind("a zip archive", kNamePacked);
 }
 
 void refuse_unknown(std::string_view head) {

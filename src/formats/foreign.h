@@ -7,8 +7,16 @@
 
 namespace sheaf {
 
+enum class Markup { none, html, mhtml, xml2003, flat_ods, other_xml };
+
+// The kind of markup that a file starts as.
+Markup markup_of(std::string_view head);
+
 // Refuses a file whose first bytes show it to be empty, a web page, XML, a PDF or another known kind.
 void refuse_if_foreign(std::string_view head, bool is_whole_file);
+
+// Refuses a page in which no table of data was found.
+[[noreturn]] void refuse_page_without_table();
 
 // Refuses a zip archive that is no workbook.
 [[noreturn]] void refuse_foreign_zip(const ZipArchive& zip);

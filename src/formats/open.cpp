@@ -8,10 +8,13 @@
 #include "formats/containers/relationships.h"
 #include "formats/csv/csv.h"
 #include "formats/foreign.h"
+#include "formats/html/html.h"
 #include "formats/ods/ods.h"
+#include "formats/unpack.h"
 #include "formats/xls/xls.h"
 #include "formats/xlsb/xlsb.h"
 #include "formats/xlsx/xlsx.h"
+#include "formats/xml2003/xml2003.h"
 
 namespace sheaf {
 namespace {
@@ -38,6 +41,12 @@ bool is_tab_separated_export(std::string_view extension, std::string_view head) 
   return extension == "xls" && std::ranges::count(head, '\t') > 1;
 }
 
+// No program exports a page under the name of a CSV file or a newer workbook, so there it is a failed download.
+bool may_be_a_page(std::string_view extension, Format format) {
+  if (format == Format::csv || format == Format::tsv || extension == "csv" || extension == "tsv") return false;
+  return extension == "xls" || !is_workbook_extension(extension);
+}
+
 }  // namespace
 
 bool format_takes(Format format, std::string_view path) {
@@ -49,13 +58,21 @@ bool format_takes(Format format, std::string_view path) {
 }
 
 std::unique_ptr<Workbook> open_workbook(File file, std::string_view path, Format format, const CsvOptions& csv) {
+  if (file_extension(path) == "gz") file = gunzipped(std::move(file));
   std::array<char, 4096> buffer;
   const std::string_view head(buffer.data(), file.read_at(0, buffer));
-  if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) return open_zipped(ZipArchive(std::move(file)));
+  if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) return open_zipped(ZipArchive(file));
   if (starts_as_xls(head)) return open_xls(std::move(file));
+  const std::string extension = file_extension(without_gz(path));
+  const Markup markup = markup_of(head);
+  if (markup == Markup::xml2003) return open_xml2003(file, csv.encoding);
+  if ((markup == Markup::html || markup == Markup::mhtml) && may_be_a_page(extension, format)) {
+    auto book = markup == Markup::html ? open_html(file, csv.encoding) : open_mhtml(file, csv.encoding);
+    if (!book) refuse_page_without_table();
+    return book;
+  }
   refuse_if_foreign(head, head.size() < buffer.size());
 
-  const std::string extension = file_extension(path);
   const bool workbook_expected =
       format == Format::excel || (format == Format::automatic && is_workbook_extension(extension));
   if (workbook_expected && !is_tab_separated_export(extension, head)) refuse_unknown(head);

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "refresh/intake.h"
+#include "table/sheet/read_file.h"
 
 namespace sheaf {
 namespace {

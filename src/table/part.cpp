@@ -54,6 +54,8 @@ void to_json(Json& json, const Part& part) {
   json["digest"] = part.digest;
   json["findings"] = part.findings;
   json["left_out"] = part.left_out;
+  if (!part.member.empty()) json["member"] = part.member;
+  if (part.spelling != Spelling()) json["spelling"] = part.spelling;
 }
 
 void from_json(const Json& json, Part& part) {
@@ -67,6 +69,8 @@ void from_json(const Json& json, Part& part) {
   part.digest = json.at("digest").get<std::string>();
   part.findings = json.at("findings").get<Findings>();
   part.left_out = json.at("left_out").get<std::vector<std::string>>();
+  part.member = json.value("member", "");
+  part.spelling = json.value("spelling", Spelling());
 }
 
 }  // namespace sheaf

@@ -10,6 +10,7 @@
 #include "base/json_fwd.h"
 #include "table/column_type.h"
 #include "table/row_numbers.h"
+#include "table/spelling.h"
 
 namespace arrow {
 class Array;
@@ -43,6 +44,13 @@ struct Part {
   std::string digest;  // Of the columns' names and types and of the values, not of their places in the sheet.
   Findings findings;   // Warnings and notices. They name no file, which can be renamed; stacking adds it.
   std::vector<std::string> left_out;  // Header names that `columns` did not keep.
+  std::string member;                 // The file within an archive that it came from, if any.
+  Spelling spelling;
+
+  // Tells it from the other parts of its file.
+  std::string key() const { return member.empty() ? sheet : member + '\0' + sheet; }
+  // "drop.zip/part.csv", for the path of the file that was fetched.
+  std::string path_in(const std::string& file) const { return member.empty() ? file : file + "/" + member; }
 
   bool operator==(const Part&) const = default;
 };
@@ -60,6 +68,9 @@ struct Batch {
 class PartSink {
  public:
   virtual ~PartSink() = default;
+
+  // The parts that follow come from this file within an archive.
+  virtual void set_member(const std::string& /*member*/) {}
 
   // Types are taken on trust. When later cells contradict them, begin() comes again without an end(), and the rows
   // written since the first begin() are void.

@@ -67,6 +67,12 @@ CsvOptions parse_csv_options(const Json& checked) {
                  .skip_footer_lines = checked.value("skip_footer_lines", 0)};
   if (equals_ascii_case(csv.delimiter, "auto")) csv.delimiter.clear();
   if (equals_ascii_case(csv.delimiter, "tab") || csv.delimiter == "\\t") csv.delimiter = "\t";
+  if (equals_ascii_case(csv.quote, "none")) csv.quote.clear();
+  if (const std::string escape = text_at(checked, "escape", "none"); escape != "none" && escape != csv.quote) {
+    if (escape.size() != 1 || escape[0] <= ' ')
+      fail_setting("escape", "must be one character.", "Give one such as \\, or none.");
+    csv.escape = escape[0];
+  }
   check_csv_options(csv);
   return csv;
 }
@@ -78,6 +84,34 @@ ColumnType parse_declared_type(const std::string& column, const std::string& nam
   fail_setting("column_types", fmt::format("gives column {} the unknown type {}.", in_quotes(column), in_quotes(name)),
                fmt::format("{}The types are {}. A decimal has 1 to 38 digits, as in decimal(12,2).",
                            suggestion(name, names), list_some(names, names.size())));
+}
+
+void parse_value_settings(const Json& checked, SheetSettings& settings) {
+  if (const std::string language = text_at(checked, "date_language"); language != "auto")
+    settings.date_language = language;
+  const Json formats = checked.value("date_formats", Json::object());
+  for (const auto& [name, given] : formats.items()) {
+    const auto& text = given.get_ref<const std::string&>();
+    const auto pattern = parse_date_pattern(trim(text));
+    if (!pattern) {
+      fail_setting(
+          "date_formats",
+          fmt::format("gives column {} the pattern {}, which is no date or time.", in_quotes(name), in_quotes(text)),
+          "Give one with a year and a month, such as dd.mm.yy or %Y%m%d, or a time such as mm:ss.");
+    }
+    settings.date_formats.emplace_back(trim(name), *pattern);
+  }
+  for (const std::string& text : texts_at(checked, "negative_marks")) {
+    std::string_view mark = trim(text);
+    if (mark.ends_with('.')) mark.remove_suffix(1);
+    if (mark.empty() || mark.size() > 15 || mark.find_first_of("0123456789 ()+-%") != std::string_view::npos) {
+      fail_setting("negative_marks", fmt::format("cannot have {}.", in_quotes(text)),
+                   "Give short words such as DR. A minus and brackets are read without this setting.");
+    }
+    settings.negative_marks.emplace_back(mark);
+  }
+  settings.round = checked.value("round", false);
+  settings.all_text = text_at(checked, "types") == "text";
 }
 
 void parse_column_settings(const Json& checked, SheetSettings& settings) {
@@ -111,6 +145,7 @@ SheetSettings parse_sheet_settings(const Json& checked, const WholeTable& table)
   if (format == "excel") settings.format = Format::excel;
   if (format == "csv") settings.format = Format::csv;
   if (format == "tsv") settings.format = Format::tsv;
+  settings.unpack = checked.value("unpack", false);
   settings.csv = parse_csv_options(checked);
   settings.sheet = text_at(checked, "sheet");
   settings.first_visible_sheet = searches;
@@ -127,6 +162,7 @@ SheetSettings parse_sheet_settings(const Json& checked, const WholeTable& table)
   if (text_at(checked, "date_order") == "mdy") settings.date_order = DateOrder::mdy;
   if (text_at(checked, "totals_row") == "warn") settings.totals_row = TotalsRule::warn;
   if (text_at(checked, "totals_row") == "keep") settings.totals_row = TotalsRule::keep;
+  parse_value_settings(checked, settings);
   parse_column_settings(checked, settings);
   settings.reserved_names = table.reserved_names;
   settings.accepted_doubts = table.accepted_doubts;

@@ -10,6 +10,7 @@
 #include "base/setting.h"
 #include "formats/open.h"
 #include "table/column_type.h"
+#include "table/date_pattern.h"
 #include "table/layout_settings.h"
 
 namespace sheaf {
@@ -29,7 +30,8 @@ struct AcceptedFinding {
 // How one file becomes rows and columns.
 struct SheetSettings {
   Format format = Format::automatic;
-  CsvOptions csv;  // Its skip_header_lines and skip_footer_lines apply to workbooks too.
+  bool unpack = false;  // Also look into an archive whose name does not say that it is one.
+  CsvOptions csv;       // Its skip_header_lines and skip_footer_lines apply to workbooks too.
   std::string sheet;
   bool first_visible_sheet = false;  // Without `sheet`, pass over hidden sheets.
   std::string range;
@@ -43,6 +45,11 @@ struct SheetSettings {
   std::vector<std::string> null_values;
   char decimal_separator = 0;  // 0 proves it from the cells.
   DateOrder date_order = DateOrder::unknown;
+  std::string date_language;  // A code of date_languages(); empty for any.
+  std::vector<std::pair<std::string, DatePattern>> date_formats;
+  std::vector<std::string> negative_marks;
+  bool round = false;
+  bool all_text = false;  // Unless declared.
   std::vector<Column> column_types;
   std::vector<std::string> columns;
   std::vector<std::pair<std::string, std::string>> rename;

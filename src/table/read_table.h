@@ -17,9 +17,6 @@ namespace sheaf {
 void read_workbook(Workbook& workbook, const std::string& path, const SheetSettings& settings, PartSink& sink,
                    const Effort& effort);
 
-// Opens the file, under the limit on its size, and reads it likewise.
-void read_file(File file, const std::string& path, const SheetSettings& settings, PartSink& sink, const Effort& effort);
-
 // The warning that stands for a bad_file Error under `on_error: skip`.
 Finding skipped_file_warning(const Error& error);
 

@@ -1,7 +1,17 @@
 // The declarations of the reading settings.
+#include "table/date_words.h"
 #include "table/read_settings.h"
 
 namespace sheaf {
+namespace {
+
+std::vector<std::string_view> language_choices() {
+  std::vector<std::string_view> codes{"auto"};
+  for (const DateLanguage& language : date_languages()) codes.push_back(language.code);
+  return codes;
+}
+
+}  // namespace
 
 const Settings& reading_settings() {
   using enum SettingType;
@@ -14,6 +24,10 @@ const Settings& reading_settings() {
        .source = true,
        .needs = Needs::file,
        .affects = Affects::reading},
+      {.name = "unpack",
+       .type = boolean,
+       .help = "Let a wildcard take .gz and .zip files too, and read what is in any archive, whatever its name.",
+       .fallback = "false"},
       {.name = "sheet",
        .help = "The worksheet's name, or a pattern with * that stacks the sheets it matches and adds _sheet.",
        .fallback = "the first",
@@ -37,9 +51,13 @@ const Settings& reading_settings() {
        .fallback = "0",
        .most = 100},
       {.name = "delimiter",
-       .help = "The character between the fields of a CSV file; tab; or auto for comma, semicolon, tab or bar.",
+       .help = "The character or characters between the fields of a CSV file; tab; or auto for comma, semicolon, tab "
+               "or bar.",
        .fallback = "auto"},
-      {.name = "quote", .help = "The character around CSV fields that hold a delimiter.", .fallback = "\""},
+      {.name = "quote", .help = "The character around CSV fields that hold a delimiter, or none.", .fallback = "\""},
+      {.name = "escape",
+       .help = "The character before a quote or a delimiter that is part of a CSV value, as in \\\".",
+       .fallback = "none"},
       {.name = "encoding",
        .help = "The encoding of CSV files, by any name that iconv knows, such as windows-1252 or utf-16.",
        .fallback = "utf-8"},
@@ -54,9 +72,30 @@ const Settings& reading_settings() {
        .help = "Whether the day or the month comes first in dates such as 03/04/2026.",
        .fallback = "auto",
        .choices = {"auto", "dmy", "mdy"}},
+      {.name = "date_language",
+       .type = choice,
+       .help = "The language of the names of months, for the few that languages read differently.",
+       .fallback = "auto",
+       .choices = language_choices()},
+      {.name = "date_formats",
+       .type = text_map,
+       .help = "The pattern of a column's dates or times, such as dd.mm.yy, %Y%m%d or mm:ss."},
+      {.name = "negative_marks",
+       .type = name_list,
+       .help = "Words beside an amount that make it negative, such as DR or S. The pair's other word is positive."},
+      {.name = "types",
+       .type = choice,
+       .help = "Whether columns that column_types does not name get their types from their cells, or stay text.",
+       .fallback = "auto",
+       .choices = {"auto", "text"}},
       {.name = "column_types",
        .type = text_map,
-       .help = "A type for a column: text, int64, float64, decimal(p,s), boolean, date, timestamp or time."},
+       .help = "A type for a column, or for a pattern with *: text, int64, float64, decimal(p,s), boolean, date, "
+               "timestamp or time."},
+      {.name = "round",
+       .type = boolean,
+       .help = "Round numbers that have more decimals than their declared decimal type.",
+       .fallback = "false"},
       {.name = "columns", .type = name_list, .help = "The columns to keep, in this order.", .fallback = "all"},
       {.name = "rename", .type = text_map, .help = "A new name for a column, given before files are stacked."},
       {.name = "totals_row",

@@ -58,6 +58,9 @@ struct StackJob {
   bool may_be_partial = false;
   // The inputs come from stored tables, far faster than one thread encodes them, so several do.
   bool only_copies = false;
+  // Copies among the inputs are left out here. Otherwise the caller has seen to that, and every part stays.
+  bool finds_copies = false;
+  std::vector<Spelling> earlier_spellings;  // Those of the table's last version.
 };
 
 struct StackedPart {
@@ -65,6 +68,8 @@ struct StackedPart {
   Origin origin;
   Part part;
   std::int64_t first_row = 0;  // Its rows follow each other from here in the file.
+
+  std::string path() const { return part.path_in(origin.path); }
 };
 
 struct Stacked {

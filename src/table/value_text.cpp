@@ -8,6 +8,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "cells/currency.h"
+
 namespace sheaf {
 namespace {
 
@@ -65,7 +67,28 @@ std::string cell_text(const Cell& cell) {
   append_number(text, cell.number);
   const bool only_digits = text.find_first_not_of("0123456789") == std::string::npos;
   const std::size_t padding = cell.shown.padding;
-  if (only_digits && text.size() < padding) text.insert(0, padding - text.size(), '0');
+  if (!only_digits || padding == 0) return text;
+  if (text.size() < padding) text.insert(0, padding - text.size(), '0');
+  const std::size_t digits = text.size();
+  for (std::size_t last = 1; last <= Shown::kGapPlaces && last < digits; ++last) {
+    if ((cell.shown.gaps >> (last - 1) & 1) != 0) text.insert(digits - last, cell.shown.spaced != 0 ? " " : "-");
+  }
+  return text;
+}
+
+std::string marked_text(const Cell& cell) {
+  std::string text = cell_text(cell);
+  if (cell.kind != CellKind::number || (cell.shown.currency == 0 && cell.shown.side == Shown::Side::none)) return text;
+  // Zeros are added up to the decimals that the format shows, and no digit is taken away.
+  if (const int shown = cell.decimals().value_or(0); shown > 0 && !text.contains('e')) {
+    if (!text.contains('.')) text += '.';
+    text.resize(std::max(text.size(), text.find('.') + 1 + shown), '0');
+  }
+  const std::string_view sign = currency_sign(static_cast<std::uint8_t>(cell.shown.currency));
+  const bool letters = !sign.empty() && !sign.ends_with('$') && static_cast<unsigned char>(sign[0]) < 0x80;
+  if (letters) text.append(" ").append(sign);
+  if (!letters) text.insert(text.starts_with('-') ? 1 : 0, sign);
+  if (cell.shown.side != Shown::Side::none) text += cell.shown.side == Shown::Side::debit ? " Dr" : " Cr";
   return text;
 }
 

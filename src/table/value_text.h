@@ -22,4 +22,7 @@ void append_value(std::string& text, const arrow::Array& values, ColumnType type
 // A cell as it reads in a text column or a message. Booleans are TRUE and FALSE, as the sheet shows them.
 std::string cell_text(const Cell& cell);
 
+// The same, with the currency and the Dr or Cr that a number's format shows.
+std::string marked_text(const Cell& cell);
+
 }  // namespace sheaf

@@ -19,6 +19,10 @@ PARSERS: dict[str, tuple[str, Callable[[], list[bytes]]]] = {
     "xlsb": ("package", seeds.xlsb),
     "xls": ("file", seeds.xls),
     "ods": ("package", seeds.ods),
+    "gzip": ("file", seeds.gzip_files),
+    "html": ("file", seeds.html),
+    "mhtml": ("file", seeds.mhtml),
+    "xml2003": ("file", seeds.xml2003),
     "csv": ("csv", seeds.csv),
     "number_format": ("number_format", seeds.number_formats),
 }

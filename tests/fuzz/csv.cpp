@@ -11,8 +11,9 @@ namespace sheaf::fuzz {
 namespace {
 
 CsvOptions options_from(unsigned bits) {
-  return {.delimiter = std::array{"", ",", " ", "§"}[bits & 3],
+  return {.delimiter = std::array{"", ",", (bits & 128) != 0 ? "::" : " ", "§"}[bits & 3],
           .quote = (bits & 4) != 0 ? "«" : "\"",
+          .escape = (bits & 96) == 96 ? '\\' : '\0',
           .encoding = std::array{"utf-8", "windows-1255", "utf-16", "shift_jis"}[bits >> 3 & 3],
           .skip_header_lines = static_cast<int>(bits >> 5 & 1),
           .skip_footer_lines = static_cast<int>(bits >> 6)};

@@ -68,9 +68,9 @@ inline void check_sheet(Workbook& workbook, std::size_t sheet) {
   workbook.read(sheet, check_block, {});
 }
 
-inline void check_file(std::string_view bytes) {
+inline void check_file(std::string_view bytes, std::string_view name = "input.xls") {
   try {
-    const auto workbook = open_workbook(memory_file(bytes), "input.xlsx", Format::automatic, {});
+    const auto workbook = open_workbook(memory_file(bytes), name, Format::automatic, {});
     for (std::size_t sheet = 0; sheet < workbook->sheets().size(); ++sheet) {
       require(is_utf8(workbook->sheets()[sheet].name), "a sheet's name is UTF-8");
       check_sheet(*workbook, sheet);

@@ -1,7 +1,10 @@
 """Small, varied inputs for the fuzzers to start from, made by the project's own writers."""
 
+import base64
 import datetime as dt
+import gzip
 import io
+import quopri
 import struct
 import tempfile
 import zipfile
@@ -24,6 +27,17 @@ XLSX_ROWS = """<row r="1" spans="1:3"><c r="A1" t="s"><v>0</v></c><c r="C1" s="1
 <row><c t="str"><v>a&amp;_x000D_<![CDATA[b]]></v></c></row>"""
 XLSX_STRINGS = """<si><t>a</t></si><si/><si><t xml:space="preserve"> 東京_</t></si>
 <si><r><t>_xD83D__xDE00_</t></r><rPh><t>b</t></rPh></si><si><t>c</t></si>"""
+
+HTML = r"""<html><meta charset=utf-8><!--<x:Name>A</x:Name>--><style>.t{mso-number-format:"\@"}</style><table>
+<tr><th>a<th colspan=2>b<tr hidden><td rowspan=3 class=t>01<td x:num="1.25">1.3<td>é<br>x<sup>1</sup>
+<tr><td><table><tr><td>in</table><td><span style="display:none">k</span>&amp;</table></html>""".encode()
+XML2003 = b"""<?xml version="1.0" encoding="windows-1252"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">
+<Styles><Style ID="a"><NumberFormat Format="[h]:mm"/><Font Bold="1"/></Style><Style ID="b" Parent="a"/></Styles>
+<Names><NamedRange Name="n" RefersTo="='S'!R1C1:R2C2"/></Names><Worksheet Name="S"><Table>
+<Column Index="2" Span="1" Hidden="1" StyleID="b"/><Row Index="2" Span="1"><Cell MergeAcross="1" MergeDown="1">
+<Data Type="String">\xe9<B>b</B></Data></Cell><Cell Index="4" StyleID="a"><Data Type="DateTime">1900-01-01T12:00:00</Data>
+</Cell><Cell Formula="=SUM(R[-1]C:R[-1]C)"><Data Type="Number">1</Data></Cell></Row></Table>
+<WorksheetOptions><Visible>SheetHidden</Visible></WorksheetOptions></Worksheet></Workbook>"""
 
 
 def written(write: Callable[[Path], None]) -> bytes:
@@ -88,8 +102,27 @@ def ods() -> list[bytes]:
     return [unpacked(written(partial(write_ods, sheets=sheets("a   b\tc", Formula(None)))))]
 
 
+def gzip_files() -> list[bytes]:
+    return [gzip.compress(HTML, mtime=0), gzip.compress(b"a\tb\tc\n", mtime=0) * 2]
+
+
+def html() -> list[bytes]:
+    return [HTML, HTML.decode().encode("utf-16")]
+
+
+def mhtml() -> list[bytes]:
+    bodies = {b"8bit": HTML, b"base64": base64.encodebytes(HTML), b"quoted-printable": quopri.encodestring(HTML)}
+    part = b"--B\nContent-Type: text/html; charset=utf-8\nContent-Transfer-Encoding: %b\n\n%b\n"
+    head = b'MIME-Version: 1.0\nContent-Type: multipart/related;\n boundary="B"\n\n'
+    return [head + part % pair + b"--B--\n" for pair in bodies.items()]
+
+
+def xml2003() -> list[bytes]:
+    return [XML2003]
+
+
 def csv() -> list[bytes]:
-    text = 'Title, March\r\nname;price\n "a;""b""\r\n" ;1,5\r5" disk;é§«x«\n\nend\n' * 2
+    text = 'Title, March\r\nname;price\n "a;""b""\r\n" ;1,5\r5" disk;é§«x«::"\\"";="01"\n\nend\n' * 2
     encoded = [text.encode(), b"a,b\n\xe0\xc8\n", text.encode("utf-16"), "東,京\n".encode("shift_jis")]
     return [b"\0sep=;\na;b", *(bytes([bits]) + encoded[bits >> 3 & 3] for bits in range(0, 256, 5))]
 

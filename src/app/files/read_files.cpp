@@ -5,6 +5,7 @@
 
 #include "connectors/files/match.h"
 #include "table/read_table.h"
+#include "table/sheet/read_file.h"
 
 namespace sheaf {
 namespace {
@@ -32,7 +33,7 @@ FilesRead read_local_files(const ReadRequest& request, const Effort& effort) {
     const Item& file = files[index];
     input.set_origin({.path = file.path, .id = file.id, .modified_at = file.modified_at});
     try {
-      read_file(File::open(file.path), file.path, settings.for_file(file.path), input, share);
+      read_file(File::open(file.path), file.path, settings, input, share);
     } catch (const Error& error) {
       if (error.failure() != Failure::bad_file || !settings.skip_bad_files) throw;
       input.discard();

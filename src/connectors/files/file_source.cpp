@@ -107,7 +107,7 @@ class FileSource final : public TableSource {
       return {ReadResult::Status::being_written};
     }
     ReadResult result = digest_content(request, *file);
-    read_file(std::move(*file), path, settings, sink, effort);
+    read_file(std::move(*file), path, setup_.reading, sink, effort);
     return result;
   }
 

@@ -19,7 +19,9 @@ void add_logged_row(const LoggedRow& row, std::uint32_t number, BlockBuilder& ce
     for (std::uint32_t column = cell.column; column < cell.column + columns; ++column) {
       if (cell.text_bytes() > 0) {
         cells.add_text(number, column, text.substr(0, cell.size), cell.kind);
-        if (cell.bold || cell.indent > 0) cells.last_added(number, column)->set_look({cell.indent, cell.bold});
+        Cell& added = *cells.last_added(number, column);
+        added.set_look({cell.indent, cell.bold});
+        added.literal = cell.literal;
       } else {
         cells.add(number, column, cell);
       }
@@ -35,6 +37,7 @@ class LoggedWorkbook : public Workbook {
 
   const std::vector<SheetInfo>& sheets() const override { return book_.infos; }
   std::vector<NamedRange> named_ranges() override { return book_.names; }
+  bool untyped() const override { return book_.untyped; }
   SheetNotes survey(std::size_t sheet, const Effort& /*effort*/) override { return book_.sheets.at(sheet).notes; }
 
   SheetNotes read(std::size_t sheet, const BlockSink& sink, const Effort& effort) override {

@@ -66,6 +66,7 @@ struct LoggedBook {
   std::vector<LoggedSheet> sheets;  // One for each of `infos`.
   std::vector<NamedRange> names;
   RowLog log;
+  bool untyped = false;  // See Workbook::untyped().
 };
 
 std::unique_ptr<Workbook> open_logged(LoggedBook book);

@@ -109,14 +109,24 @@ class ZipPart : public ByteStream {
 
 }  // namespace
 
-ZipArchive::ZipArchive(File file) : zip_(open_directory(file), zip_discard) {
+ZipArchive::ZipArchive(const File& file) : zip_(open_directory(file), zip_discard) {
   const zip_int64_t count = zip_get_num_entries(zip_.get(), 0);
   for (std::uint64_t index = 0; std::cmp_less(index, count); ++index) {
-    const char* name = zip_get_name(zip_.get(), index, ZIP_FL_ENC_RAW);
+    const char* name = zip_get_name(zip_.get(), index, ZIP_FL_ENC_GUESS);
     if (name == nullptr) continue;
     const auto [entry, fresh] = entries_.try_emplace(entry_key(name), Entry{.index = index});
     if (!fresh) entry->second.repeated = true;
   }
+}
+
+std::vector<std::string> ZipArchive::names() const {
+  std::vector<std::string> names;
+  for (const auto& [key, entry] : entries_) {
+    std::string& name = names.emplace_back(zip_get_name(zip_.get(), entry.index, ZIP_FL_ENC_GUESS));
+    std::ranges::replace(name, '\\', '/');
+    name.erase(0, name.size() - key.size());
+  }
+  return names;
 }
 
 bool ZipArchive::contains(std::string_view name) const { return entries_.contains(entry_key(name)); }
@@ -127,19 +137,21 @@ std::int64_t ZipArchive::size_of(std::string_view name) const {
   return static_cast<std::int64_t>(describe_entry(zip_.get(), found->second.index, name).size);
 }
 
+std::uint32_t ZipArchive::checksum_of(std::string_view name) const {
+  return describe_entry(zip_.get(), entries_.at(entry_key(name)).index, name).crc;
+}
+
 std::unique_ptr<ByteStream> ZipArchive::open(std::string_view name) {
-  // A small part may pack as well as it likes: it is read in no time.
-  constexpr std::int64_t kRatioFreeBytes = 64 << 20;
   const std::int64_t size = size_of(name);
   Entry& entry = entries_.at(entry_key(name));
   if (entry.repeated) refuse_part(name, "is there twice");
   const zip_stat_t stated = describe_entry(zip_.get(), entry.index, name);
   if (stated.encryption_method != ZIP_EM_NONE) fail_encrypted();
   if (!entry.counted) {
-    limits().inflated_bytes.check(inflated_bytes_ + size, "the unpacked size of the workbook");
+    limits().inflated_bytes.check(inflated_bytes_ + size, "the unpacked size of the file");
     if (size > kRatioFreeBytes) {
       const auto ratio = static_cast<std::int64_t>(stated.size / std::max<std::uint64_t>(stated.comp_size, 1));
-      limits().inflation_ratio.check(ratio, "the ratio of the workbook's unpacked size to its packed size");
+      limits().inflation_ratio.check(ratio, "the ratio of the file's unpacked size to its packed size");
     }
     inflated_bytes_ += size;
     entry.counted = true;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/file.h"
 #include "formats/containers/byte_stream.h"
@@ -18,12 +19,19 @@ namespace sheaf {
 // One thread uses an archive and its streams at a time.
 class ZipArchive {
  public:
-  // Refuses a file that is cut short or damaged.
-  explicit ZipArchive(File file);
+  // Up to this size, what is packed may pack as well as it likes: it is read in no time.
+  static constexpr std::int64_t kRatioFreeBytes = 64 << 20;
+
+  // Refuses a file that is cut short or damaged. The archive keeps the file open by itself.
+  explicit ZipArchive(const File& file);
+
+  // In UTF-8, with forward slashes.
+  std::vector<std::string> names() const;
 
   bool contains(std::string_view name) const;
   // The size once inflated, as the directory states it; open() holds the part to it.
   std::int64_t size_of(std::string_view name) const;
+  std::uint32_t checksum_of(std::string_view name) const;
 
   // Streams a part, whose length and CRC are checked at its end. A missing one is a damaged file. Each part counts
   // once towards the limit on inflated bytes. The stream must not outlive the archive.

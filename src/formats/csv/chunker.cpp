@@ -37,11 +37,38 @@ bool at_field_start(std::string_view before, std::string_view delimiter) {
   return before.empty() || is_line_end(before.back()) || before.ends_with(delimiter);
 }
 
+// As whole_records(), byte by byte, for a dialect with an escape or a delimiter of several characters.
+std::size_t whole_records_by_bytes(std::string_view text, const CsvDialect& dialect) {
+  std::size_t whole = 0;
+  std::size_t field = 0;  // Where the field starts, or where its closing quote ends.
+  bool quoted = false;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    if (rest[0] == dialect.escape) {
+      at += 1 + escaped_size(rest.substr(1), dialect);
+    } else if (rest.starts_with(dialect.quote)) {
+      const bool closes = quoted;
+      quoted = !closes && at == field;
+      at += dialect.quote.size();
+      if (closes) field = at;
+    } else if (!quoted && is_line_end(rest[0])) {
+      whole = field = ++at;
+    } else if (!quoted && rest.starts_with(dialect.delimiter)) {
+      field = at += dialect.delimiter.size();
+    } else {
+      if (at == field && rest[0] == ' ' && !dialect.delimiter.starts_with(' ')) ++field;
+      ++at;
+    }
+  }
+  return whole;
+}
+
 // The length of the whole records that `text` starts with. A quote counts only at the start of a field (5" disk is
 // plain text), so counting quotes would not do: each is visited. The last line is left, as it may be incomplete.
 std::size_t whole_records(std::string_view text, const CsvDialect& dialect) {
   const std::string_view quote = dialect.quote;
   text = text.substr(0, last_line_start(text));
+  if (dialect.escape != 0 || !is_one_character(dialect.delimiter)) return whole_records_by_bytes(text, dialect);
   const std::size_t first_quote = text.find(quote);
   if (first_quote == std::string_view::npos) return text.size();
   std::size_t whole = after_last_line_end(text.substr(0, first_quote));

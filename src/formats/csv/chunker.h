@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "base/file.h"
-#include "formats/csv/decoded_text.h"
+#include "formats/containers/decoded_text.h"
 #include "formats/csv/dialect.h"
 #include "formats/csv/options.h"
 
@@ -30,7 +30,6 @@ class CsvChunker {
 
   std::uint32_t lines_passed() const { return lines_passed_; }
   const std::optional<std::string>& declared() const { return declared_; }
-  const DecodedText& source() const { return source_; }
 
   // The first lines that next() will give.
   std::string_view sample();

@@ -100,6 +100,13 @@ Fit fit_of(const std::vector<CandidateCounts>& records, std::size_t candidate) {
 
 }  // namespace
 
+std::size_t escaped_size(std::string_view after, const CsvDialect& dialect) {
+  if (after.starts_with("\r\n")) return 2;
+  if (after.starts_with(dialect.quote)) return dialect.quote.size();
+  if (after.starts_with(dialect.delimiter)) return dialect.delimiter.size();
+  return !after.empty() && (after[0] == dialect.escape || is_line_end(after[0])) ? 1 : 0;
+}
+
 bool is_one_character(std::string_view text) {
   return simdutf_validate_utf8(text.data(), text.size()) && simdutf_count_utf8(text.data(), text.size()) == 1 &&
          !is_line_end(text[0]) && text[0] != '\0';
@@ -115,6 +122,12 @@ std::optional<std::string> declared_delimiter(std::string_view line) {
 }
 
 std::string detect_delimiter(std::string_view sample, std::string_view quote) {
+  // The punctuation of comments says nothing. The last of them is kept, since a header may start with # too.
+  while (sample.starts_with('#')) {
+    const std::size_t next = sample.find_first_not_of("\r\n", sample.find_first_of("\r\n"));
+    if (next == std::string_view::npos || sample[next] != '#' || !sample.substr(next).contains('\n')) break;
+    sample.remove_prefix(next);
+  }
   const std::vector<CandidateCounts> records = count_candidates(sample, quote);
   std::array<Fit, kCandidates.size()> fits;
   for (std::size_t candidate = 0; candidate < fits.size(); ++candidate) fits[candidate] = fit_of(records, candidate);

@@ -6,11 +6,17 @@
 
 namespace sheaf {
 
-// Each is one character of UTF-8.
 struct CsvDialect {
+  static constexpr std::size_t kLongestDelimiter = 16;
+  static constexpr const char* kNoQuote = "\xFE";  // A byte that UTF-8 never has.
+
   std::string delimiter;
-  std::string quote;
+  std::string quote;  // One character.
+  char escape = 0;    // Takes the meaning from a quote, a delimiter, a line end or itself.
 };
+
+// How many bytes at the start of `after` an escape before them applies to. With 0, as in C:\temp, it is plain text.
+std::size_t escaped_size(std::string_view after, const CsvDialect& dialect);
 
 bool is_one_character(std::string_view text);
 

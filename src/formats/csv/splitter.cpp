@@ -53,16 +53,27 @@ std::string_view undouble_quotes(char* first, const char* end, Symbol quote) {
   return {first, out};
 }
 
-// All of it is inlined into split_chunk(), so that its state can stay in registers.
+// ="00123" is how a program keeps Excel from making a number of a code.
+Cell formula_cell(std::string_view text) {
+  if (text.size() < 3 || text[1] != '"' || text.find('"', 2) != text.size() - 1) return Cell::of_text(text);
+  Cell cell = Cell::of_text(text.substr(2, text.size() - 3));
+  cell.literal = true;
+  return cell;
+}
+
+// All of it is inlined into split_chunk(), so that its state can stay in registers. The usual dialects are split by
+// Marks; one with an escape or a delimiter of several characters is split byte by byte.
+template <bool ByBytes>
 class Splitter {
  public:
   Splitter(const CsvChunk& chunk, const CsvDialect& dialect, SplitChunk& result)
-      : start_(chunk.text.get()),
+      : dialect_(dialect),
+        start_(chunk.text.get()),
         at_(start_),
         end_(start_ + chunk.size),
         delimiter_(dialect.delimiter),
         quote_(dialect.quote),
-        space_(dialect.delimiter == " " ? '\xFF' : ' '),
+        space_(dialect.delimiter.starts_with(' ') ? '\xFF' : ' '),
         marks_(start_, delimiter_.first(), quote_.first()),
         most_columns_(static_cast<std::uint32_t>(limits().columns.value)),
         most_cell_bytes_(static_cast<std::size_t>(limits().cell_bytes.value)),
@@ -83,7 +94,9 @@ class Splitter {
     for (bool more = true; more; ++row.fields) {
       std::string_view text;
       while (*at_ == space_) ++at_;
-      if (!quote_.is_at(at_)) [[likely]] {
+      if constexpr (ByBytes) {
+        if (!field_by_bytes(text)) return false;
+      } else if (!quote_.is_at(at_)) [[likely]] {
         text = plain_field();
       } else if (!quoted_field(text)) {
         return false;
@@ -92,14 +105,17 @@ class Splitter {
         if (text.size() > most_cell_bytes_) return stop(Kind::large_cell, row.line);
         if (row.fields >= most_columns_) return stop(Kind::many_columns, row.line);
         Cell cell = Cell::of_text(text);
+        if (text[0] == '=') [[unlikely]] {
+          cell = formula_cell(text);
+        }
         cell.column = static_cast<std::uint16_t>(row.fields);
-        cells.push_back(cell);
+        if (cell.size > 0) cells.push_back(cell);
       }
       more = !is_line_end(*at_);
       at_ += more ? delimiter_.size() : 1;
     }
     if (at_ - first > most_row_bytes_) return stop(Kind::large_row, row.line);
-    if (at_[-1] == '\r' && *at_ == '\n') at_ = marks_.next() + 1;
+    if (at_[-1] == '\r' && *at_ == '\n') at_ = (ByBytes ? at_ : marks_.next()) + 1;
     ++result_.lines;
     row.count = static_cast<std::uint32_t>(cells.size()) - row.first;
     if (row.count > 0) result_.block.rows.push_back(row);
@@ -128,19 +144,56 @@ class Splitter {
         doubled = true;
         marks_.next();
       } else if (at_ >= end_) {
-        return stop(Kind::unclosed_quote, first_line);
+        return stop_in_quotes(Kind::unclosed_quote, first_line, first);
       } else if (*at_ == '\r' || (*at_ == '\n' && at_[-1] != '\r')) {
         ++result_.lines;
       }
     }
-    text = doubled ? undouble_quotes(start_ + (first - start_), at_, quote_) : std::string_view(first, at_);
-    for (at_ += quote_.size(); *at_ == space_;) ++at_;
-    if (!delimiter_.is_at(at_) && !is_line_end(*at_)) {
-      // Lines later, this is the opening quote of another field, which a quote left open has run into.
-      return stop(result_.lines > first_line ? Kind::unclosed_quote : Kind::text_after_quote, first_line);
-    }
+    const char* last = at_;
+    if (!pass_closing_quote(first_line, first)) return false;
+    text = doubled ? undouble_quotes(start_ + (first - start_), last, quote_) : std::string_view(first, last);
     marks_.next();
     return true;
+  }
+
+  [[gnu::always_inline]] bool pass_closing_quote(std::uint32_t first_line, const char* first) {
+    for (at_ += quote_.size(); *at_ == space_;) ++at_;
+    if (delimiter_.is_at(at_) || is_line_end(*at_)) return true;
+    // Lines later, this is the opening quote of another field, which a quote left open has run into.
+    return stop_in_quotes(result_.lines > first_line ? Kind::unclosed_quote : Kind::text_after_quote, first_line,
+                          first);
+  }
+
+  // Writes the value over the field, which is never shorter.
+  bool field_by_bytes(std::string_view& text) {
+    const std::uint32_t first_line = result_.lines;
+    const bool quoted = quote_.is_at(at_);
+    char* const first = start_ + (at_ - start_);
+    char* out = first;
+    for (at_ += quoted ? quote_.size() : 0;;) {
+      std::size_t size = 1;
+      if (at_ >= end_ && quoted) return stop(Kind::unclosed_quote, first_line);
+      if (quoted && quote_.is_at(at_)) {
+        if (!quote_.is_at(at_ + quote_.size())) break;
+        at_ += size = quote_.size();
+      } else if (!quoted && (delimiter_.is_at(at_) || is_line_end(*at_))) {
+        break;
+      } else if (const std::size_t escaped = *at_ == dialect_.escape ? escaped_size({at_ + 1, end_}, dialect_) : 0) {
+        ++at_;
+        size = escaped;
+      }
+      if (*at_ == '\n' || (*at_ == '\r' && (size == 2 || at_[1] != '\n'))) ++result_.lines;
+      out = std::copy_n(at_, size, out);
+      at_ += size;
+    }
+    while (!quoted && out > first && out[-1] == space_) --out;
+    text = {first, out};
+    return !quoted || pass_closing_quote(first_line, first);
+  }
+
+  bool stop_in_quotes(Kind kind, std::uint32_t line, const char* first) {
+    result_.problem = {kind, line, std::string_view(first, at_).contains("\\" + dialect_.quote)};
+    return false;
   }
 
   bool stop(Kind kind, std::uint32_t line) {
@@ -148,6 +201,7 @@ class Splitter {
     return false;
   }
 
+  const CsvDialect& dialect_;
   char* start_;
   const char* at_;
   const char* end_;
@@ -170,12 +224,18 @@ SplitChunk split_chunk(const CsvChunk& chunk, const CsvDialect& dialect) {
   const char* valid_end = end_of_valid_text(text);
   // An overlong chunk may be cut within a character.
   if (valid_end + (chunk.overlong ? 4 : 0) < text.data() + text.size()) {
-    result.problem = {CsvProblem::Kind::invalid_bytes, count_line_ends({text.data(), valid_end})};
+    using Kind = CsvProblem::Kind;
+    result.problem = {*valid_end == '\0' ? Kind::nul_byte : Kind::invalid_bytes,
+                      count_line_ends({text.data(), valid_end})};
     return result;
   }
   result.block.owners.push_back(chunk.text);
   result.block.cells.reserve(std::min(chunk.size, 2 * CsvChunker::kChunkBytes) / kUsualFieldBytes);
-  Splitter(chunk, dialect, result).split();
+  if (dialect.escape != 0 || !is_one_character(dialect.delimiter)) {
+    Splitter<true>(chunk, dialect, result).split();
+  } else {
+    Splitter<false>(chunk, dialect, result).split();
+  }
   if (chunk.overlong) {
     result.block = {};
     if (!result.problem) result.problem = {CsvProblem::Kind::large_row, 0};

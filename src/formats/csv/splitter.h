@@ -10,10 +10,11 @@
 namespace sheaf {
 
 struct CsvProblem {
-  enum class Kind { invalid_bytes, unclosed_quote, text_after_quote, large_cell, large_row, many_columns };
+  enum class Kind { invalid_bytes, nul_byte, unclosed_quote, text_after_quote, large_cell, large_row, many_columns };
 
   Kind kind;
   std::uint32_t line;
+  bool after_backslash = false;  // The value has \" in it, which some programs write for a quote.
 };
 
 // A chunk does not know what came before it, so its rows and lines count from 0.

@@ -55,18 +55,21 @@ class ChunkTyper {
         plans_(plans),
         rules_(rules),
         // Evidence must not depend on the plan, so cells are first read under the settings alone.
-        value_rules_{
-            {rules.settings.decimal_separator, rules.settings.date_order}, rules.settings.null_values, rules.untyped},
+        value_rules_{set_conventions(rules.settings), rules.settings.null_values, rules.untyped,
+                     rules.settings.negative_marks},
         typed_nulls_(std::ranges::any_of(rules.settings.null_values, [](const std::string& text) {
           return !text.empty() && family_of(text_value(text, {{'.'}, {}}).shape) > Family::text;
         })) {
     chunk_.seen.columns.resize(layout.columns.size());
+    for (const LayoutColumn& column : layout.columns)
+      needs_care_.push_back(column.wants_date() || (!column.declared && (column.hint.code || column.hint.maybe_code)));
     if (plans == nullptr) return;
     writers_.reserve(plans->size());
     for (const ColumnPlan& plan : *plans) writers_.emplace_back(plan.type, rows);
   }
 
-  void add_row(std::int64_t index, const RowView& row) {
+  void add_row(std::int64_t index, const RowView& row, bool among_first) {
+    among_first_ = among_first;
     for (const Cell& cell : row.cells) {
       const std::int32_t slot = layout_.slot(cell.column);
       if (slot >= 0) [[likely]] {
@@ -88,6 +91,9 @@ class ChunkTyper {
   void add_cell(std::int64_t index, std::uint32_t row, std::int32_t slot, const Cell& cell) {
     Evidence& evidence = chunk_.seen.columns[slot];
     Value value = cell_value(cell, value_rules_);
+    if (among_first_ || needs_care_[slot] != 0) [[unlikely]] {
+      value = look_closely(value, slot, cell);
+    }
     if (typed_nulls_ && cell.kind != CellKind::text && means_null(cell)) [[unlikely]] {
       value = Value::of(Shape::null_value);
     }
@@ -103,16 +109,16 @@ class ChunkTyper {
     const ColumnPlan& plan = (*plans_)[slot];
     ArrayWriter& writer = writers_[slot];
     if (plan.type.id == TypeId::text) {
-      return cell.kind == CellKind::text ? writer.put_text(index, cell.text()) : put_as_text(writer, index, cell);
+      return cell.kind == CellKind::text ? writer.put_text(index, cell.text()) : put_as_text(writer, index, cell, plan);
     }
-    if (is_ambiguous(value.shape)) [[unlikely]] {
+    if (is_ambiguous(value.shape) || value.has(Trait::uncertain_month) || cell.literal) [[unlikely]] {
       value = settled_value(cell, plan, rules_);
     }
     if (put_value(writer, index, plan.type.id, value)) [[likely]] {
       return;
     }
     if (value.shape != Shape::blank && layout_.columns[slot].declared &&
-        !put_declared(writer, index, plan, value, cell)) {
+        !put_declared(writer, index, plan, value, cell, rules_.settings)) {
       evidence.of(Trait::misfit).note(row, cell);
     }
   }
@@ -128,8 +134,22 @@ class ChunkTyper {
   }
 
   bool means_null(const Cell& cell) const { return std::ranges::contains(value_rules_.null_values, cell_text(cell)); }
-  static void put_as_text(ArrayWriter& writer, std::int64_t index, const Cell& cell) {
-    writer.put_text(index, cell_text(cell));
+  static void put_as_text(ArrayWriter& writer, std::int64_t index, const Cell& cell, const ColumnPlan& plan) {
+    writer.put_text(index, plan.shows_marks ? marked_text(cell) : cell_text(cell));
+  }
+
+  // What only the first rows and a few columns need, kept out of the loop over every cell.
+  [[gnu::noinline]] Value look_closely(Value value, std::int32_t slot, const Cell& cell) {
+    const LayoutColumn& column = layout_.columns[slot];
+    if (column.wants_date()) {
+      ValueRules rules = value_rules_;
+      rules.date_pattern = column.date_pattern;
+      return wanted_date_value(cell, rules);
+    }
+    // Beyond the first rows, a column of plain IDs has nothing more to show.
+    const bool telling = family_of(value.shape) == Family::number || value.shape == Shape::code;
+    if (telling && (among_first_ || value.shape != Shape::integer)) chunk_.seen.columns[slot].signs.note(value, cell);
+    return value;
   }
 
   const Layout& layout_;
@@ -137,6 +157,8 @@ class ChunkTyper {
   const SheetRules& rules_;
   ValueRules value_rules_;
   bool typed_nulls_;  // Whether null_values has one, such as -999, that a typed cell can be.
+  bool among_first_ = false;
+  std::vector<std::uint8_t> needs_care_;  // By slot.
   std::vector<ArrayWriter> writers_;
   TypedChunk chunk_;
 };
@@ -154,18 +176,23 @@ void Observations::add(const Observations& later) {
   total_label = std::max(total_label, later.total_label);
 }
 
-TypedChunk type_chunk(std::span<const RowView> rows, const Layout& layout, const Plans* plans,
-                      const SheetRules& rules) {
+TypedChunk type_chunk(std::span<const RowView> rows, const Layout& layout, const Plans* plans, const SheetRules& rules,
+                      std::int64_t rows_before) {
   ChunkTyper typer(std::ssize(rows), layout, plans, rules);
   for (std::int64_t index = 0; index < std::ssize(rows); ++index) {
     if (!rules.csv() && index + kRowsAhead < std::ssize(rows)) expect_texts(rows[index + kRowsAhead]);
-    typer.add_row(index, rows[index]);
+    typer.add_row(index, rows[index], rows_before + index < SpellingSigns::kRows);
   }
   return typer.finish();
 }
 
 Value settled_value(const Cell& cell, const ColumnPlan& plan, const SheetRules& rules) {
-  return cell_value(cell, {plan.conventions, rules.settings.null_values, rules.untyped});
+  const ValueRules settled{plan.conventions, rules.settings.null_values, rules.untyped, rules.settings.negative_marks,
+                           plan.date_pattern};
+  Cell plain = cell;
+  plain.literal = cell.literal && plan.type.id <= TypeId::text;  // A declared type converts even ="00123".
+  const Value value = plan.wants_date ? wanted_date_value(plain, settled) : cell_value(plain, settled);
+  return value.has(Trait::uncertain_month) ? Value() : value;
 }
 
 }  // namespace sheaf

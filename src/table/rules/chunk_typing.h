@@ -32,8 +32,9 @@ struct TypedChunk {
   Batch batch;  // A cell that contradicts the plan is null here, and `seen` shows it.
 };
 
-// Without `plans` it only observes.
-TypedChunk type_chunk(std::span<const RowView> rows, const Layout& layout, const Plans* plans, const SheetRules& rules);
+// Without `plans` it only observes. `rows_before` counts the table's rows in earlier chunks.
+TypedChunk type_chunk(std::span<const RowView> rows, const Layout& layout, const Plans* plans, const SheetRules& rules,
+                      std::int64_t rows_before = 0);
 
 // The value of a cell once its column's conventions are known.
 Value settled_value(const Cell& cell, const ColumnPlan& plan, const SheetRules& rules);

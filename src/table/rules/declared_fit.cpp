@@ -17,7 +17,8 @@ namespace {
 __extension__ using Int128 = __int128;
 
 // A number in the form `-1234.5e-2` times 10 to the `scale`, if that is whole and has at most `precision` digits.
-std::optional<Int128> scaled_exactly(std::string_view text, int precision, int scale) {
+// With `round` it is made whole, and a half goes away from zero.
+std::optional<Int128> scaled_exactly(std::string_view text, int precision, int scale, bool round = false) {
   const bool negative = text.starts_with('-');
   const std::size_t exponent_at = std::min(text.find('e'), text.size());
   std::int64_t shift = scale;
@@ -32,10 +33,15 @@ std::optional<Int128> scaled_exactly(std::string_view text, int precision, int s
   digits.erase(0, digits.find_first_not_of('0'));
   if (digits.empty()) return 0;
   for (; digits.back() == '0'; ++shift) digits.pop_back();
-  if (shift < 0 || std::ssize(digits) + shift > precision) return std::nullopt;
+  if ((shift < 0 && !round) || std::ssize(digits) + shift > precision) return std::nullopt;
+  const std::int64_t kept = std::ssize(digits) + shift;
   Int128 scaled = 0;
-  for (const char digit : digits) scaled = scaled * 10 + (digit - '0');
-  for (; shift > 0; --shift) scaled *= 10;
+  for (std::int64_t at = 0; at < kept; ++at) scaled = scaled * 10 + (at < std::ssize(digits) ? digits[at] - '0' : 0);
+  if (shift < 0 && kept >= 0 && digits[kept] >= '5') {
+    const bool overflows = kept == precision && digits.find_first_not_of('9') >= static_cast<std::size_t>(kept);
+    if (overflows) return std::nullopt;
+    ++scaled;
+  }
   return negative ? -scaled : scaled;
 }
 
@@ -55,28 +61,27 @@ std::optional<Int128> scaled_through_noise(double number, int precision, int sca
   return scaled_exactly(rounded, precision, scale);
 }
 
-std::optional<std::string> written_number(const ColumnPlan& plan, const Value& value, const Cell& cell) {
+std::optional<std::string> written_number(const ColumnPlan& plan, const Value& value, const Cell& cell,
+                                          NegativeMarks marks) {
   if (family_of(value.shape) != Family::number && value.shape != Shape::code && value.shape != Shape::overlong) {
     return std::nullopt;
   }
-  if (cell.kind == CellKind::text) return exact_number(trim(cell.text()), plan.conventions.decimal_separator);
+  if (cell.kind == CellKind::text) return exact_number(trim(cell.text()), plan.conventions.decimal_separator, marks);
   std::string text;
-  append_number(text, cell.number);
+  append_number(text, value.number());
   return text;
 }
 
-std::optional<Int128> scaled_value(const ColumnPlan& plan, const Value& value, const Cell& cell, int precision,
-                                   int scale) {
-  const auto text = written_number(plan, value, cell);
+std::optional<Int128> scaled_value(const std::optional<std::string>& text, const Value& value, int precision, int scale,
+                                   bool round) {
   if (!text) return std::nullopt;
-  if (const auto scaled = scaled_exactly(*text, precision, scale)) return scaled;
+  if (const auto scaled = scaled_exactly(*text, precision, scale, round)) return scaled;
   return value.shape == Shape::real ? scaled_through_noise(value.real, precision, scale) : std::nullopt;
 }
 
-std::optional<double> float_value(const ColumnPlan& plan, const Value& value, const Cell& cell) {
+std::optional<double> float_value(const std::optional<std::string>& text, const Value& value) {
   if (value.shape == Shape::time) return static_cast<double>(value.integer) / kDay;
   if (value.shape == Shape::duration) return value.real;
-  const auto text = written_number(plan, value, cell);
   const auto number = text ? nearest_double(*text) : std::nullopt;
   // Up to here a double is short only of far decimals. Beyond, it would change the cents or the last digits of an ID.
   constexpr double kLargestWithCents = 1e13;
@@ -87,16 +92,18 @@ std::optional<double> float_value(const ColumnPlan& plan, const Value& value, co
 
 }  // namespace
 
-bool put_declared(ArrayWriter& writer, std::int64_t row, const ColumnPlan& plan, const Value& value, const Cell& cell) {
+bool put_declared(ArrayWriter& writer, std::int64_t row, const ColumnPlan& plan, const Value& value, const Cell& cell,
+                  const SheetSettings& settings) {
+  const auto text = [&] { return written_number(plan, value, cell, settings.negative_marks); };
   const auto put = [&](const auto& stored) {
     if (stored) writer.put(row, *stored);
     return stored.has_value();
   };
   switch (plan.type.id) {
-    case TypeId::decimal: return put(scaled_value(plan, value, cell, plan.type.precision, plan.type.scale));
-    case TypeId::float64: return put(float_value(plan, value, cell));
+    case TypeId::decimal: return put(scaled_value(text(), value, plan.type.precision, plan.type.scale, settings.round));
+    case TypeId::float64: return put(float_value(text(), value));
     case TypeId::int64: {
-      const auto whole = scaled_value(plan, value, cell, 19, 0);
+      const auto whole = scaled_value(text(), value, 19, 0, false);
       if (!whole || *whole != static_cast<std::int64_t>(*whole)) return false;
       writer.put(row, static_cast<std::int64_t>(*whole));
       return true;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cells/a1.h"
+#include "cells/currency.h"
 #include "table/value_text.h"
 
 namespace sheaf {
@@ -16,10 +17,22 @@ Tally& error_tally(std::map<std::string, Tally>& errors, const std::string& kind
   return errors[errors.size() < kErrorKinds || errors.contains(kind) ? kind : "other errors"];
 }
 
+// The code of a sign that only one currency has.
+std::string_view currency_code(std::uint8_t currency) {
+  constexpr std::string_view kCodes[][2] = {
+      {"€", "EUR"}, {"£", "GBP"},    {"US$", "USD"}, {"R$", "BRL"}, {"zł", "PLN"}, {"Kč", "CZK"}, {"₹", "INR"},
+      {"₽", "RUB"}, {"руб.", "RUB"}, {"Fr.", "CHF"}, {"kr.", "kr"}, {"Rs.", "Rs"}, {"￥", "¥"}};
+  const std::string_view sign = currency_sign(currency);
+  for (const auto& [own, code] : kCodes) {
+    if (own == sign) return code;
+  }
+  return sign;
+}
+
 }  // namespace
 
 void Tally::add_example(std::uint32_t row, const Cell& cell) {
-  const std::string text = cell_text(cell);
+  const std::string text = marked_text(cell);
   examples.push_back({row, in_quotes(text), is_placeholder(text)});
 }
 
@@ -43,8 +56,15 @@ std::string Tally::describe(std::uint32_t column) const {
 }
 
 void Evidence::note_kind(const Value& value, std::uint32_t row, const Cell& cell) {
-  (value.currency != 0 ? currencies[value.currency] : error_tally(errors, in_quotes(trim(cell.text()))))
-      .note(row, cell);
+  if (value.month_name != 0) return note_month_name(value.month_name);
+  if (value.currency == 0) return error_tally(errors, in_quotes(trim(cell.text()))).note(row, cell);
+  // Nearly every column has one currency, which spares the look-up.
+  const bool is_first = !currencies.empty() && currencies.begin()->first == value.currency;
+  (is_first ? currencies.begin()->second : currencies[value.currency]).note(row, cell);
+}
+
+void Evidence::note_month_name(std::uint16_t id) {
+  if (!std::ranges::contains(month_names, id)) month_names.push_back(id);
 }
 
 void Evidence::add(const Evidence& other) {
@@ -53,6 +73,28 @@ void Evidence::add(const Evidence& other) {
   for (std::size_t index = 0; index < kTraits; ++index) traits[index].add(other.traits[index]);
   for (const auto& [kind, tally] : other.errors) error_tally(errors, kind).add(tally);
   for (const auto& [currency, tally] : other.currencies) currencies[currency].add(tally);
+  plain_zeros += other.plain_zeros;
+  for (const std::uint16_t id : other.month_names) note_month_name(id);
+  signs.add(other.signs);
+}
+
+bool Evidence::has_several_currencies() const {
+  return std::ranges::any_of(currencies, [&](const auto& currency) {
+    return currency_code(currency.first) != currency_code(currencies.begin()->first);
+  });
+}
+
+bool Evidence::has_unsettled_marks() const {
+  const std::int64_t debits = of(Trait::debit).count;
+  const std::int64_t credits = of(Trait::credit).count;
+  if (debits + credits == 0) return false;
+  // A ledger's column of debits may show Dr in every cell, and its stored numbers are right without it.
+  return typed_cells < values() || std::max(debits, credits) < values() - plain_zeros;
+}
+
+Languages Evidence::languages(Languages among) const {
+  for (const std::uint16_t id : month_names) among &= month_name(id).languages;
+  return among;
 }
 
 std::int64_t Evidence::count(Family family) const {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "table/rules/spelling_signs.h"
 #include "table/rules/value.h"
 
 namespace sheaf {
@@ -47,11 +48,17 @@ struct Evidence {
   std::array<Tally, kTraits> traits;
   std::map<std::string, Tally> errors;
   std::map<std::uint8_t, Tally> currencies;
+  std::int64_t plain_zeros = 0;            // They need no percent sign, and no Dr or Cr.
+  std::vector<std::uint16_t> month_names;  // The ids of those that dates are written with.
+  SpellingSigns signs;
 
   [[gnu::always_inline]] void note(const Value& value, std::uint32_t row, const Cell& cell) {
     shapes[static_cast<std::size_t>(value.shape)].note(row, cell);
     for (unsigned bits = value.traits; bits != 0; bits &= bits - 1) traits[__builtin_ctz(bits)].note(row, cell);
-    if (value.currency != 0 || value.shape == Shape::error) [[unlikely]] {
+    const bool number = value.shape == Shape::integer || value.shape == Shape::real;
+    plain_zeros +=
+        static_cast<int>(number) & static_cast<int>(value.integer == 0) & static_cast<int>(!value.has(Trait::percent));
+    if ((value.currency | value.month_name) != 0 || value.shape == Shape::error) [[unlikely]] {
       note_kind(value, row, cell);
     }
   }
@@ -67,9 +74,16 @@ struct Evidence {
 
   bool has_ambiguous_numbers() const { return of(Shape::point_or_group) || of(Shape::comma_or_group); }
   bool has_ambiguous_dates() const { return of(Shape::unordered_date) || of(Shape::unordered_timestamp); }
+  // EUR and € are one currency.
+  bool has_several_currencies() const;
+  // Whether Dr and Cr tell the amounts apart, so that they are wrong without them.
+  bool has_unsettled_marks() const;
+  // Those of `among` that have all the names of months.
+  Languages languages(Languages among) const;
 
  private:
   void note_kind(const Value& value, std::uint32_t row, const Cell& cell);
+  void note_month_name(std::uint16_t id);
 };
 
 }  // namespace sheaf

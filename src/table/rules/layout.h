@@ -12,6 +12,7 @@
 #include "table/column_type.h"
 #include "table/read_settings.h"
 #include <algorithm>
+#include "table/rules/name_hint.h"
 
 namespace sheaf {
 
@@ -52,6 +53,13 @@ struct LayoutColumn {
   std::uint32_t position = 0;
   std::optional<ColumnType> declared;
   bool fill_down = false;
+  NameHint hint;
+  std::string date_pattern;  // From date_formats.
+
+  bool wants_date() const {
+    return declared && (declared->id == TypeId::date || declared->id == TypeId::timestamp ||
+                        (!date_pattern.empty() && declared->id != TypeId::text));
+  }
 };
 
 struct Layout {

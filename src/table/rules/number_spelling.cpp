@@ -11,10 +11,11 @@
 namespace sheaf {
 namespace {
 
-// Those made of letters alone count only with a space beside the digits: EUR100 is more likely an article.
-constexpr std::string_view kCurrencies[] = {"",  "€", "US$", "R$",  "$",   "£",   "¥",   "₹",  "₽",  "₩",
-                                            "₺", "₪", "₴",   "EUR", "USD", "GBP", "CHF", "kr", "zł", "Kč"};
-constexpr std::size_t kFirstLetterCurrency = 13;
+// Debit and credit, as banks and ledgers write them.
+constexpr std::string_view kMarkPairs[][2] = {
+    {"dr", "cr"},      {"db", "cr"},      {"d", "c"},    {"s", "h"},          {"d", "h"},
+    {"d", "a"},        {"d", "k"},        {"af", "bij"}, {"debit", "credit"}, {"soll", "haben"},
+    {"dare", "avere"}, {"debe", "haber"}, {"借", "贷"},  {"借", "貸"}};
 constexpr std::string_view kMinusSigns[] = {"-", "\u2212"};
 constexpr std::string_view kGroupMarks[] = {" ", "\u00A0", "\u202F", "\u2009", "'", "\u2019"};
 constexpr std::size_t kLongestNumber = 100;
@@ -26,6 +27,8 @@ struct Dress {
   bool plus = false;
   bool percent = false;
   std::uint8_t currency = 0;
+  bool marked = false;             // With a word that gives its sign, such as DR.
+  std::optional<Trait> unsettled;  // Trait::debit or credit, if negative_marks does not have that word.
 };
 
 // The digits under one decimal separator.
@@ -43,20 +46,62 @@ bool take_affix(std::string_view& text, std::string_view affix, bool front) {
   return true;
 }
 
-bool take_currency(Dress& dress, bool front) {
-  for (std::size_t index = 1; dress.currency == 0 && index < std::size(kCurrencies); ++index) {
-    std::string_view rest = dress.body;
-    if (!take_affix(rest, kCurrencies[index], front)) continue;
-    if (index >= kFirstLetterCurrency && rest.size() + kCurrencies[index].size() == dress.body.size()) return false;
-    dress.body = rest;
-    dress.currency = currency_id(kCurrencies[index]);
-    return true;
+// What stands before the first digit or after the last, up to a space or a sign.
+std::string_view outer_word(std::string_view text, bool front) {
+  const auto ends_word = [](char c) {
+    return is_digit(c) || c == ' ' || c == '(' || c == ')' || c == '-' || c == '+' || c == '%';
+  };
+  std::string_view word =
+      front ? std::string_view(text.begin(), std::ranges::find_if(text, ends_word))
+            : std::string_view(std::find_if(text.rbegin(), text.rend(), ends_word).base(), text.end());
+  if (front && word.ends_with(kMinusSigns[1])) word.remove_suffix(kMinusSigns[1].size());
+  return word.size() > 16 ? "" : trim(word);
+}
+
+// Takes a word that stands apart from the digits. One that touches them counts only beside decimals or groups, since
+// EUR100 and 32D are more likely articles.
+bool take_word(Dress& dress, std::string_view word, bool front) {
+  std::string_view rest = dress.body;
+  if (!take_affix(rest, word, front)) return false;
+  const bool letters = std::ranges::all_of(word, [](char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; });
+  if (letters && rest.size() + word.size() == dress.body.size() && !rest.contains('.') && !rest.contains(','))
+    return false;
+  dress.body = rest;
+  return true;
+}
+
+bool take_currency(Dress& dress, std::string_view word, bool front) {
+  if (dress.currency != 0 || word.size() > kLongestCurrency) return false;
+  std::uint8_t currency = currency_id(word);
+  if (currency == 0 && front && (word.ends_with('.') || word.ends_with(','))) {  // $.50
+    word.remove_suffix(1);
+    currency = currency_id(word);
   }
-  return false;
+  if (currency == 0 || !take_word(dress, word, front)) return false;
+  dress.currency = currency;
+  return true;
+}
+
+bool take_mark(Dress& dress, std::string_view word, bool front, NegativeMarks marks) {
+  if (dress.marked || word.empty()) return false;
+  const std::string_view bare = word.ends_with('.') ? word.substr(0, word.size() - 1) : word;
+  const int sign = sign_of_mark(bare, marks);
+  const bool debit = bare.size() == 2 && equals_ascii_case(bare, "dr");
+  const bool known = debit || (bare.size() == 2 && equals_ascii_case(bare, "cr"));
+  // Before digits, and without the setting, "Dr" and "CR" are more often a title or a code.
+  if ((sign == 0 && (!known || (front && !dress.body.substr(word.size()).contains('.')))) ||
+      !take_word(dress, word, front)) {
+    return false;
+  }
+  if (dress.negative || dress.plus) dress.body = "";  // "-5 DR" could mean either sign.
+  dress.marked = true;
+  dress.negative = sign < 0;
+  if (sign == 0) dress.unsettled = debit ? Trait::debit : Trait::credit;
+  return true;
 }
 
 bool take_sign(Dress& dress, bool front) {
-  if (dress.negative || dress.plus) return false;
+  if (dress.negative || dress.plus || dress.marked) return false;
   if (dress.body.starts_with('(') && dress.body.ends_with(')')) {
     dress.body = trim(dress.body.substr(1, dress.body.size() - 2));
     return dress.negative = true;
@@ -67,13 +112,16 @@ bool take_sign(Dress& dress, bool front) {
   return dress.plus = front && take_affix(dress.body, "+", true);
 }
 
-Dress undress(std::string_view text) {
+Dress undress(std::string_view text, NegativeMarks marks) {
   Dress dress{.body = text};
   const auto take_percent = [&] { return !dress.percent && (dress.percent = take_affix(dress.body, "%", false)); };
+  const auto take_outer_word = [&](bool front) {
+    const std::string_view word = outer_word(dress.body, front);
+    return take_mark(dress, word, front, marks) || take_currency(dress, word, front);
+  };
   for (bool taken = true; taken && !dress.body.empty();) {
-    taken =
-        (!is_digit(dress.body.front()) && (take_sign(dress, true) || take_currency(dress, true))) ||
-        (!is_digit(dress.body.back()) && (take_percent() || take_sign(dress, false) || take_currency(dress, false)));
+    taken = (!is_digit(dress.body.front()) && (take_sign(dress, true) || take_outer_word(true))) ||
+            (!is_digit(dress.body.back()) && (take_percent() || take_sign(dress, false) || take_outer_word(false)));
   }
   return dress;
 }
@@ -166,7 +214,10 @@ Value digits_value(const Dress& dress, const Digits& digits) {
   } else {
     value.shape = Shape::real;
     const bool in_range = fast_float::from_chars(text.data(), text.data() + text.size(), value.real).ec == std::errc();
-    if (!in_range || !float_holds(digits, value.real)) return Value::of(Shape::overlong);
+    const bool bare =
+        digits.exponent && !digits.has_decimal_mark && !dress.body.contains('+') && !dress.body.contains('-');
+    if (!in_range || !float_holds(digits, value.real)) return Value::of(bare ? Shape::code : Shape::overlong);
+    if (bare) value.add(Trait::bare_exponent);
     if (is_shortened(dress, digits)) value.add(Trait::shortened);
   }
   return value;
@@ -218,14 +269,31 @@ bool read_plain_number(std::string_view text, char decimal_separator, Value& val
 bool may_start_number(std::string_view text) {
   const char first = ascii_lower(text[0]);
   if (first < 'a' || first > 'z') return true;
-  // A currency of two or three letters is followed by a space or a dollar sign.
+  // A currency of two or three letters is followed by a space, a dollar sign or a full stop, or by digits with
+  // decimals.
   const auto ends_currency = [&](std::size_t at) { return text[at] == ' ' || text[at] == '$' || text[at] == '\xC2'; };
-  return text.size() > 2 && (ends_currency(1) || ends_currency(2) || (text.size() > 3 && ends_currency(3)));
+  if (text.size() < 3) return false;
+  if (ends_currency(1) || ends_currency(2) || text[2] == '.') return true;
+  if (text.size() < 5) return false;
+  const char before_cents = text[text.size() - 3];
+  return ends_currency(3) || (is_digit(text[3]) && (before_cents == '.' || before_cents == ','));
 }
 
-Value read_number(std::string_view text, char decimal_separator) {
+int sign_of_mark(std::string_view word, NegativeMarks marks) {
+  int sign = 0;
+  for (const std::string& mark : marks) {
+    if (equals_ascii_case(word, mark)) return -1;
+    for (const auto& [debit, credit] : kMarkPairs) {
+      if (equals_ascii_case(mark, debit) && equals_ascii_case(word, credit)) sign = 1;
+      if (equals_ascii_case(mark, credit) && equals_ascii_case(word, debit)) sign = 1;
+    }
+  }
+  return sign;
+}
+
+Value read_number(std::string_view text, char decimal_separator, NegativeMarks marks) {
   if (text.size() > kLongestNumber) return Value::of(std::ranges::all_of(text, is_digit) ? Shape::code : Shape::word);
-  const Dress dress = undress(text);
+  const Dress dress = undress(text, marks);
   if (dress.body.empty() || !is_digit(dress.body.back())) return {};
   const auto by_point = decimal_separator != ',' ? read_digits(dress.body, '.') : std::nullopt;
   const auto by_comma = decimal_separator != '.' ? read_digits(dress.body, ',') : std::nullopt;
@@ -243,13 +311,14 @@ Value read_number(std::string_view text, char decimal_separator) {
     if (value.shape == Shape::integer && std::to_string(value.integer) != text) value.add(Trait::dressed);
   }
   if (dress.percent) value.add(Trait::percent);
+  if (dress.unsettled) value.add(*dress.unsettled);
   value.currency = dress.currency;
   return value;
 }
 
-std::optional<std::string> exact_number(std::string_view text, char decimal_separator) {
+std::optional<std::string> exact_number(std::string_view text, char decimal_separator, NegativeMarks marks) {
   if (text.size() > kLongestNumber) return std::nullopt;
-  const Dress dress = undress(text);
+  const Dress dress = undress(text, marks);
   std::optional<std::string> found;
   for (const char separator : {'.', ','}) {
     if (decimal_separator != 0 && separator != decimal_separator) continue;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,11 +17,17 @@ bool read_plain_number(std::string_view text, char decimal_separator, Value& val
 // A cheap test that spares most words the reading.
 bool may_start_number(std::string_view text);
 
+// The marks of the setting negative_marks.
+using NegativeMarks = std::span<const std::string>;
+
+// -1 for one of the marks, 1 for the other mark of its pair, such as CR for DR, and 0 for any other word.
+int sign_of_mark(std::string_view word, NegativeMarks marks);
+
 // A number, a code, an overlong number or a word.
-Value read_number(std::string_view text, char decimal_separator);
+Value read_number(std::string_view text, char decimal_separator, NegativeMarks marks = {});
 
 // The number in the form `-1234.5e-2`, with every digit that was written; leading zeros and a plus are allowed.
 // Nothing if the text is no number, or can be read both ways.
-std::optional<std::string> exact_number(std::string_view text, char decimal_separator);
+std::optional<std::string> exact_number(std::string_view text, char decimal_separator, NegativeMarks marks = {});
 
 }  // namespace sheaf

@@ -1,16 +1,13 @@
 #include "table/rules/time_spelling.h"
 
 #include <algorithm>
-#include <array>
 #include <optional>
 
 #include "base/text.h"
+#include "table/rules/worded_date.h"
 
 namespace sheaf {
 namespace {
-
-constexpr std::string_view kMonthNames[] = {"january", "february", "march",     "april",   "may",      "june",
-                                            "july",    "august",   "september", "october", "november", "december"};
 
 class TimeCursor {
  public:
@@ -50,68 +47,55 @@ class TimeCursor {
     return number;
   }
 
-  // From 1; 0 if there is none.
-  int take_month_name() {
-    for (int month = 1; month <= 12; ++month) {
-      const std::string_view name = kMonthNames[month - 1];
-      if (take(name)) return month;
-      if ((month == 9 && take("sept")) || take(name.substr(0, 3))) {
-        take(".");
-        return month;
-      }
-    }
-    return 0;
-  }
-
  private:
   std::string_view rest_;
 };
 
-Value date_value(CivilDate date) {
-  return is_valid(date) ? Value::of(Shape::date, days_from_civil(date) * kDay) : Value();
-}
+// 2500 is how some programs write "never".
+bool is_buddhist_year(int year) { return year >= 2440 && year <= 2650 && year % 100 != 0; }
+bool is_distant_year(int year) { return (year >= 1300 && year <= 1500) || (year >= 5700 && year <= 5900); }
 
-Value dated_by_year(TimeCursor::Number year, int month, int day) {
+Value dated_by_year(TimeCursor::Number year, int month, int day, bool wanted) {
   if (year.digits == 4) return date_value({year.value, month, day});
-  return year.digits == 2 && is_valid({2000, month, day}) ? Value::of(Shape::short_year) : Value();
+  const Value date = year.digits == 2 ? date_value({year_of_two_digits(year.value), month, day}) : Value();
+  return wanted || date.shape == Shape::word ? date : Value::of(Shape::short_year);
 }
 
-Value day_and_month(int first, int second, TimeCursor::Number year, DateOrder order) {
-  Value dmy = order != DateOrder::mdy ? dated_by_year(year, second, first) : Value();
-  Value mdy = order != DateOrder::dmy ? dated_by_year(year, first, second) : Value();
-  if (dmy.shape == Shape::date && mdy.shape == Shape::date)
-    return first == second ? dmy : Value::of(Shape::unordered_date);
+Value day_and_month(int first, int second, TimeCursor::Number year, DateOrder order, bool wanted) {
+  Value dmy = order != DateOrder::mdy ? dated_by_year(year, second, first, wanted) : Value();
+  Value mdy = order != DateOrder::dmy ? dated_by_year(year, first, second, wanted) : Value();
+  if (dmy.shape == Shape::date && mdy.shape == Shape::date) {
+    if (first != second) dmy.shape = Shape::unordered_date;
+    return dmy;
+  }
   if (order == DateOrder::unknown && dmy.shape == Shape::date) dmy.add(Trait::proves_dmy);
   if (order == DateOrder::unknown && mdy.shape == Shape::date) mdy.add(Trait::proves_mdy);
   return dmy.shape != Shape::word ? dmy : mdy;
 }
 
-Value take_date(TimeCursor& cursor, DateOrder order) {
-  if (const int month = is_digit(cursor.next()) ? 0 : cursor.take_month_name()) {  // March 31, 2026
-    if (!cursor.take_spaces()) return {};
-    const auto day = cursor.take_number(2);
-    cursor.take(",");
-    return cursor.take_spaces() ? dated_by_year(cursor.take_number(4), month, day.value) : Value();
-  }
+// A date of digits alone.
+Value take_date(TimeCursor& cursor, DateOrder order, bool wanted) {
   const auto first = cursor.take_number(4);
   const char separator = cursor.next();
-  if (first.digits == 0 || first.digits == 3 || !cursor.take_any("-/. ")) return {};
-  if (!is_digit(cursor.next())) {  // 31 Mar 2026
-    cursor.take_spaces();
-    const int month = cursor.take_month_name();
-    return cursor.take_any("-/ ") ? dated_by_year(cursor.take_number(4), month, first.value) : Value();
-  }
+  if (first.digits == 0 || first.digits == 3 || !cursor.take_any("-/.")) return {};
+  const bool spaced = separator == '.' && cursor.take_any(" ");  // 15. 1. 2026
   const auto second = cursor.take_number(2);
-  if (separator == ' ' || !cursor.take_any({&separator, 1})) return {};
-  if (first.digits == 4) return date_value({first.value, second.value, cursor.take_number(2).value});
-  const auto year = cursor.take_number(4);
-  const bool version_number = separator == '.' && year.digits != 4 && second.digits != 2;  // 1.2.10
-  return version_number ? Value() : day_and_month(first.value, second.value, year, order);
+  if (!cursor.take_any({&separator, 1}) || (spaced && !cursor.take_any(" "))) return {};
+  const auto third = cursor.take_number(first.digits == 4 ? 2 : 4);
+  if (separator == '.' && first.digits + third.digits > 4) cursor.take_any(".");  // 2026. 01. 15.
+  if (first.digits == 4) return date_value({first.value, second.value, third.value});
+  if (separator == '.' && third.digits != 4 && second.digits != 2 && !wanted) return {};  // The version 1.2.10
+  Value date = day_and_month(first.value, second.value, third, order, wanted);
+  // 26-03-31 may have its year first, so it proves no order.
+  if (third.digits == 2 && separator == '-' && order == DateOrder::unknown && date.shape == Shape::date)
+    return Value::of(Shape::unordered_date);
+  return date;
 }
 
 struct ClockReading {
   Micros length = 0;
   bool overlong = false;
+  bool two_parts = false;  // It has no seconds, and no AM or PM.
 };
 
 std::optional<ClockReading> take_clock_reading(TimeCursor& cursor) {
@@ -121,7 +105,7 @@ std::optional<ClockReading> take_clock_reading(TimeCursor& cursor) {
   const bool has_seconds = cursor.take(":");
   const auto second = has_seconds ? cursor.take_number(2) : TimeCursor::Number{0, 2};
   if (minute.digits != 2 || minute.value > 59 || second.digits != 2 || second.value > 59) return std::nullopt;
-  ClockReading reading{minute.value * kMinute + second.value * kSecond};
+  ClockReading reading{minute.value * kMinute + second.value * kSecond, false, !has_seconds};
   if (has_seconds && cursor.take_any(".,")) {
     if (!is_digit(cursor.next())) return std::nullopt;
     for (Micros weight = kSecond / 10; is_digit(cursor.next()); weight /= 10) {
@@ -134,13 +118,14 @@ std::optional<ClockReading> take_clock_reading(TimeCursor& cursor) {
   if (const bool afternoon = cursor.take("pm"); afternoon || cursor.take("am")) {
     if (hour.value < 1 || hour.value > 12) return std::nullopt;
     hour.value = hour.value % 12 + (afternoon ? 12 : 0);
+    reading.two_parts = false;
   }
   reading.length += hour.value * kHour;
   return reading;
 }
 
 std::optional<Micros> take_offset(TimeCursor& cursor) {
-  if (cursor.take("z") || cursor.take("utc")) return 0;
+  if (cursor.take("z") || cursor.take("utc") || cursor.take("gmt")) return 0;
   const bool behind = cursor.next() == '-';
   if (!cursor.take_any("+-")) return std::nullopt;
   const auto hours = cursor.take_number(2);
@@ -153,15 +138,13 @@ std::optional<Micros> take_offset(TimeCursor& cursor) {
 }
 
 Value with_time_of_day(Value value, TimeCursor& cursor) {
-  cursor.take(",");
-  if (!cursor.take("t") && !cursor.take_spaces()) return {};
   const auto clock = take_clock_reading(cursor);
   if (!clock || clock->length >= kDay) return {};
   value.integer += clock->length;
   if (!cursor.done()) {
     const auto offset = take_offset(cursor);
-    const bool iso = value.shape == Shape::date && value.traits == 0;
-    if (!offset || !cursor.done() || !iso) return {};
+    const bool plain = value.shape == Shape::date && value.traits == 0;
+    if (!offset || !cursor.done() || !plain) return {};
     value = Value::of(Shape::utc_timestamp, value.integer - *offset);
   }
   if (clock->overlong) return Value::of(Shape::overlong);
@@ -176,11 +159,48 @@ Value read_clock(std::string_view text) {
   const auto clock = take_clock_reading(cursor);
   if (!clock || !cursor.done()) return {};
   if (clock->overlong) return Value::of(Shape::overlong);
-  if (!negative && clock->length < kDay) return Value::of(Shape::time, clock->length);
-  return Value::of_real(Shape::duration, static_cast<double>(negative ? -clock->length : clock->length) / kDay);
+  const double days = static_cast<double>(negative ? -clock->length : clock->length) / kDay;
+  Value value =
+      !negative && clock->length < kDay ? Value::of(Shape::time, clock->length) : Value::of_real(Shape::duration, days);
+  if (clock->two_parts) value.add(Trait::two_part_clock);
+  if (clock->two_parts && clock->length > kDay) value.add(Trait::past_a_day);
+  return value;
+}
+
+Value read_date_in_digits(std::string_view text, DateOrder order, bool wanted) {
+  TimeCursor cursor(text);
+  const Value date = take_date(cursor, order, wanted);
+  if (date.shape == Shape::word || cursor.done()) return date;
+  cursor.take(",");
+  return cursor.take("t") || cursor.take_spaces() ? with_time_of_day(date, cursor) : Value();
+}
+
+Value read_date_in_words(std::string_view text, Languages languages, bool wanted) {
+  std::size_t clock = std::min(text.find(':'), text.size());
+  if (clock == text.size()) return read_worded_date(text, languages, wanted);
+  while (clock > 0 && is_digit(text[clock - 1])) --clock;
+  const Value date = read_worded_date(text.substr(0, clock), languages, wanted);
+  TimeCursor cursor(text.substr(clock));
+  return date.shape == Shape::word ? date : with_time_of_day(date, cursor);
+}
+
+// "Mon 05/01/2026"
+Value read_after_weekday(std::string_view text, DateOrder order, bool wanted) {
+  const std::size_t end = std::min(text.find_first_of(" .,"), text.size());
+  const std::size_t start = std::min(text.find_first_not_of(" .,", end), text.size());
+  const Value date = read_date_in_digits(text.substr(start), order, wanted);
+  return date.shape != Shape::word && is_weekday(text.substr(0, end)) ? date : Value();
 }
 
 }  // namespace
+
+Value date_value(CivilDate date) {
+  if (!is_valid(date)) return {};
+  Value value = Value::of(Shape::date, days_from_civil(date) * kDay);
+  if (is_buddhist_year(date.year)) value.add(Trait::buddhist_year);
+  if (is_distant_year(date.year)) value.add(Trait::distant_year);
+  return value;
+}
 
 bool read_iso_date(std::string_view text, Value& value) {
   if ((text.size() != 10 && text.size() != 19) || text[4] != '-' || text[7] != '-') return false;
@@ -191,6 +211,9 @@ bool read_iso_date(std::string_view text, Value& value) {
   };
   const CivilDate date{pair(0) * 100 + pair(2), pair(5), pair(8)};
   if (!all_digits || !is_valid(date)) return false;
+  if (date.year / 1000 != 2 || date.year >= 2440) [[unlikely]] {
+    if (is_buddhist_year(date.year) || is_distant_year(date.year)) return false;
+  }
   const Micros midnight = days_from_civil(date) * kDay;
   if (text.size() == 10) {
     value = Value::of(Shape::date, midnight);
@@ -206,23 +229,26 @@ bool read_iso_date(std::string_view text, Value& value) {
 }
 
 bool may_start_time(std::string_view text) {
-  if (text.size() < 4 || text.size() > 48) return false;
+  if (text.size() < 4 || text.size() > 80) return false;
   if (is_digit(text[0]) || text[0] == '-') return true;
-  const std::uint32_t start = three_letters(text.data());
-  static constexpr auto kStarts = [] {
-    std::array<std::uint32_t, std::size(kMonthNames)> starts{};
-    for (std::size_t month = 0; month < starts.size(); ++month)
-      starts[month] = three_letters(kMonthNames[month].data());
-    return starts;
-  }();
-  return std::count(kStarts.begin(), kStarts.end(), start) > 0;
+  // After a month or a weekday, a date ends in its year, its time or a mark such as "PM" or "г.".
+  if (text.size() < 9 ||
+      !(is_digit(text.back()) || text.back() == '.' || text[text.size() - 3] == ' ' || text[text.size() - 4] == ' ')) {
+    return false;
+  }
+  // The day is the first number, and another follows.
+  const auto day = std::ranges::find_if(text, is_digit);
+  return text.end() - day >= 4 && (day[-1] == ' ' || day[-1] == '-' || day[-1] == '.') &&
+         (!is_digit(day[1]) || !is_digit(day[2]) || (text.end() - day >= 10 && day[4] == '-'));
 }
 
-Value read_time(std::string_view text, DateOrder order) {
-  TimeCursor cursor(text);
-  const Value date = take_date(cursor, order);
-  if (date.shape == Shape::word) return read_clock(text);
-  return cursor.done() ? date : with_time_of_day(date, cursor);
+Value read_time(std::string_view text, const Conventions& conventions, bool wanted) {
+  const bool starts_with_word = !is_digit(text[0]) && text[0] != '-';
+  Value value = starts_with_word ? read_after_weekday(text, conventions.date_order, wanted)
+                                 : read_date_in_digits(text, conventions.date_order, wanted);
+  if (value.shape == Shape::word && !starts_with_word) value = read_clock(text);
+  if (value.shape == Shape::word && text[0] != '-') value = read_date_in_words(text, conventions.languages, wanted);
+  return value;
 }
 
 }  // namespace sheaf

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cells/cell.h"
+#include "table/date_words.h"
 #include "table/read_settings.h"
 
 namespace sheaf {
@@ -62,10 +64,19 @@ enum class Trait : std::uint8_t {
   dressed,       // A whole number written with more than its digits and a minus.
   beyond_float,  // A whole number that a float64 does not hold exactly.
   percent,
-  shortened,  // 8.00123E+12, as Excel writes a long number into a CSV file.
-  padded,
+  shortened,       // 8.00123E+12, as Excel writes a long number into a CSV file.
+  bare_exponent,   // 12E3, which may be a part number.
+  padding_format,  // A whole number under a format such as 00000.
+  padded,          // The same, and the format does add zeros or dashes.
+  debit,           // Marked Dr, while negative_marks does not say what that means.
+  credit,
   bad_date,
-  misfit,  // It does not fit the column's declared type.
+  buddhist_year,    // 2568
+  distant_year,     // 1447, as in the Islamic and Persian calendars, or the Hebrew 5786.
+  uncertain_month,  // Languages differ on what the month's name means.
+  two_part_clock,   // 3:45, which may be minutes and seconds.
+  past_a_day,       // The same, with a first part that no time of day has: 41:07.
+  misfit,           // It does not fit the column's declared type.
 };
 
 inline constexpr std::size_t kTraits = static_cast<std::size_t>(Trait::misfit) + 1;
@@ -76,14 +87,15 @@ struct Value {
     std::int64_t integer = 0;  // Also the Micros of dates and times, and 0 or 1.
     double real;               // Also a duration, in days.
   };
+  std::uint32_t traits = 0;
+  std::uint16_t month_name = 0;  // The id of the MonthName that a date was written with.
   Shape shape = Shape::word;
   std::uint8_t currency = 0;  // See currency_sign().
-  std::uint16_t traits = 0;
 
   static Value of(Shape shape, std::int64_t integer = 0) { return {.integer = integer, .shape = shape}; }
   static Value of_real(Shape shape, double real) { return {.real = real, .shape = shape}; }
 
-  void add(Trait trait) { traits |= 1 << static_cast<int>(trait); }
+  void add(Trait trait) { traits |= 1U << static_cast<int>(trait); }
   bool has(Trait trait) const { return (traits >> static_cast<int>(trait) & 1) != 0; }
   // Of an integer or a real.
   double number() const { return shape == Shape::integer ? static_cast<double>(integer) : real; }
@@ -93,12 +105,15 @@ struct Value {
 struct Conventions {
   char decimal_separator = 0;
   DateOrder date_order = DateOrder::unknown;
+  Languages languages = kAllLanguages;  // Of the names of months.
 };
 
 struct ValueRules {
   Conventions conventions;
   const std::vector<std::string>& null_values;
   bool csv = false;  // There, text such as #N/A is an error cell.
+  std::span<const std::string> negative_marks;
+  std::string_view date_pattern;  // For wanted_date_value(): the one form that text may have, if one is set.
 };
 
 // Three letters in lower case, as one number: a quick first test of a word.
@@ -109,7 +124,10 @@ constexpr std::uint32_t three_letters(const char* text) {
 }
 
 Value text_value(std::string_view text, const ValueRules& rules);
-Value rare_value(const Cell& cell);
+Value rare_value(const Cell& cell, const ValueRules& rules);
+
+// As cell_value(), for a column that is declared to hold dates: there 31/03/26, 20260331 and Mar-26 are dates too.
+Value wanted_date_value(const Cell& cell, const ValueRules& rules);
 
 inline Value number_value(double number) {
   if (number >= -kLargestExactInteger && number <= kLargestExactInteger) {
@@ -119,13 +137,21 @@ inline Value number_value(double number) {
   return Value::of_real(Shape::real, number);
 }
 
+// No date that a workbook stores before this is taken for one of another calendar.
+inline constexpr Micros kFirstBuddhistYear = days_from_civil({2440, 1, 1}) * kDay;
+
 [[gnu::always_inline]] inline Value cell_value(const Cell& cell, const ValueRules& rules) {
-  if (cell.kind == CellKind::number && cell.shown.padding == 0) return number_value(cell.number);
-  if (cell.kind == CellKind::text) return text_value(cell.text(), rules);
-  if (cell.kind == CellKind::date) return Value::of(Shape::date, cell.integer);
-  if (cell.kind == CellKind::datetime) return Value::of(Shape::timestamp, cell.integer);
+  if (cell.kind == CellKind::number && cell.shown.padding == 0 && cell.shown.side == Shown::Side::none) {
+    Value value = number_value(cell.number);
+    value.currency = static_cast<std::uint8_t>(cell.shown.currency);
+    return value;
+  }
+  if (cell.kind == CellKind::text && !cell.literal) return text_value(cell.text(), rules);
+  if (cell.kind == CellKind::date && cell.integer < kFirstBuddhistYear) return Value::of(Shape::date, cell.integer);
+  if (cell.kind == CellKind::datetime && cell.integer < kFirstBuddhistYear)
+    return Value::of(Shape::timestamp, cell.integer);
   if (cell.kind == CellKind::boolean) return Value::of(Shape::boolean, cell.integer);
-  return rare_value(cell);
+  return rare_value(cell, rules);
 }
 
 // Whether the cell is text of nothing but spaces.

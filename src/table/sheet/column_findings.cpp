@@ -36,7 +36,11 @@ class ColumnReport {
   void write() {
     if (evidence_.of(Trait::misfit)) report_misfits();
     if (plan_.trouble != Trouble::none) report_trouble();
-    if (column_.declared && plan_.type.id != TypeId::text && evidence_.currencies.size() > 1) report_currencies("");
+    if (column_.declared && plan_.type.id != TypeId::text) {
+      if (evidence_.has_several_currencies()) report_currencies("");
+      if (evidence_.has_unsettled_marks())
+        report_marks(Severity::error, "cell_type", "cannot be " + type_name(plan_.type));
+    }
     report_nulls();
     report_formats();
   }
@@ -46,6 +50,29 @@ class ColumnReport {
     findings_.push_back({severity, code, fmt::format("column {} {}.", name_, message), std::move(remedy),
                          Place{.cell = cells.first_cell(column_.position), .column = column_.name}, cells.count});
   }
+  // Adds a fix to the last finding.
+  void offer(std::string label, const char* setting, const Json& value) {
+    findings_.back().fixes.push_back({std::move(label), {{setting, value}}});
+  }
+  void offer_type(const std::string& label, const char* type) { offer(label, "column_types", {{column_.name, type}}); }
+  void offer_text() { offer_type(fmt::format("Keep {} as text", name_), "text"); }
+  void offer_separators() {
+    offer("Decimals follow a point (1,234.5)", "decimal_separator", ".");
+    offer("Decimals follow a comma (1.234,5)", "decimal_separator", ",");
+  }
+  void offer_orders() {
+    offer("Read the day first (31/12)", "date_order", "dmy");
+    offer("Read the month first (12/31)", "date_order", "mdy");
+  }
+  void offer_languages() {
+    const Languages possible = evidence_.languages(kAllLanguages);
+    for (std::size_t index = 0; index < date_languages().size(); ++index) {
+      const DateLanguage& language = date_languages()[index];
+      if ((possible >> index & 1) != 0)
+        offer(fmt::format("The dates are in {}", language.name), "date_language", language.code);
+    }
+  }
+
   std::string show(const Tally& cells) const { return cells.describe(column_.position); }
   std::string show_first(const Tally& cells) const {
     return cells.first_cell(column_.position) + " " + cells.examples[0].quoted;
@@ -60,19 +87,31 @@ class ColumnReport {
   void report_misfits() {
     const Tally& cells = evidence_.of(Trait::misfit);
     std::string remedy = "Correct the cells, list texts that mean no value in null_values, or change column_types.";
-    if (evidence_.has_ambiguous_numbers() && plan_.conventions.decimal_separator == 0) {
+    const bool needs_separator = evidence_.has_ambiguous_numbers() && plan_.conventions.decimal_separator == 0;
+    const bool needs_order = evidence_.has_ambiguous_dates() && plan_.conventions.date_order == DateOrder::unknown;
+    const Tally& months = evidence_.of(Trait::uncertain_month);
+    const bool may_round =
+        plan_.type.id == TypeId::decimal && !needs_separator && evidence_.count(Family::number) == evidence_.values();
+    if (needs_separator) {
       remedy = fmt::format("Set decimal_separator, since {} can be read two ways. {}", show_first(ambiguous_numbers()),
                            remedy);
-    }
-    if (evidence_.has_ambiguous_dates() && plan_.conventions.date_order == DateOrder::unknown) {
+    } else if (needs_order) {
       remedy = fmt::format("Set date_order, since {} can be read two ways. {}", show_first(ambiguous_dates()), remedy);
-    }
-    if (const Tally& dates = evidence_.of(Shape::short_year)) {
-      remedy = fmt::format("Save the file with years of four digits, since {} could be of any century. {}",
-                           show_first(dates), remedy);
+    } else if (months) {
+      remedy =
+          fmt::format("Set date_language, since languages differ on the month in {}. {}", show_first(months), remedy);
+    } else if (column_.wants_date()) {
+      remedy += column_.date_pattern.empty() ? " For dates in another form, give their pattern in date_formats."
+                                             : fmt::format(" Its pattern in date_formats is {}.", column_.date_pattern);
+    } else if (may_round) {
+      remedy += " If they only have too many decimals, round: true rounds them.";
     }
     add(Severity::error, "cell_type", cells,
         fmt::format("is set to {}, which {} cannot be without a change", type_name(plan_.type), show(cells)), remedy);
+    if (needs_separator) offer_separators();
+    if (needs_order) offer_orders();
+    if (months) offer_languages();
+    if (may_round) offer("Round them", "round", true);
   }
 
   void warn_as_text(const char* code, const Tally& cells, const std::string& cause, std::string remedy) {
@@ -102,15 +141,16 @@ class ColumnReport {
   void report_trouble() {
     switch (plan_.trouble) {
       case Trouble::ambiguous_numbers:
-        return warn_as_text(
-            "ambiguous_number", ambiguous_numbers(),
-            fmt::format("nothing shows whether {} has decimals or thousands", show_first(ambiguous_numbers())),
-            R"(Set decimal_separator to "." or ",".)");
+        warn_as_text("ambiguous_number", ambiguous_numbers(),
+                     fmt::format("nothing shows whether {} has decimals or thousands", show_first(ambiguous_numbers())),
+                     R"(Set decimal_separator to "." or ",".)");
+        return offer_separators();
       case Trouble::ambiguous_dates:
-        return warn_as_text(
+        warn_as_text(
             "ambiguous_date", ambiguous_dates(),
             fmt::format("nothing shows whether the day or the month comes first in {}", show_first(ambiguous_dates())),
             "Set date_order to dmy or mdy.");
+        return offer_orders();
       case Trouble::both_separators:
         return report_conflict("mixed_separators", Trait::proves_point, Trait::proves_comma, "decimal separator");
       case Trouble::both_orders:
@@ -122,13 +162,87 @@ class ColumnReport {
                             "For numbers, give the column a type such as decimal(38,10) in column_types.");
       }
       case Trouble::short_years:
-        return warn_as_text(
+        warn_as_text(
             "two_digit_year", evidence_.of(Shape::short_year),
             fmt::format("a year of two digits could be of any century: {}", show(evidence_.of(Shape::short_year))),
-            "Save the file with years of four digits, or set the column to text in column_types.");
+            "Set the column to date in column_types, which reads 00 to 68 as 2000 to 2068 and 69 to 99 as 1969 to "
+            "1999. "
+            "Or save the file with years of four digits.");
+        return offer_type("Read them as dates from 1969 to 2068", "date");
       case Trouble::stored_as_text: return report_stored_as_text();
+      case Trouble::codes: return report_codes();
+      case Trouble::some_percent:
+        warn_as_text(
+            "mixed_percent", evidence_.of(Trait::percent),
+            fmt::format("only some of its numbers have a percent sign: {}", show(evidence_.of(Trait::percent))),
+            "Write them all the same way. If 50% means 0.5 and 50 means 50, set the column to float64 in "
+            "column_types.");
+        return offer_type("Read 50% as 0.5, and 50 as 50", "float64");
+      case Trouble::unsettled_marks: return report_marks(Severity::warning, "debit_credit", "stays text");
+      case Trouble::shortened: return report_shortened();
+      case Trouble::minutes_or_hours: return report_clocks();
+      case Trouble::other_calendar: {
+        const Tally cells = both_tallies(evidence_.of(Trait::buddhist_year), evidence_.of(Trait::distant_year));
+        warn_as_text("other_calendar", cells, fmt::format("its years seem to be of another calendar: {}", show(cells)),
+                     "Export the dates in the Gregorian calendar, or convert them in a flow. If these are Gregorian "
+                     "years, set the column to date in column_types.");
+        return offer_text();
+      }
+      case Trouble::uncertain_month:
+        warn_as_text(
+            "ambiguous_month", evidence_.of(Trait::uncertain_month),
+            fmt::format("languages differ on the month in {}", show_first(evidence_.of(Trait::uncertain_month))),
+            "Set date_language.");
+        return offer_languages();
       default: return report_mixture();
     }
+  }
+
+  void report_codes() {
+    const Tally& exponents = evidence_.of(Trait::bare_exponent);
+    const Tally& reals = evidence_.of(Shape::real);
+    const Tally cells = exponents ? exponents : (reals ? reals : evidence_.values_outside(Family::none));
+    const char* kind = "codes";
+    if (plan_.codes == CodeKind::period) kind = "months with their years";
+    if (plan_.codes == CodeKind::list) kind = "lists or codes";
+    add(Severity::notice, "read_as_codes", cells,
+        fmt::format("is read as text, because its values seem to be {}, and not quantities: {}", kind, show(cells)),
+        "If they are numbers, set the column to float64 in column_types.");
+    offer_type(fmt::format("Read {} as numbers", name_), "float64");
+  }
+
+  void report_marks(Severity severity, const char* code, const std::string& outcome) {
+    std::vector<std::string> shown;
+    for (const Trait mark : {Trait::debit, Trait::credit}) {
+      if (evidence_.of(mark)) shown.push_back(show_first(evidence_.of(mark)));
+    }
+    add(severity, code, both_tallies(evidence_.of(Trait::debit), evidence_.of(Trait::credit)),
+        fmt::format("{}, because nothing says whether Dr or Cr makes an amount negative: {}", outcome,
+                    list_some(shown)),
+        "Set negative_marks to DR or to CR.");
+    offer("Dr is negative", "negative_marks", Json::array({"DR"}));
+    offer("Cr is negative", "negative_marks", Json::array({"CR"}));
+  }
+
+  void report_shortened() {
+    const Tally& cells = evidence_.of(Trait::shortened);
+    warn_as_text(
+        "shortened_number", cells,
+        fmt::format("it has long numbers or codes that Excel seems to have cut to six digits: {}", show(cells)),
+        "Read the workbook itself, or format the column as text before saving it as CSV. If the numbers are "
+        "meant so, set the column to float64 in column_types.");
+    offer_type("Read them as numbers", "float64");
+  }
+
+  void report_clocks() {
+    const Tally& long_ones = evidence_.of(Trait::past_a_day);
+    const Tally& cells = long_ones ? long_ones : evidence_.of(Trait::two_part_clock);
+    warn_as_text("ambiguous_time", cells,
+                 fmt::format("{} could be minutes and seconds, or hours and minutes", show_first(cells)),
+                 "For minutes, give the column the pattern mm:ss in date_formats. For hours, set it to float64 in "
+                 "column_types, which counts in days.");
+    offer("Read them as minutes and seconds", "date_formats", {{column_.name, "mm:ss"}});
+    offer_type("Read them as hours and minutes, counted in days", "float64");
   }
 
   void report_stored_as_text() {
@@ -138,6 +252,9 @@ class ColumnReport {
         fmt::format("stays text, because all its {} are stored as text: {}", family_name(spelt), show(cells)),
         fmt::format("To convert them, set the column to {} in column_types.",
                     spelt == Family::date ? "date or timestamp" : "int64 or float64"));
+    if (spelt == Family::number) return offer_type(fmt::format("Read {} as numbers", name_), "float64");
+    const bool timed = evidence_.of(Shape::timestamp) || evidence_.of(Shape::unordered_timestamp);
+    offer_type(fmt::format("Read {} as dates", name_), timed ? "timestamp" : "date");
   }
 
   void report_mixture() {
@@ -147,6 +264,7 @@ class ColumnReport {
         fmt::format("is read as text, because it mixes {} with other values: {}", family_name(usual), show(odd)),
         "Correct those cells, list texts that mean no value in null_values, or set the column to text in "
         "column_types.");
+    offer_text();
   }
 
   void report_nulls() {
@@ -169,16 +287,19 @@ class ColumnReport {
           "Correct the dates, or give the cells a number format.");
     }
     if (const Tally& cells = evidence_.of(Trait::shortened);
-        cells && !(column_.declared && plan_.type.id == TypeId::float64)) {
-      add(Severity::warning, "shortened_number", cells,
+        cells && plan_.trouble != Trouble::shortened && plan_.type.id != TypeId::float64) {
+      // As text they stay as they are written, and as whole numbers they would end in zeros that they never had.
+      add(plan_.type.id == TypeId::text ? Severity::warning : Severity::error, "shortened_number", cells,
           fmt::format("has long numbers or codes that Excel seems to have cut to six digits: {}", show(cells)),
           "Read the workbook itself, or format the column as text before saving it as CSV. If the numbers are meant "
           "so, set the column to float64 in column_types.");
     }
-    if (const Tally& cells = evidence_.of(Trait::padded); cells && plan_.type.id != TypeId::text) {
+    if (const Tally& cells = evidence_.of(Trait::padded);
+        cells && plan_.type.id != TypeId::text && !column_.wants_date()) {
       add(Severity::notice, "padded_number", cells,
           fmt::format("has numbers that are shown with leading zeros, and are read without: {}", show(cells)),
           "To keep the zeros, set the column to text in column_types.");
+      offer_text();
     }
   }
 
@@ -270,7 +391,7 @@ std::vector<PartColumn> part_columns(const Layout& layout, const Plans& plans, c
     const Evidence& evidence = seen.columns[index];
     PartColumn& column = columns.emplace_back(
         PartColumn{source.name, source.source_name, source.position, plan.type, plan.digits, plan.fits_float});
-    if (plan.type.id != TypeId::text && evidence.currencies.size() == 1) {
+    if (plan.type.id != TypeId::text && !evidence.currencies.empty() && !evidence.has_several_currencies()) {
       column.currency = currency_sign(evidence.currencies.begin()->first);
     }
     Tally shown = evidence.of(Trait::beyond_float);

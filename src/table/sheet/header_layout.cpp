@@ -4,50 +4,76 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "cells/a1.h"
+#include "table/column_keys.h"
 #include "table/value_text.h"
 
 namespace sheaf {
 namespace {
 
-// Finds a column in a setting's list, by its name in the file or by its new one.
-class NameIndex {
+// Finds the columns of a header among the keys of the settings.
+class HeaderKeys {
  public:
-  template <class Items, class Name = std::identity>
-  explicit NameIndex(const Items& items, Name name = {}) {
-    for (std::size_t index = 0; index < items.size(); ++index) indexes_.emplace(fold_case(name(items[index])), index);
+  HeaderKeys(std::vector<HeaderName> names, const SheetSettings& settings, std::uint32_t first_column)
+      : names_(std::move(names)), settings_(settings), first_column_(first_column) {
+    for (const HeaderName& name : names_) folded_.insert(fold_case(name.text));
+    add_unnamed(keys_of(settings.rename));
+    add_unnamed(settings.columns);
   }
 
-  std::optional<std::size_t> find(const std::string& name) const {
-    const auto found = indexes_.empty() ? indexes_.end() : indexes_.find(fold_case(name));
-    return found == indexes_.end() ? std::nullopt : std::optional(found->second);
+  template <class Pairs>
+  static std::vector<std::string> keys_of(const Pairs& pairs) {
+    std::vector<std::string> keys;
+    keys.reserve(pairs.size());
+    for (const auto& [key, value] : pairs) keys.push_back(key);
+    return keys;
   }
-  std::optional<std::size_t> find(const LayoutColumn& column) const {
-    return find(column.name).or_else([&] { return find(column.source_name); });
+  ColumnKeys index(const std::vector<std::string>& keys,
+                   ColumnKeys::Patterns patterns = ColumnKeys::Patterns::no) const {
+    return {keys, folded_, patterns};
+  }
+  std::optional<std::size_t> find(const ColumnKeys& keys, const LayoutColumn& column) const {
+    return keys.find(column.name, column.source_name, column.position - first_column_ + 1);
+  }
+
+  std::vector<LayoutColumn> renamed_columns() const {
+    const ColumnKeys renames = index(keys_of(settings_.rename));
+    std::vector<LayoutColumn> columns;
+    for (const auto& [text, position] : names_) {
+      LayoutColumn& column = columns.emplace_back(LayoutColumn{text, text, position});
+      if (const auto rename = find(renames, column)) column.name = settings_.rename[*rename].second;
+    }
+    return columns;
   }
 
  private:
-  std::map<std::string, std::size_t> indexes_;
+  // column_N also stands for a column that has no name, among the named ones or just after them.
+  void add_unnamed(const std::vector<std::string>& keys) {
+    for (const std::string& key : keys) {
+      const auto number = column_number(key);
+      if (!number || names_.empty() || folded_.contains(ascii_lower(key))) continue;
+      const std::uint32_t position = first_column_ + *number - 1;
+      const auto place = std::ranges::lower_bound(names_, position, {}, &HeaderName::position);
+      const bool unnamed = place != names_.end() ? place->position != position : position == names_.back().position + 1;
+      if (unnamed) names_.insert(place, {ascii_lower(key), position});
+    }
+  }
+
+  std::vector<HeaderName> names_;
+  const SheetSettings& settings_;
+  std::uint32_t first_column_;
+  std::set<std::string> folded_;
 };
 
-std::vector<LayoutColumn> renamed_columns(const std::vector<HeaderName>& names, const SheetSettings& settings) {
-  const NameIndex renames(settings.rename, [](const auto& pair) { return pair.first; });
-  std::vector<LayoutColumn> columns;
-  for (const auto& [text, position] : names) {
-    const auto rename = renames.find(text);
-    columns.push_back({rename ? settings.rename[*rename].second : text, text, position});
-  }
-  return columns;
-}
-
-void keep_wanted(const SheetSettings& settings, Layout& layout) {
-  const NameIndex wanted(settings.columns);
+void keep_wanted(const HeaderKeys& header, const SheetSettings& settings, Layout& layout) {
+  const ColumnKeys wanted = header.index(settings.columns);
   std::multimap<std::size_t, LayoutColumn> kept;
   for (LayoutColumn& column : layout.columns) {
-    if (const auto order = wanted.find(column)) {
+    if (const auto order = header.find(wanted, column)) {
       kept.emplace(*order, std::move(column));
     } else {
       layout.left_out.push_back(column.source_name);
@@ -58,26 +84,49 @@ void keep_wanted(const SheetSettings& settings, Layout& layout) {
   layout.slot_beyond = Layout::kLeftOut;
 }
 
+void apply_column_settings(const HeaderKeys& header, const SheetSettings& settings, Layout& layout) {
+  const ColumnKeys types = header.index(HeaderKeys::keys_of(settings.column_types), ColumnKeys::Patterns::yes);
+  const ColumnKeys formats = header.index(HeaderKeys::keys_of(settings.date_formats), ColumnKeys::Patterns::yes);
+  const ColumnKeys filled = header.index(settings.fill_down);
+  for (LayoutColumn& column : layout.columns) {
+    if (settings.all_text) column.declared = {TypeId::text};
+    if (const auto format = header.find(formats, column)) {
+      column.date_pattern = settings.date_formats[*format].second.text;
+      column.declared = {settings.date_formats[*format].second.type};
+    }
+    if (const auto type = header.find(types, column)) {
+      // A pattern for many columns does not undo the date format of one of them.
+      const Column& declared = settings.column_types[*type];
+      if (column.date_pattern.empty() || !declared.name.contains('*')) column.declared = declared.type;
+    }
+    column.fill_down = header.find(filled, column).has_value();
+    column.hint = name_hint(column.name);
+    if (column.hint == NameHint{} && column.source_name != column.name) column.hint = name_hint(column.source_name);
+  }
+}
+
 Finding repeated_name(const std::vector<const LayoutColumn*>& same, std::uint32_t row) {
   std::vector<std::string> letters;
   letters.reserve(same.size());
   for (const LayoutColumn* column : same) letters.push_back(column_letters(column->position));
   const bool by_rename = fold_case(same[0]->source_name) != fold_case(same[1]->source_name);
-  return make_error("repeated_name",
-                    fmt::format("columns {} have the same name, {}{}.", list_some(letters), in_quotes(same[0]->name),
-                                by_rename ? ", after rename" : ""),
-                    by_rename ? "Change rename, so that each column has a name of its own."
-                              : "Give each column a name of its own, or leave them out with columns or range.",
-                    {.cell = cell_name(row, same[1]->position), .column = same[0]->name}, std::ssize(same));
+  return make_error(
+      "repeated_name",
+      fmt::format("columns {} have the same name, {}{}.", list_some(letters), in_quotes(same[0]->name),
+                  by_rename ? ", after rename" : ""),
+      by_rename ? "Change rename, so that each column has a name of its own."
+                : "Give each column a name of its own, in the file or with rename, which takes column_3 for the "
+                  "third column. Or leave them out with columns or range.",
+      {.cell = cell_name(row, same[1]->position), .column = same[0]->name}, std::ssize(same));
 }
 
 void check_names(const Layout& layout, std::uint32_t row, const SheetSettings& settings) {
-  const NameIndex reserved(settings.reserved_names);
+  const ColumnKeys reserved(settings.reserved_names, {});
   std::map<std::string, std::vector<const LayoutColumn*>> by_name;
   Findings errors;
   for (const LayoutColumn& column : layout.columns) {
     by_name[fold_case(column.name)].push_back(&column);
-    if (!reserved.find(column.name)) continue;
+    if (!reserved.find(column.name, column.name, 0)) continue;
     errors.push_back(make_error("reserved_name",
                                 fmt::format("column {} is named {}, as a column that Sheaf adds is.",
                                             column_letters(column.position), in_quotes(column.name)),
@@ -109,16 +158,21 @@ std::vector<HeaderName> names_in(const RowView& header) {
 
 bool has_wanted_columns(const RowView& row, const SheetSettings& settings) {
   if (settings.columns.empty()) return false;
-  const NameIndex wanted(settings.columns);
-  const auto found = std::ranges::count_if(renamed_columns(names_in(row), settings),
-                                           [&](const LayoutColumn& column) { return wanted.find(column).has_value(); });
+  const HeaderKeys header(names_in(row), settings, 0);
+  // Every row has a third column, so only names tell which row is the header.
+  const ColumnKeys wanted(settings.columns, {});
+  const auto found = std::ranges::count_if(header.renamed_columns(), [&](const LayoutColumn& column) {
+    return !column_number(column.source_name) && wanted.find(column.name, column.source_name, 0);
+  });
   return 2 * found > std::ssize(settings.columns);
 }
 
 Layout make_layout(const std::vector<HeaderName>& names, std::uint32_t row, const SheetSettings& settings,
-                   Findings& findings) {
-  Layout layout{.columns = renamed_columns(names, settings)};
-  if (!settings.columns.empty()) keep_wanted(settings, layout);
+                   Findings& findings, std::uint32_t first_column) {
+  const HeaderKeys header(names, settings, first_column);
+  Layout layout{.columns = header.renamed_columns()};
+  const std::size_t width = layout.columns.empty() ? 0 : layout.columns.back().position + 1;
+  if (!settings.columns.empty()) keep_wanted(header, settings, layout);
   if (layout.columns.empty() && !layout.left_out.empty()) {
     fail_file("unknown_column",
               fmt::format("none of the columns that the setting columns names is here; the header has {}.",
@@ -133,15 +187,10 @@ Layout make_layout(const std::vector<HeaderName>& names, std::uint32_t row, cons
   }
   check_names(layout, row, settings);
 
-  const NameIndex types(settings.column_types, [](const Column& column) { return column.name; });
-  const NameIndex filled(settings.fill_down);
-  layout.slots.assign(names.empty() ? 0 : names.back().position + 1, layout.slot_beyond);
-  for (std::size_t slot = 0; slot < layout.columns.size(); ++slot) {
-    LayoutColumn& column = layout.columns[slot];
-    if (const auto type = types.find(column)) column.declared = settings.column_types[*type].type;
-    column.fill_down = filled.find(column).has_value();
-    layout.slots[column.position] = static_cast<std::int32_t>(slot);
-  }
+  apply_column_settings(header, settings, layout);
+  layout.slots.assign(width, layout.slot_beyond);
+  for (std::size_t slot = 0; slot < layout.columns.size(); ++slot)
+    layout.slots[layout.columns[slot].position] = static_cast<std::int32_t>(slot);
   return layout;
 }
 

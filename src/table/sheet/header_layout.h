@@ -22,6 +22,6 @@ bool has_wanted_columns(const RowView& row, const SheetSettings& settings);
 
 // `row` is where the names are, for findings. Repeated and reserved names are a bad_file Error.
 Layout make_layout(const std::vector<HeaderName>& names, std::uint32_t row, const SheetSettings& settings,
-                   Findings& findings);
+                   Findings& findings, std::uint32_t first_column = 0);
 
 }  // namespace sheaf

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "base/limits.h"
 #include "base/text.h"
-#include "formats/open.h"
 #include "table/rules/part_digest.h"
 #include "table/sheet/read_sheet.h"
 #include "table/sheet/sheet_choice.h"
@@ -75,15 +73,6 @@ void read_workbook(Workbook& workbook, const std::string& path, const SheetSetti
     }
   }
   if (!problems.empty()) throw Error(Failure::bad_file, std::move(problems));
-}
-
-void read_file(File file, const std::string& path, const SheetSettings& settings, PartSink& sink,
-               const Effort& effort) {
-  const std::unique_ptr<Workbook> workbook = located(path, {}, [&] {
-    limits().file_bytes.check(file.size(), "the size of the file");
-    return open_workbook(std::move(file), path, settings.format, settings.csv);
-  });
-  read_workbook(*workbook, path, settings, sink, effort);
 }
 
 Finding skipped_file_warning(const Error& error) {

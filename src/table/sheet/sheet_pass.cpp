@@ -60,6 +60,7 @@ class SheetPass {
                    digest_->hex(),
                    header_.findings,
                    layout_.left_out};
+    result.part.spelling = proved_spelling(layout_, result.plans, seen_.columns, rules_);
     Findings& findings = result.part.findings;
     // The extra fields of a long line are reported as such: naming their column, or leaving it out, is no remedy.
     if (rules_.csv()) seen_.unnamed.erase(seen_.unnamed.lower_bound(header_.fields), seen_.unnamed.end());
@@ -134,8 +135,9 @@ class SheetPass {
     Rows chunk = std::exchange(chunk_, {});
     chunk_text_bytes_ = 0;
     if (!digest_) return start_with(chunk.rows);
-    jobs_.submit([this, chunk = std::move(chunk), plans = writing_ ? &trusted_ : nullptr] {
-      return type_chunk(chunk.rows, layout_, plans, rules_);
+    const std::int64_t rows_before = rows_ - std::ssize(chunk.rows);
+    jobs_.submit([this, chunk = std::move(chunk), plans = writing_ ? &trusted_ : nullptr, rows_before] {
+      return type_chunk(chunk.rows, layout_, plans, rules_, rows_before);
     });
   }
 

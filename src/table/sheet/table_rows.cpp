@@ -33,7 +33,8 @@ SheetNotes read_without_header(const SheetRows& sheet, const SheetRules& rules,
     if (!has_value[position]) continue;
     header.names.push_back({fmt::format("column_{}", position - sheet.window().first_column + 1), position});
   }
-  header.layout = make_layout(header.names, sheet.window().first_row, rules.settings, header.findings);
+  header.layout =
+      make_layout(header.names, sheet.window().first_row, rules.settings, header.findings, sheet.window().first_column);
   take_header(std::move(header));
   return sheet.read(take_rows);
 }
@@ -81,7 +82,7 @@ class Lookahead {
     if (rules.settings.names_first_column) name_first_column(std::span(held_.rows).first(judged_).subspan(index + 1), window, header);
     header.row = row.number;
     header.fields = row.fields;
-    header.layout = make_layout(header.names, row.number, rules.settings, header.findings);
+    header.layout = make_layout(header.names, row.number, rules.settings, header.findings, window.first_column);
     held_.rows.erase(held_.rows.begin(), held_.rows.begin() + static_cast<std::ptrdiff_t>(index) + 1);
     return header;
   }

@@ -23,6 +23,9 @@ class InputRelay::Recorder : public StackInput {
   void set_origin(Origin origin) override {
     record([origin = std::move(origin)](StackInput& target) mutable { target.set_origin(std::move(origin)); });
   }
+  void set_member(const std::string& member) override {
+    record([member](StackInput& target) { target.set_member(member); });
+  }
   void begin(const std::string& sheet, const std::vector<PartColumn>& columns) override {
     record([sheet, columns](StackInput& target) { target.begin(sheet, columns); });
   }

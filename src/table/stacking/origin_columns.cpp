@@ -15,9 +15,11 @@ const Parameter* parameter_for(const std::string& column, const std::vector<Para
 }
 
 // A value that is the same in all rows of a part; nothing for null.
-std::optional<Parameter> constant_for(const Column& column, const Origin& origin, const std::string& sheet) {
-  if (column.name == "_file") return Parameter{.text = origin.path};
-  if (column.name == "_file_name") return Parameter{.text = std::string(file_name(origin.path))};
+std::optional<Parameter> constant_for(const Column& column, const StackedPart& part) {
+  const Origin& origin = part.origin;
+  const std::string& sheet = part.part.sheet;
+  if (column.name == "_file") return Parameter{.text = part.path()};
+  if (column.name == "_file_name") return Parameter{.text = std::string(file_name(part.path()))};
   if (column.name == "_file_id") return Parameter{.text = origin.id};
   if (column.name == "_file_modified_at") return Parameter{.instant = origin.modified_at};
   if (column.name == "_sheet") return sheet.empty() ? std::nullopt : std::optional(Parameter{.text = sheet});
@@ -41,7 +43,7 @@ std::vector<Column> origin_schema(const std::vector<std::string>& names, const s
   return columns;
 }
 
-std::shared_ptr<arrow::Array> origin_values(const Column& column, const Origin& origin, const std::string& sheet,
+std::shared_ptr<arrow::Array> origin_values(const Column& column, const StackedPart& part,
                                             const RowNumbers& rows) {
   const std::int64_t count = rows.size();
   ArrayWriter writer(column.type, count);
@@ -50,7 +52,7 @@ std::shared_ptr<arrow::Array> origin_values(const Column& column, const Origin& 
     for (const RowNumbers::Run& run : rows.runs()) {
       for (std::int64_t number = run.first; number < run.first + run.count; ++number) writer.put(index++, number);
     }
-  } else if (const auto value = constant_for(column, origin, sheet)) {
+  } else if (const auto value = constant_for(column, part)) {
     for (std::int64_t index = 0; index < count; ++index) {
       switch (column.type.id) {
         case TypeId::text: writer.put_text(index, value->text); break;

@@ -44,7 +44,7 @@ void Segment::write(const StackedPart& part, const Sources& sources, const Batch
                             : require(arrow::MakeArrayOfNull(arrow_type(type), rows), "make an empty column"));
   }
   for (const Column& column : origin_)
-    arrays.push_back(origin_values(column, part.origin, part.part.sheet, batch.rows));
+    arrays.push_back(origin_values(column, part, batch.rows));
   writer_->write(std::move(arrays), rows);
   rows_ += rows;
 }

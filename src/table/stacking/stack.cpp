@@ -13,6 +13,8 @@
 #include "table/stacking/stack_findings.h"
 #include "table/stacking/table_writer.h"
 #include "table/value_text.h"
+#include "table/stacking/unproved_spelling.h"
+#include "table/stacking/stacked_copies.h"
 
 namespace sheaf {
 namespace {
@@ -61,7 +63,7 @@ std::string table_digest(const Stacked& table, std::size_t data_columns) {
       std::string text;
       if (column.name == "_row") {
         for (const RowNumbers::Run& run : part.part.rows.runs()) text += fmt::format("{}+{} ", run.first, run.count);
-      } else if (const auto value = origin_values(column, part.origin, part.part.sheet, one_row); value->IsValid(0)) {
+      } else if (const auto value = origin_values(column, part, one_row); value->IsValid(0)) {
         append_value(text, *value, column.type, 0);
       }
       digest.add(text);
@@ -77,17 +79,30 @@ Stacked stack(const StackJob& job, const Effort& effort) {
   Findings findings = read_inputs(job, effort, writer);
   const bool all_read = findings.empty();
 
+  StackedCopies copies = stacked_copies(writer.parts(), job.finds_copies);
+  writer.leave_out(copies.left_out);
   const std::vector<const StackedPart*> parts = writer.parts();
   ColumnUnion united;
   for (const StackedPart* part : parts) united.add(part->part.columns, place_of(*part));
   const std::vector<Column> data = united.columns();
-  append(findings, united.clashes());
+  Findings own = united.clashes();
   for (const StackedPart* part : parts) {
-    Findings own = part->part.findings;
-    locate(own, part->origin.path);
-    append(findings, std::move(own));
+    Findings of_part = part->part.findings;
+    locate(of_part, part->path());
+    append(own, std::move(of_part));
   }
-  append(findings, stray_copies(parts));
+  // A doubt stands in for the warning about its column, and for the clash of types that follows from it.
+  Findings doubts = unproved_spellings(parts, job.earlier_spellings);
+  job.settings.drop_accepted(doubts);
+  std::erase_if(own, [&](const Finding& finding) {
+    return std::ranges::any_of(doubts, [&](const Finding& doubt) {
+      return doubt.place.column == finding.place.column && doubt.place.file == finding.place.file &&
+             (finding.code == doubt.code || finding.code == "type_clash");
+    });
+  });
+  append(findings, std::move(doubts));
+  append(findings, std::move(own));
+  append(findings, std::move(copies.findings));
   Findings unrelated = unrelated_parts(parts);
   job.settings.drop_accepted(unrelated);
   // One cause gives one finding. Of several files that hold another table, the first stands for all.

@@ -6,39 +6,17 @@
 #include <map>
 #include <set>
 
+#include "base/glob.h"
 #include "base/text.h"
 #include "table/doubts.h"
 #include "base/glob.h"
+#include "table/column_keys.h"
 
 namespace sheaf {
 namespace {
 
-// As Windows, macOS, SharePoint and Google Drive name copies, in English and the larger European languages.
-constexpr std::string_view kCopyStarts[] = {"copy of ", "copia di ", "copia de ", "kopie von ", "copie de "};
-constexpr std::string_view kCopyEnds[] = {" - copy", " - copia", " - kopie", " - copie", " copy"};
-
-// The path, case folded, that this one is named as a copy of.
-std::optional<std::string> copied_from(const std::string& path) {
-  const std::string folded = fold_case(path);
-  const std::string_view name = file_name(folded);
-  const std::string_view whole_stem = name.substr(0, name.rfind('.'));
-  std::string_view stem = whole_stem;
-  if (const std::size_t open = stem.rfind('('); stem.ends_with(')') && open != std::string_view::npos) {
-    const auto number = parse_integer(stem.substr(open + 1, stem.size() - open - 2));
-    if (number && *number > 0 && *number < 100) stem = trim(stem.substr(0, open));
-  }
-  for (const std::string_view start : kCopyStarts) {
-    if (stem.starts_with(start)) stem.remove_prefix(start.size());
-  }
-  for (const std::string_view end : kCopyEnds) {
-    if (stem.ends_with(end)) stem.remove_suffix(end.size());
-  }
-  if (stem.size() == whole_stem.size()) return std::nullopt;
-  return fmt::format("{}{}{}", folded.substr(0, folded.size() - name.size()), stem, name.substr(whole_stem.size()));
-}
-
 std::string name_of(const StackedPart& part, bool with_sheet) {
-  return with_sheet ? describe(place_of(part)) : part.origin.path;
+  return with_sheet ? describe(place_of(part)) : part.path();
 }
 
 Finding uneven_column(const std::string& name, const std::vector<const StackedPart*>& all,
@@ -64,7 +42,7 @@ Finding uneven_column(const std::string& name, const std::vector<const StackedPa
 
 }  // namespace
 
-Place place_of(const StackedPart& part) { return {.file = part.origin.path, .sheet = part.part.sheet}; }
+Place place_of(const StackedPart& part) { return {.file = part.path(), .sheet = part.part.sheet}; }
 
 Findings uneven_columns(PartList parts, const std::vector<Column>& columns) {
   constexpr std::size_t kMostReported = 50;
@@ -127,37 +105,15 @@ Findings unrelated_parts(PartList parts) {
   return findings;
 }
 
-Findings stray_copies(PartList parts) {
-  constexpr const char* kRemedy = "If one is a stray copy, delete it or leave it out with exclude.";
-  std::map<std::string, const StackedPart*> by_path;
-  for (const StackedPart* part : parts) by_path.emplace(fold_case(part->origin.path), part);
-  std::map<std::string, const StackedPart*> by_digest;
-  Findings findings;
-  for (const StackedPart* part : parts) {
-    if (part->part.rows.size() > 0) {
-      const StackedPart* first = by_digest.emplace(part->part.digest, part).first->second;
-      if (first->origin.path != part->origin.path) {
-        findings.push_back(make_warning("duplicate_rows",
-                                        fmt::format("its rows are the same as those of {}, and are in the table twice.",
-                                                    describe(place_of(*first))),
-                                        kRemedy, place_of(*part)));
-      }
-    }
-    const auto source = copied_from(part->origin.path);
-    if (source && by_path.contains(*source) && by_path.at(fold_case(part->origin.path)) == part) {
-      findings.push_back(make_warning(
-          "copy_name",
-          fmt::format("this is named like a copy of {}, and both are in the table.", by_path.at(*source)->origin.path),
-          kRemedy, {.file = part->origin.path}));
-    }
-  }
-  return findings;
-}
-
 Findings unknown_columns(PartList parts, const ReadSettings& settings) {
   std::set<std::string> spellings(settings.origin_columns.begin(), settings.origin_columns.end());
+  std::size_t widest = 0;
   for (const StackedPart* part : parts) {
-    for (const PartColumn& column : part->part.columns) spellings.insert({column.name, column.source_name});
+    widest = std::max(widest, part->part.columns.size() + part->part.left_out.size());
+    for (const PartColumn& column : part->part.columns) {
+      spellings.insert({column.name, column.source_name});
+      widest = std::max<std::size_t>(widest, column.position + 1);
+    }
     spellings.insert(part->part.left_out.begin(), part->part.left_out.end());
   }
   const std::vector<std::string> names(spellings.begin(), spellings.end());
@@ -165,8 +121,12 @@ Findings unknown_columns(PartList parts, const ReadSettings& settings) {
   for (const std::string& name : names) known.insert(fold_case(name));
 
   Findings findings;
-  const auto check = [&](const char* setting, const std::string& name, Severity severity) {
-    if (!known.insert(fold_case(name)).second) return;
+  const auto check = [&](std::string_view setting, const std::string& name, Severity severity) {
+    if (!known.insert(fold_case(name)).second || column_number(name).value_or(widest + 1) <= widest) return;
+    const bool takes_patterns = setting == "column_types" || setting == "date_formats";
+    if (takes_patterns && name.contains('*')) {
+      if (std::ranges::any_of(names, [&](const std::string& each) { return wildcard_match(name, each); })) return;
+    }
     findings.push_back({severity, "unknown_column",
                         fmt::format("{} names the column {}, which no file has.", setting, in_quotes(name)),
                         fmt::format("{}The columns are {}.", suggestion(name, names), list_quoted(names)),
@@ -175,12 +135,13 @@ Findings unknown_columns(PartList parts, const ReadSettings& settings) {
   const SheetSettings& common = settings.common;
   for (const std::string& name : common.columns) check("columns", name, Severity::error);
   for (const Column& column : common.column_types) check("column_types", column.name, Severity::error);
+  for (const auto& [name, pattern] : common.date_formats) check("date_formats", name, Severity::error);
   for (const std::string& name : common.fill_down) check("fill_down", name, Severity::error);
   // The files with an old spelling, or those that an override is for, may just not be there today.
   for (const auto& [from, to] : common.rename) check("rename", from, Severity::notice);
   for (const auto& [glob, own] : settings.overrides) {
     const bool used = std::ranges::any_of(
-        parts, [&](const StackedPart* part) { return &settings.for_file(part->origin.path) == &own; });
+        parts, [&](const StackedPart* part) { return &settings.for_file(part->path()) == &own; });
     if (!used) continue;
     for (const Column& column : own.column_types) check("column_types", column.name, Severity::error);
     for (const std::string& name : own.fill_down) check("fill_down", name, Severity::error);

@@ -18,9 +18,6 @@ Findings uneven_columns(PartList parts, const std::vector<Column>& columns);
 // A doubt for each part that shares no column with the first, or with one that does.
 Findings unrelated_parts(PartList parts);
 
-// Files with the same rows, or named as copies of each other.
-Findings stray_copies(PartList parts);
-
 // Names in the settings that no part has: most likely misspelt.
 Findings unknown_columns(PartList parts, const ReadSettings& settings);
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "table/stacking/origin_columns.h"
+#include <ranges>
 
 namespace sheaf {
 namespace {
@@ -20,6 +21,7 @@ void TableWriter::start_input(std::size_t index) {
   drop_unended();
   input_ = index;
   origin_ = {};
+  member_.clear();
 }
 
 void TableWriter::stop_writing() { writing_ = false; }
@@ -34,7 +36,7 @@ void TableWriter::set_origin(Origin origin) {
 
 void TableWriter::begin(const std::string& sheet, const std::vector<PartColumn>& columns) {
   drop_unended();
-  entries_.push_back({.stacked = {input_, origin_, Part{.sheet = sheet, .columns = columns}}});
+  entries_.push_back({.stacked = {input_, origin_, Part{.sheet = sheet, .columns = columns, .member = member_}}});
   if (!writing_ || !open_) return;
   if (open_->sources_in(columns)) return write_held();
   std::exchange(open_, nullptr)->close();
@@ -58,6 +60,12 @@ void TableWriter::end(Part part) {
 
 void TableWriter::discard() {
   while (!entries_.empty() && entries_.back().stacked.input == input_) drop_last();
+}
+
+void TableWriter::leave_out(const std::set<std::string>& paths) {
+  const auto is_left_out = [&](const Entry& entry) { return paths.contains(entry.stacked.path()); };
+  first_held_ -= std::ranges::count_if(entries_ | std::views::take(first_held_), is_left_out);
+  std::erase_if(entries_, is_left_out);
 }
 
 void TableWriter::drop_unended() {

@@ -10,6 +10,7 @@
 #include "table/stack.h"
 #include "table/stacking/column_union.h"
 #include "table/stacking/segment.h"
+#include <set>
 
 namespace sheaf {
 
@@ -23,10 +24,14 @@ class TableWriter : public StackInput {
   void stop_writing();
 
   void set_origin(Origin origin) override;
+  void set_member(const std::string& member) override { member_ = member; }
   void begin(const std::string& sheet, const std::vector<PartColumn>& columns) override;
   void write(Batch batch) override;
   void end(Part part) override;
   void discard() override;
+
+  // Once all inputs have ended: takes the parts of these files out of the table.
+  void leave_out(const std::set<std::string>& paths);
 
   // Those that were ended and not discarded.
   std::vector<const StackedPart*> parts() const;
@@ -54,6 +59,7 @@ class TableWriter : public StackInput {
   bool in_parallel_;
   std::size_t input_ = 0;
   Origin origin_;
+  std::string member_;
   bool writing_ = true;
   std::deque<Entry> entries_;
   std::size_t first_held_ = 0;  // Entries before this one are in their segments.

@@ -37,7 +37,7 @@ def grid(sheaf, content, name="a.csv"):
         (TEXT.replace(",", " "), ["--delimiter", " "]),
         *[(TEXT.replace(",", "\t"), ["--delimiter", spelling]) for spelling in ("\t", "\\t", "tab")],
         (TEXT.replace("Rome", "'Rome'"), ["--quote", "'"]),
-        *[(TEXT.encode(name), ["--encoding", name]) for name in ("windows-1252", "latin-1", "utf-16", "cp850")],
+        *[(TEXT.encode(name), ["--encoding", name]) for name in ("windows-1252", "latin1", "utf-16", "cp850")],
         (("\ufeff" + TEXT).encode("utf-16-le"), ["--encoding", "UTF-16LE"]),
         ("\ufeff" + TEXT, ["--encoding", "windows-1252"]),
         (b'"Export\xff; 1\r\n\n' + TEXT.encode(), ["--skip-header-lines", "2", "--header", "1"]),
@@ -103,14 +103,13 @@ def test_bytes_that_another_encoding_does_not_allow(sheaf):
     assert "line 3 holds bytes that are not windows-1252" in message
 
 
-def test_utf8_read_as_another_encoding_gets_a_warning(sheaf):
-    assert "seems to be UTF-8" in read(sheaf, TEXT, "--encoding", "windows-1252").err
-
-
 @pytest.mark.parametrize(
     "flags",
     [
-        ["--delimiter", ";;"],
+        ["--delimiter", ";\n"],
+        ["--escape", "ab"],
+        ["--negative-marks", "-"],
+        ["--date-formats", "a=dd.mm"],
         ["--quote", "\n"],
         ["--delimiter", '"'],
         ["--encoding", "x"],
@@ -118,7 +117,7 @@ def test_utf8_read_as_another_encoding_gets_a_warning(sheaf):
     ],
 )
 def test_settings_that_cannot_work_are_usage_errors(sheaf, flags):
-    assert flags[0].removeprefix("--") in read(sheaf, TEXT, *flags, status=2).err
+    assert flags[0].removeprefix("--").replace("-", "_") in read(sheaf, TEXT, *flags, status=2).err
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(sheaf):

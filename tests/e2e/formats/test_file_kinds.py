@@ -25,7 +25,6 @@ FOREIGN = [
     ("\r\n<!DOCTYPE html><title>Sign in</title>", "a web page"),
     ('<TABLE border="1"><tr><td>a</td></tr></TABLE>'.encode("utf-16"), "a web page"),
     ("MIME-Version: 1.0\r\nX-Document-Type: Workbook\r\n", "a web page"),
-    ('<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">', "XML Spreadsheet 2003"),
     ('<?xml version="1.0"?><Error>AccessDenied</Error>', "an XML document"),
     ("%PDF-1.7\n", "a PDF document"),
     (gzip.compress(b"a,b\n", mtime=0), "a gzip archive"),

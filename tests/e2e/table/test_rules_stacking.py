@@ -82,8 +82,6 @@ def clashes(name, first, second, *types):
         {"n": [1, 2, 1, 2]},
         warning("duplicate_rows", "a.csv", file="b.csv"),
     ),
-    gives("x (1)", numbered("x (1).csv", "x.csv"), {"n": [1, 2]}, warning("copy_name", file="x (1).csv")),
-    gives("Copy of x", numbered("Copy of x.csv", "x.csv"), {"n": [1, 2]}, warning("copy_name", file="Copy of x.csv")),
     gives("x (1) without x", numbered("x (1).csv", "x (2).csv"), {"n": [1, 2]}),
 )
 def test_stacking(sheaf, case):

@@ -31,7 +31,7 @@ RC_GTEST_PROP(Spelling, TheQuickWayReadsDatesAsTheFullOneDoes, ()) {
   for (const std::string& text : {format_timestamp(instant), format_date(day_of(instant))}) {
     Value quick;
     RC_ASSERT(read_iso_date(text, quick));
-    RC_ASSERT(same_value(quick, read_time(text, DateOrder::unknown)));
+    RC_ASSERT(same_value(quick, read_time(text, {})));
   }
 }
 

@@ -1,7 +1,6 @@
-#include "formats/csv/decoded_text.h"
+#include "formats/containers/decoded_text.h"
 
 #include <iconv.h>
-#include <simdutf_c.h>
 
 #include <array>
 #include <cerrno>
@@ -16,17 +15,10 @@ namespace {
 
 constexpr std::size_t kRawBlockBytes = 64 << 10;
 
-// Python's names for two encodings, which many people know better than iconv's.
-std::string iconv_name(const std::string& name) {
-  const std::string lower = ascii_lower(name);
-  if (lower == "utf8" || lower == "utf-8-sig") return "utf-8";
-  return lower == "latin-1" ? "latin1" : lower;
-}
-
 void* open_converter(const std::string& encoding) {
   // After two slashes come options such as IGNORE, which would drop bytes in silence.
   if (encoding.empty() || encoding.contains('/')) return nullptr;
-  iconv_t converter = iconv_open("UTF-8", iconv_name(encoding).c_str());
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   return reinterpret_cast<std::intptr_t>(converter) == -1 ? nullptr : converter;
 }
 
@@ -34,13 +26,6 @@ bool starts_with_utf8_mark(const File& file) {
   std::array<char, 3> mark{};
   file.read_at(0, mark);
   return std::string_view(mark) == "\xEF\xBB\xBF";
-}
-
-// Nothing when the bytes hold no whole character beyond ASCII.
-std::optional<bool> accents_are_utf8(std::string_view bytes) {
-  while (!bytes.empty() && static_cast<signed char>(bytes.back()) < 0) bytes.remove_suffix(1);
-  if (simdutf_validate_ascii(bytes.data(), bytes.size())) return std::nullopt;
-  return simdutf_validate_utf8(bytes.data(), bytes.size());
 }
 
 }  // namespace
@@ -51,7 +36,7 @@ bool encoding_exists(const std::string& name) {
 
 DecodedText::DecodedText(const File& file, const std::string& encoding)
     : file_(file), converter_(nullptr, iconv_close) {
-  if (iconv_name(encoding) == "utf-8" || starts_with_utf8_mark(file)) return;
+  if (equals_ascii_case(encoding, "utf-8") || starts_with_utf8_mark(file)) return;
   converter_.reset(open_converter(encoding));
   if (!converter_) fail_system("convert from " + encoding);
 }
@@ -92,7 +77,6 @@ void DecodedText::read_pending() {
   if (kept > 0) std::memmove(raw_.data(), pending_.data(), kept);
   raw_.resize(kRawBlockBytes);
   pending_ = {raw_.data(), kept + read_file(std::span(raw_).subspan(kept))};
-  if (!looks_like_utf8_) looks_like_utf8_ = accents_are_utf8(std::string_view(pending_));
 }
 
 }  // namespace sheaf

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 
@@ -22,9 +21,6 @@ class DecodedText {
   std::size_t read(std::span<char> into);
   bool ended() const { return file_ended_ && pending_.empty(); }
 
-  // Whether it is being converted from another encoding, though its first accents were valid UTF-8 already.
-  bool looks_like_utf8() const { return looks_like_utf8_.value_or(false); }
-
  private:
   std::size_t read_file(std::span<char> into);
   void read_pending();
@@ -35,7 +31,6 @@ class DecodedText {
   std::unique_ptr<void, int (*)(void*)> converter_;  // Null for UTF-8.
   std::string raw_;
   std::span<char> pending_;  // The end of raw_, which is not yet converted.
-  std::optional<bool> looks_like_utf8_;
 };
 
 }  // namespace sheaf

@@ -1,0 +1,1 @@
+sheaf_library(xml2003 HOT USES containers)
