@@ -12,6 +12,7 @@ from bench.context import Context
 from bench.contract import contract
 from bench.google_tab import google_tab
 from bench.incremental import incremental
+from bench.layouts import propose, unpivot, unpivot_scaling
 from bench.local_files import LocalFiles
 from bench.peers import CORES, PEERS
 from bench.postgres_load import postgres_load
@@ -27,6 +28,9 @@ WORKLOADS: dict[str, Callable[[Context], list[Target]]] = {
     "csv10": Scaling(lambda: [data.ledger_csv()], repeated_lines),
     "xlsb": LocalFiles(lambda: [data.ledger_xlsb()], data.LEDGER_ROWS, times_polars=1),
     "xls": LocalFiles(data.ledger_xls, data.LEDGER_ROWS, times_polars=1),
+    "unpivot": unpivot,
+    "unpivot10": unpivot_scaling,
+    "propose": propose,
     "google": google_tab,
     "incremental": incremental,
     "postgres": postgres_load,

@@ -1,6 +1,7 @@
 from simulators.google import Google
 from simulators.graph import Graph
 
+from examples.demo.report_tour import tour_of_layouts
 from examples.demo.workspace import FLOWS, WORKSPACE, Terminal, prepare, upload_count
 
 
@@ -47,6 +48,7 @@ def main() -> None:
         terminal = prepare(graph, google)
         tour(terminal, graph)
         tour_of_flows(terminal, graph)
+        tour_of_layouts(terminal)
     terminal.say(
         "The simulators stop here, but the tables stay: build/bin/sheaf --home build/demo/home datasource list"
     )

@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/open.h"
-#include "table/read_table.h"
+#include "table/reading/read_table.h"
 #include "table/stacking/column_union.h"
 
 namespace sheaf {

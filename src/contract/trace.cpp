@@ -7,7 +7,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "cells/a1.h"
 #include "table/value_text.h"
 
 namespace sheaf::contract {
@@ -24,13 +23,18 @@ std::string shown_values(const TableFile& table, const std::vector<Field>& field
   return parts.empty() ? "" : "(" + join(parts, ", ") + ")";
 }
 
-std::string cell_in(const Part& part, const std::vector<Field>& fields, std::uint32_t row) {
+std::string cell_in(const Part& part, const std::vector<Field>& fields, std::uint32_t number) {
+  std::string first;
   for (const Field& field : fields) {
     const auto column = std::ranges::find(part.columns, fold_case(field.name),
                                           [](const PartColumn& own) { return fold_case(own.name); });
-    if (column != part.columns.end()) return cell_name(row, column->position);
+    if (column == part.columns.end()) continue;
+    // A title or a header is the same cell for many rows, and so does not show which row is meant.
+    const ColumnCells& cells = column->cells;
+    if (!cells.is_moved() || cells.source(number).row == number / cells.per_row) return column->cell(number);
+    if (first.empty()) first = column->cell(number);
   }
-  return "";
+  return first;
 }
 
 std::string example_text(const Example& example, bool is_alone) {
@@ -62,8 +66,8 @@ Example example_at(const TableFile& table, const Manifest& manifest, const std::
   const StoredPart& stored = *(after - 1);
   const KnownFile& file = manifest.files.at(stored.file);
   if (file.path.empty()) return example;
-  example.row = stored.part.rows.at(row - stored.first_row);
-  example.place = {file.path, stored.part.sheet, cell_in(stored.part, fields, example.row)};
+  example.row = stored.part.sheet_row(row - stored.first_row);
+  example.place = {file.path, stored.part.sheet, cell_in(stored.part, fields, slice.part.rows.at(row - slice.first_row))};
   example.is_old = !stored.latest || file.state != FileState::fresh;
   return example;
 }

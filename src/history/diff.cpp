@@ -45,7 +45,7 @@ struct DiffSide {
 
   DiffRow row_at(std::int64_t row) const {
     const StoredPart& stored = part_at(row);
-    DiffRow found{manifest.files[stored.file].path, stored.part.sheet, stored.part.rows.at(row - stored.first_row),
+    DiffRow found{manifest.files[stored.file].path, stored.part.sheet, stored.part.sheet_row(row - stored.first_row),
                   Json::object()};
     table.read(row, 1, [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
       for (int i = 0; i < batch->num_columns(); ++i) {
@@ -207,8 +207,10 @@ class DiffCollector {
       const std::string& name = after_.manifest.columns[comparison_.columns[i].after].name;
       const std::string& old_name = before_.manifest.columns[comparison_.columns[i].before].name;
       Place place{.file = new_row.file, .sheet = new_row.sheet, .column = name};
-      for (const PartColumn& column : after_.part_at(changed.after).part.columns) {
-        if (fold_case(column.name) == fold_case(name)) place.cell = cell_name(new_row.row, column.position);
+      const Slice& slice = after_.part_at(changed.after);
+      for (const PartColumn& column : slice.part.columns) {
+        if (fold_case(column.name) != fold_case(name)) continue;
+        place.cell = column.cell(slice.part.rows.at(changed.after - slice.first_row));
       }
       diff_.cells.push_back({key, std::move(place), old_row.values[old_name], new_row.values[name]});
     }

@@ -252,6 +252,8 @@ class AppendPlanner {
         fresh, [&](const PlannedPart& planned) { return planned.stored.part.sheet == stored.part.sheet; });
     const std::int64_t rows_left_out = rows_applied - fate.found->reading.rows;
     if (same_sheet == fresh.end() || rows_left_out < 0) return false;
+    // A layout that unpivots other columns than before numbers the rows differently.
+    if (same_sheet->slice.part.numbers_per_row() != slice.part.numbers_per_row()) return false;
     std::vector<bool> kept = surviving_rows(same_sheet->stored.part.rows, stored.part.rows);
     if (stored.part.rows.size() - std::ranges::count(kept, true) > rows_left_out) return false;
     add(*same_sheet).kept = std::move(kept);

@@ -4,6 +4,7 @@
 
 #include "definition/source_types.h"
 #include "refresh/recorded_run.h"
+#include "table/reading/read_table.h"
 
 namespace sheaf {
 namespace {

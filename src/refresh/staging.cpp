@@ -10,7 +10,7 @@
 #include "base/utf8.h"
 #include "refresh/intake.h"
 #include "refresh/row_hashes.h"
-#include "table/read_table.h"
+#include "table/reading/read_table.h"
 
 namespace sheaf {
 namespace {

@@ -6,7 +6,8 @@
 
 #include "base/text.h"
 #include "refresh/intake.h"
-#include "table/sheet/read_file.h"
+#include "table/reading/read_file.h"
+#include "table/reading/read_table.h"
 
 namespace sheaf {
 namespace {

@@ -48,10 +48,8 @@ struct LayoutSettings {
   // Whether these settings say where the header is, so that it is not looked for.
   bool places_header() const { return !header_at.empty() || header_rows > 1; }
   bool ends_table() const { return !stop_at.empty() || stop_at_gap; }
-  // Whether the table's rows and columns can be other than the sheet's.
-  bool reshapes() const {
-    return transpose || !cells.empty() || !sections.empty() || unpivot || !total_labels.empty() || !skip_labels.empty();
-  }
+  // Whether the sheet is read as a report, whose rows and columns are not the table's.
+  bool reshapes() const { return transpose || !sections.empty() || unpivot || !total_labels.empty(); }
 };
 
 const Settings& layout_settings();

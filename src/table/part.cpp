@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "base/json.h"
+#include "cells/a1.h"
 
 namespace sheaf {
 namespace {
@@ -19,6 +20,7 @@ Json column_json(const PartColumn& column) {
   json.push_back(column.currency);
   json.push_back(column.example_cell);
   json.push_back(column.example);
+  if (column.cells.is_moved()) json.push_back(column.cells);
   return json;
 }
 
@@ -34,10 +36,15 @@ PartColumn column_from_json(const Json& json) {
           .fits_float = json.at(5).get<bool>(),
           .currency = text(6),
           .example_cell = text(7),
-          .example = text(8)};
+          .example = text(8),
+          .cells = json.size() > 9 ? json[9].get<ColumnCells>() : ColumnCells()};
 }
 
 }  // namespace
+
+std::string PartColumn::cell(std::uint32_t number) const {
+  return cells.is_moved() ? cells.cell(number) : cell_name(number, position);
+}
 
 void to_json(Json& json, const Part& part) {
   Json columns = Json::array();

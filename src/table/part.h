@@ -11,6 +11,7 @@
 #include "table/column_type.h"
 #include "table/row_numbers.h"
 #include "table/spelling.h"
+#include "table/column_cells.h"
 
 namespace arrow {
 class Array;
@@ -32,6 +33,10 @@ struct PartColumn {
   // Its first value, or for a mixture the first odd one, to point at when types clash.
   std::string example_cell;
   std::string example;
+  ColumnCells cells;  // Where a layout has moved its values.
+
+  // The cell of its value in the row that has this one of the part's RowNumbers.
+  std::string cell(std::uint32_t number) const;
 
   bool operator==(const PartColumn&) const = default;
 };
@@ -51,6 +56,11 @@ struct Part {
   std::string key() const { return member.empty() ? sheet : member + '\0' + sheet; }
   // "drop.zip/part.csv", for the path of the file that was fetched.
   std::string path_in(const std::string& file) const { return member.empty() ? file : file + "/" + member; }
+
+  // How many RowNumbers each row of the sheet has: more than one where it is unpivoted.
+  std::uint32_t numbers_per_row() const { return columns.empty() ? 1 : columns[0].cells.per_row; }
+  // The row of the sheet that gave the part's row at `index`. Under `transpose` it is a column, counted from 1.
+  std::uint32_t sheet_row(std::int64_t index) const { return rows.at(index) / numbers_per_row(); }
 
   bool operator==(const Part&) const = default;
 };

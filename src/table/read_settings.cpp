@@ -166,8 +166,10 @@ SheetSettings parse_sheet_settings(const Json& checked, const WholeTable& table)
   parse_column_settings(checked, settings);
   settings.reserved_names = table.reserved_names;
   settings.accepted_doubts = table.accepted_doubts;
+  settings.written = json_line(checked);
+  settings.audience = audience;
   Digest digest;
-  digest.add(kRulesVersion).add(json_line(checked)).add(std::to_string(static_cast<int>(audience)));
+  digest.add(kRulesVersion).add(settings.written).add(std::to_string(static_cast<int>(audience)));
   digest.add(join(table.reserved_names, "/"));
   for (const AcceptedFinding& doubt : table.accepted_doubts) digest.add(doubt.code).add(doubt.file).add(doubt.column);
   settings.fingerprint = digest.hex();
@@ -231,6 +233,8 @@ void ReadSettings::drop_accepted(Findings& findings) const {
     return std::ranges::any_of(rules, [&](const AcceptedFinding& rule) { return rule.matches(finding.code, finding.place); });
   });
 }
+
+Json given_reading_settings(const Json& given) { return checked_subset(reading_settings(), given); }
 
 ReadSettings parse_read_settings(const Json& given, Audience audience, const std::vector<std::string>& variables) {
   const Json checked = checked_subset(reading_settings(), given);

@@ -27,6 +27,14 @@ struct AcceptedFinding {
   bool matches(std::string_view finding_code, const Place& place) const;
 };
 
+// Whom the table is read for. That decides the defaults, and which origin columns it gets.
+enum class Audience {
+  one_off,    // `sheaf read`: header auto, the first visible sheet, only the origin columns asked for.
+  files,      // A datasource over files: strict, and always ends with _file and _file_modified_at.
+  one_table,  // A source that is one table, such as a Google tab: strict, with only the origin columns asked for.
+  upload,     // Finds its table as one_off does, and ends with the origin columns of files.
+};
+
 // How one file becomes rows and columns.
 struct SheetSettings {
   Format format = Format::automatic;
@@ -62,14 +70,9 @@ struct SheetSettings {
 
   // Changes whenever a file could be read differently under these settings, or by this release of the rules.
   std::string fingerprint;
-};
-
-// Whom the table is read for. That decides the defaults, and which origin columns it gets.
-enum class Audience {
-  one_off,    // `sheaf read`: header auto, the first visible sheet, only the origin columns asked for.
-  files,      // A datasource over files: strict, and always ends with _file and _file_modified_at.
-  one_table,  // A source that is one table, such as a Google tab: strict, with only the origin columns asked for.
-  upload,        // Finds its table as one_off does, and ends with the origin columns of files.
+  // What these were parsed from, as JSON text. A layout that is proposed for a refused file must keep to it.
+  std::string written;
+  Audience audience = Audience::one_off;
 };
 
 // The reading settings of a whole table.
@@ -89,6 +92,9 @@ struct ReadSettings {
 };
 
 const Settings& reading_settings();
+
+// Those of `given` that reading_settings() declares, checked.
+Json given_reading_settings(const Json& given);
 
 // Takes the keys of `given` that reading_settings() declares, and ignores the rest. A bad value is a usage error.
 // `variables` are the names for which the table gets a _param_ column.

@@ -1,6 +1,7 @@
 #include "table/row_numbers.h"
 
 #include <algorithm>
+#include <span>
 
 namespace sheaf {
 
@@ -12,7 +13,10 @@ std::uint32_t RowNumbers::at(std::int64_t index) const { return slice(index, 1).
 
 RowNumbers RowNumbers::slice(std::int64_t offset, std::int64_t count) const {
   RowNumbers sliced;
-  for (const Run& run : runs_) {
+  if (runs_.empty()) return sliced;
+  const auto mark = std::prev(std::ranges::upper_bound(marks_, offset));
+  offset -= *mark;
+  for (const Run& run : std::span(runs_).subspan((mark - marks_.begin()) * kRunsPerMark)) {
     if (sliced.size_ == count) break;
     const std::int64_t skipped = std::min<std::int64_t>(offset, run.count);
     offset -= skipped;

@@ -21,6 +21,7 @@ class RowNumbers {
     if (!runs_.empty() && runs_.back().first + runs_.back().count == first) {
       runs_.back().count += count;
     } else {
+      if (runs_.size() % kRunsPerMark == 0) marks_.push_back(size_ - count);
       runs_.push_back({first, count});
     }
   }
@@ -28,14 +29,16 @@ class RowNumbers {
 
   std::int64_t size() const { return size_; }
   const std::vector<Run>& runs() const { return runs_; }
-  // Both take time in the number of runs.
   std::uint32_t at(std::int64_t index) const;
   RowNumbers slice(std::int64_t offset, std::int64_t count) const;
 
   bool operator==(const RowNumbers&) const = default;
 
  private:
+  static constexpr std::size_t kRunsPerMark = 256;
+
   std::vector<Run> runs_;
+  std::vector<std::int64_t> marks_;  // The index at which every so many runs start, since an unpivot can make millions.
   std::int64_t size_ = 0;
 };
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "connectors/files/match.h"
-#include "table/read_table.h"
-#include "table/sheet/read_file.h"
+#include "table/reading/read_file.h"
+#include "table/reading/read_table.h"
 
 namespace sheaf {
 namespace {

@@ -17,7 +17,7 @@
 #include "connectors/files/path_template.h"
 #include "connectors/files/unfinished_file.h"
 #include "formats/open.h"
-#include "table/read_table.h"
+#include "table/reading/read_table.h"
 
 namespace sheaf {
 namespace {

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "connectors/google/google_sheets.h"
 #include "connectors/google/google_tables.h"
-#include "table/read_table.h"
+#include "table/reading/read_table.h"
 
 namespace sheaf {
 namespace {

@@ -1,1 +1,1 @@
-sheaf_library(table_layout HOT USES table_rules)
+sheaf_library(table_layout HOT USES table_rules table_totals)

@@ -6,6 +6,8 @@
 #include "table/layout/labels.h"
 #include "table/rules/value.h"
 #include "table/value_text.h"
+#include <functional>
+#include <ranges>
 
 namespace sheaf {
 namespace {
@@ -68,6 +70,17 @@ void HeaderRows::add(const RowView& row, std::uint32_t level) {
     // A name of one row stays as written, as it does without a layout.
     if (held.text) held.set_text(levels_.size() > 1 ? tidy_label(cell.text()) : std::string(trim(cell.text())));
   }
+}
+
+bool HeaderRows::is_repeated_in(const RowView& row) const {
+  return std::ranges::any_of(levels_, [&](const std::vector<HeldCell>& names) {
+    const auto same = [](const HeldCell& name, const Cell& cell) {
+      if (name.cell.column != cell.column || name.cell.kind != cell.kind) return false;
+      if (cell.kind != CellKind::text) return name.cell.integer == cell.integer;
+      return name.cell.text()[0] == trim(cell.text())[0] && tidy_label(name.cell.text()) == tidy_label(cell.text());
+    };
+    return names.size() > 1 && std::ranges::equal(names, row.cells | std::views::filter(std::not_fn(is_blank)), same);
+  });
 }
 
 std::vector<HeaderColumn> HeaderRows::columns(std::uint32_t first_row, std::span<const CellRange> merges) const {

@@ -32,6 +32,9 @@ class HeaderRows {
   // Those that have a name, by position. The header starts in `first_row`.
   std::vector<HeaderColumn> columns(std::uint32_t first_row, std::span<const CellRange> merges) const;
 
+  // Whether the row says again what one of the header's rows says, as at the top of each printed page.
+  bool is_repeated_in(const RowView& row) const;
+
   // In CSV, the most fields that one of the rows has.
   std::uint32_t fields() const { return fields_; }
 

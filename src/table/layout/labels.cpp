@@ -48,4 +48,10 @@ bool Labels::match(const Cell& cell) const {
   return !patterns_.empty() && (cell.kind == CellKind::text ? match(cell.text()) : match(cell_text(cell)));
 }
 
+const Labels& notes_labels() {
+  static const Labels labels(std::vector<std::string>{"note", "notes", "note:*", "notes:*", "footnotes*", "source:*",
+                                                      "sources:*", "remarks", "remarks:*", "comments", "comments:*"});
+  return labels;
+}
+
 }  // namespace sheaf

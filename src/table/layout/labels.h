@@ -29,4 +29,7 @@ class Labels {
   std::vector<std::string> patterns_;  // Tidy and case folded.
 };
 
+// What notes under a table start with: "Notes", "Source: ...".
+const Labels& notes_labels();
+
 }  // namespace sheaf

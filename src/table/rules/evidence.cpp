@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "cells/a1.h"
 #include "cells/currency.h"
 #include "table/value_text.h"
 
@@ -46,12 +45,12 @@ void Tally::add(const Tally& other) {
   }
 }
 
-std::string Tally::first_cell(std::uint32_t column) const { return cell_name(examples.at(0).row, column); }
+std::string Tally::first_cell(const LayoutColumn& column) const { return column.cell(examples.at(0).row); }
 
-std::string Tally::describe(std::uint32_t column) const {
+std::string Tally::describe(const LayoutColumn& column) const {
   std::vector<std::string> cells;
   cells.reserve(examples.size());
-  for (const Example& example : examples) cells.push_back(cell_name(example.row, column) + " " + example.quoted);
+  for (const Example& example : examples) cells.push_back(column.cell(example.row) + " " + example.quoted);
   return list_some(cells, kExamples, count);
 }
 

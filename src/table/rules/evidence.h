@@ -10,6 +10,7 @@
 
 #include "table/rules/spelling_signs.h"
 #include "table/rules/value.h"
+#include "table/rules/layout.h"
 
 namespace sheaf {
 
@@ -34,9 +35,9 @@ struct Tally {
   void add(const Tally& other);
   explicit operator bool() const { return count > 0; }
 
-  std::string first_cell(std::uint32_t column) const;
+  std::string first_cell(const LayoutColumn& column) const;
   // `C3 "tbc", C9 "n/a" and 4 more`
-  std::string describe(std::uint32_t column) const;
+  std::string describe(const LayoutColumn& column) const;
 
  private:
   void add_example(std::uint32_t row, const Cell& cell);

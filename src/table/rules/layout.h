@@ -13,6 +13,8 @@
 #include "table/read_settings.h"
 #include <algorithm>
 #include "table/rules/name_hint.h"
+#include "table/column_cells.h"
+#include "cells/a1.h"
 
 namespace sheaf {
 
@@ -53,6 +55,7 @@ struct LayoutColumn {
   std::uint32_t position = 0;
   std::optional<ColumnType> declared;
   bool fill_down = false;
+  std::shared_ptr<const ColumnCells> cells;  // Set where a layout has moved its values.
   NameHint hint;
   std::string date_pattern;  // From date_formats.
 
@@ -60,6 +63,7 @@ struct LayoutColumn {
     return declared && (declared->id == TypeId::date || declared->id == TypeId::timestamp ||
                         (!date_pattern.empty() && declared->id != TypeId::text));
   }
+  std::string cell(std::uint32_t number) const { return cells ? cells->cell(number) : cell_name(number, position); }
 };
 
 struct Layout {

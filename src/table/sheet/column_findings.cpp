@@ -48,7 +48,7 @@ class ColumnReport {
  private:
   void add(Severity severity, const char* code, const Tally& cells, const std::string& message, std::string remedy) {
     findings_.push_back({severity, code, fmt::format("column {} {}.", name_, message), std::move(remedy),
-                         Place{.cell = cells.first_cell(column_.position), .column = column_.name}, cells.count});
+                         Place{.cell = cells.first_cell(column_), .column = column_.name}, cells.count});
   }
   // Adds a fix to the last finding.
   void offer(std::string label, const char* setting, const Json& value) {
@@ -73,9 +73,9 @@ class ColumnReport {
     }
   }
 
-  std::string show(const Tally& cells) const { return cells.describe(column_.position); }
+  std::string show(const Tally& cells) const { return cells.describe(column_); }
   std::string show_first(const Tally& cells) const {
-    return cells.first_cell(column_.position) + " " + cells.examples[0].quoted;
+    return cells.first_cell(column_) + " " + cells.examples[0].quoted;
   }
   Tally ambiguous_numbers() const {
     return both_tallies(evidence_.of(Shape::point_or_group), evidence_.of(Shape::comma_or_group));
@@ -322,10 +322,10 @@ void report_unnamed(const Layout& layout, const Observations& seen, Findings& fi
   Finding finding = make_error(
       "missing_name",
       letters.size() == 1
-          ? fmt::format("column {} has no name in the header, but holds {}.", letters[0], cells.describe(position))
+          ? fmt::format("column {} has no name in the header, but holds {}.", letters[0], cells.describe({.position = position}))
           : fmt::format("columns {} have no name in the header, but hold values such as {}.", list_some(letters),
-                        cells.describe(position)),
-      "Give each column a name or clear it, or leave it out with columns or range.", {.cell = cells.first_cell(position)},
+                        cells.describe({.position = position})),
+      "Give each column a name or clear it, or leave it out with columns or range.", {.cell = cells.first_cell({.position = position})},
       count);
   std::vector<std::string> named;
   for (const LayoutColumn& column : layout.columns) named.push_back(column.name);
@@ -348,7 +348,7 @@ void report_formulas(const Layout& layout, const SheetRules& rules, const char* 
     const LayoutColumn& column = layout.columns[slot];
     const Tally cells = cells_of(slot);
     if (!cells || rules.accepts(code, column.name)) continue;
-    if (names.empty()) place = {.cell = cells.first_cell(column.position), .column = column.name};
+    if (names.empty()) place = {.cell = cells.first_cell(column), .column = column.name};
     names.push_back(column.name);
     count += cells.count;
   }
@@ -391,6 +391,7 @@ std::vector<PartColumn> part_columns(const Layout& layout, const Plans& plans, c
     const Evidence& evidence = seen.columns[index];
     PartColumn& column = columns.emplace_back(
         PartColumn{source.name, source.source_name, source.position, plan.type, plan.digits, plan.fits_float});
+    if (source.cells) column.cells = *source.cells;
     if (plan.type.id != TypeId::text && !evidence.currencies.empty() && !evidence.has_several_currencies()) {
       column.currency = currency_sign(evidence.currencies.begin()->first);
     }
@@ -398,7 +399,7 @@ std::vector<PartColumn> part_columns(const Layout& layout, const Plans& plans, c
     if (plan.trouble == Trouble::mixture) shown = evidence.values_outside(usual_family(evidence));
     if (!shown) shown = evidence.values_outside(Family::none);
     if (!shown) continue;
-    column.example_cell = shown.first_cell(source.position);
+    column.example_cell = shown.first_cell(source);
     column.example = shown.examples[0].quoted;
   }
   return columns;

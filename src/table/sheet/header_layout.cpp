@@ -11,6 +11,8 @@
 #include "cells/a1.h"
 #include "table/column_keys.h"
 #include "table/value_text.h"
+#include "table/layout/labels.h"
+#include <ranges>
 
 namespace sheaf {
 namespace {
@@ -43,8 +45,9 @@ class HeaderKeys {
   std::vector<LayoutColumn> renamed_columns() const {
     const ColumnKeys renames = index(keys_of(settings_.rename));
     std::vector<LayoutColumn> columns;
-    for (const auto& [text, position] : names_) {
+    for (const auto& [text, position, cells] : names_) {
       LayoutColumn& column = columns.emplace_back(LayoutColumn{text, text, position});
+      column.cells = cells;
       if (const auto rename = find(renames, column)) column.name = settings_.rename[*rename].second;
     }
     return columns;
@@ -105,7 +108,17 @@ void apply_column_settings(const HeaderKeys& header, const SheetSettings& settin
   }
 }
 
+// Where a layout has moved the column, its position is not the sheet's.
+std::string name_cell(const LayoutColumn& column, std::uint32_t row) {
+  return column.cell(row * (column.cells ? column.cells->per_row : 1));
+}
+
 Finding repeated_name(const std::vector<const LayoutColumn*>& same, std::uint32_t row) {
+  if (same[0]->cells || same[1]->cells) {
+    return make_error("repeated_name", fmt::format("the layout gives {} columns the name {}.", same.size(), in_quotes(same[0]->name)),
+                      "Give each a name of its own: in cells, sections or unpivot, in the file, or with rename.",
+                      {.cell = name_cell(*same[1], row), .column = same[0]->name}, std::ssize(same));
+  }
   std::vector<std::string> letters;
   letters.reserve(same.size());
   for (const LayoutColumn* column : same) letters.push_back(column_letters(column->position));
@@ -128,10 +141,10 @@ void check_names(const Layout& layout, std::uint32_t row, const SheetSettings& s
     by_name[fold_case(column.name)].push_back(&column);
     if (!reserved.find(column.name, column.name, 0)) continue;
     errors.push_back(make_error("reserved_name",
-                                fmt::format("column {} is named {}, as a column that Sheaf adds is.",
-                                            column_letters(column.position), in_quotes(column.name)),
+                                fmt::format("{} is named {}, as a column that Sheaf adds is.",
+                                            column.cells ? "a column" : "column " + column_letters(column.position), in_quotes(column.name)),
                                 "Give it another name, in the file or with rename.",
-                                {.cell = cell_name(row, column.position), .column = column.name}));
+                                {.cell = name_cell(column, row), .column = column.name}));
   }
   std::vector<const std::vector<const LayoutColumn*>*> repeats;
   for (const LayoutColumn& column : layout.columns) {
@@ -168,17 +181,25 @@ bool has_wanted_columns(const RowView& row, const SheetSettings& settings) {
 }
 
 Layout make_layout(const std::vector<HeaderName>& names, std::uint32_t row, const SheetSettings& settings,
-                   Findings& findings, std::uint32_t first_column) {
+Findings& findings, std::uint32_t first_column) {
   const HeaderKeys header(names, settings, first_column);
   Layout layout{.columns = header.renamed_columns()};
-  const std::size_t width = layout.columns.empty() ? 0 : layout.columns.back().position + 1;
+  std::size_t width = 0;
+  for (const LayoutColumn& column : layout.columns) width = std::max<std::size_t>(width, column.position + 1);
+  const Labels skip_labels(settings.layout.skip_labels);
+  std::vector<std::uint32_t> skipped;
+  std::erase_if(layout.columns, [&](const LayoutColumn& column) {
+    const bool is_skipped = !column.cells && skip_labels.match(column.source_name);
+    if (is_skipped) skipped.push_back(column.position);
+    return is_skipped;
+  });
   if (!settings.columns.empty()) keep_wanted(header, settings, layout);
   if (layout.columns.empty() && !layout.left_out.empty()) {
     fail_file("unknown_column",
               fmt::format("none of the columns that the setting columns names is here; the header has {}.",
                           list_quoted(layout.left_out)),
               "Correct columns, or map this file's names to them with rename.",
-              {.cell = cell_name(row, names[0].position)});
+              {.cell = name_cell({.position = names[0].position, .cells = names[0].cells}, row)});
   }
   if (!layout.left_out.empty()) {
     findings.push_back(make_notice(
@@ -189,6 +210,7 @@ Layout make_layout(const std::vector<HeaderName>& names, std::uint32_t row, cons
 
   apply_column_settings(header, settings, layout);
   layout.slots.assign(width, layout.slot_beyond);
+  for (const std::uint32_t position : skipped) layout.slots[position] = Layout::kLeftOut;
   for (std::size_t slot = 0; slot < layout.columns.size(); ++slot)
     layout.slots[layout.columns[slot].position] = static_cast<std::int32_t>(slot);
   return layout;

@@ -13,6 +13,7 @@ namespace sheaf {
 struct HeaderName {
   std::string text;
   std::uint32_t position = 0;
+  std::shared_ptr<const ColumnCells> cells;  // As in LayoutColumn.
 };
 
 std::vector<HeaderName> names_in(const RowView& header);

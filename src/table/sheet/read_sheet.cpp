@@ -55,8 +55,8 @@ void report_merges(const PassResult& pass, Findings& findings) {
   findings.push_back(std::move(finding));
 }
 
-// One cause gives one finding. Rows that belong elsewhere also spoil sums and types, and a total's label spoils types,
-// so the first of these groups that has an error stands alone.
+}  // namespace
+
 Findings settle_findings(std::array<Findings, 3> groups, const SheetRules& rules) {
   Findings all;
   for (Findings& group : groups) {
@@ -72,10 +72,8 @@ Findings settle_findings(std::array<Findings, 3> groups, const SheetRules& rules
   return all;
 }
 
-}  // namespace
-
 std::optional<Part> read_sheet(SheetRows sheet, const std::string& name, const SheetRules& rules, PartSink& sink) {
-  Foreknowledge known;
+  Foreknowledge known{.titles = TitleColumns(sheet, rules)};
   std::optional<PassResult> pass = run_pass(sheet, name, rules, known, sink);
   if (!pass) return std::nullopt;
   const auto read_again = [&](std::optional<Plans> plans) {
@@ -94,7 +92,7 @@ std::optional<Part> read_sheet(SheetRows sheet, const std::string& name, const S
   if (!pass->written && !pass->may_have_totals) read_again(pass->plans);
   Totals totals;
   if (pass->may_have_totals && rules.settings.totals_row != TotalsRule::keep) {
-    totals = audit_totals(sheet, pass->plans, pass->declared_totals, rules);
+    totals = audit_totals(sheet, known.titles, pass->plans, pass->declared_totals, rules);
     known.rows_to_drop = std::move(totals.rows_to_drop);
     if (!known.rows_to_drop.empty()) read_again(std::nullopt);
   }

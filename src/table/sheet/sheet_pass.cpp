@@ -25,13 +25,14 @@ class SheetPass {
  public:
   SheetPass(Header header, const std::string& name, const SheetRules& rules, const Foreknowledge& known, PartSink& sink,
             const SheetRows& sheet)
-      : header_(std::move(header)),
+      : header_(known.titles.added_to(std::move(header), rules.settings)),
         layout_(header_.layout),
         name_(name),
         rules_(rules),
         sink_(sink),
         checks_(header_, rules, sheet.window(), known.rows_to_drop),
         fill_down_(layout_),
+        titles_(known.titles),
         // A workbook's cells come typed, and its reader is the slower stage.
         jobs_(rules.csv() ? sheet.effort().threads : 1, [this](TypedChunk chunk) { take_chunk(std::move(chunk)); }) {
     seen_.columns.resize(layout_.columns.size());
@@ -78,11 +79,10 @@ class SheetPass {
     return result;
   }
 
- private:
-  void add_data(Rows rows) {
-    if (layout_.slot_beyond == Layout::kLeftOut) drop_rows_outside_columns(rows);
+  void type_rows(Rows rows) {
     if (rows.rows.empty()) return;
     fill_down_.apply(rows);
+    titles_.apply(rows);
     std::span<const RowView> rest = rows.rows;
     while (!rest.empty()) {
       chunk_.owners.insert(chunk_.owners.end(), rows.owners.begin(), rows.owners.end());
@@ -91,6 +91,12 @@ class SheetPass {
       rest = rest.subspan(taken);
       if (chunk_.rows.size() >= kFewestChunkRows || chunk_text_bytes_ >= kMostChunkTextBytes) submit_chunk();
     }
+  }
+
+ private:
+  void add_data(Rows rows) {
+    if (layout_.slot_beyond == Layout::kLeftOut) drop_rows_outside_columns(rows);
+    type_rows(std::move(rows));
   }
 
   void drop_rows_outside_columns(Rows& rows) {
@@ -181,6 +187,7 @@ class SheetPass {
   RowTally outside_columns_;
   TotalSigns signs_;
   FillDown fill_down_;
+  const TitleColumns& titles_;
 
   Rows chunk_;
   std::int64_t chunk_text_bytes_ = 0;
@@ -206,6 +213,14 @@ std::optional<PassResult> run_pass(const SheetRows& sheet, const std::string& na
       [&](Rows rows) { pass->add(std::move(rows)); });
   if (!pass) return std::nullopt;
   return pass->finish(std::move(notes));
+}
+
+PassResult run_typing_pass(const Header& header, const std::function<void(const std::function<void(Rows)>&)>& read,
+                           const SheetRows& sheet, const std::string& name, const SheetRules& rules,
+                           const Foreknowledge& known, PartSink& sink) {
+  SheetPass pass(header, name, rules, known, sink, sheet);
+  read([&](Rows rows) { pass.type_rows(std::move(rows)); });
+  return pass.finish({});
 }
 
 }  // namespace sheaf

@@ -7,6 +7,7 @@
 
 #include "table/rules/chunk_typing.h"
 #include "table/sheet/table_rows.h"
+#include "table/sheet/laid_out_rows.h"
 
 namespace sheaf {
 
@@ -14,6 +15,7 @@ namespace sheaf {
 struct Foreknowledge {
   std::optional<Plans> plans;
   std::vector<std::uint32_t> rows_to_drop;
+  TitleColumns titles;
 };
 
 struct PassResult {
@@ -30,5 +32,10 @@ struct PassResult {
 // Nothing if the sheet is empty.
 std::optional<PassResult> run_pass(const SheetRows& sheet, const std::string& name, const SheetRules& rules,
                                    const Foreknowledge& known, PartSink& sink);
+
+// The same for the rows that a layout has made, which need nothing but their types.
+PassResult run_typing_pass(const Header& header, const std::function<void(const std::function<void(Rows)>&)>& read,
+                           const SheetRows& sheet, const std::string& name, const SheetRules& rules,
+                           const Foreknowledge& known, PartSink& sink);
 
 }  // namespace sheaf

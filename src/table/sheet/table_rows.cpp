@@ -98,21 +98,9 @@ class Lookahead {
   std::int64_t text_bytes_ = 0;
 };
 
-}  // namespace
-
-void Header::add_title(const RowView& above) {
-  constexpr std::size_t kMostTitles = 10;
-  if (titles.size() == kMostTitles) return;
-  std::vector<std::string>& texts = titles.emplace_back();
-  for (const Cell& cell : above.cells) texts.push_back(cell_text(cell));
-  if (texts[0].empty()) titles.pop_back();
-}
-
-SheetNotes read_table_rows(const SheetRows& sheet, const SheetRules& rules,
-                           const std::function<void(Header)>& take_header, const std::function<void(Rows)>& take_body) {
-  const std::function<void(Rows)> take_rows = until_table_end(rules.settings.layout, take_body);
-  if (rules.settings.layout.places_header()) return read_under_placed_header(sheet, rules, take_header, take_rows);
-  if (rules.settings.header == HeaderRule::none) return read_without_header(sheet, rules, take_header, take_rows);
+SheetNotes read_under_found_header(const SheetRows& sheet, const SheetRules& rules,
+                                   const std::function<void(Header)>& take_header,
+                                   const std::function<void(Rows)>& take_rows) {
   Lookahead lookahead(sheet.window().first_row + rules.settings.header_row - 1);
   bool found = false;
   const auto settle = [&] {
@@ -126,6 +114,31 @@ SheetNotes read_table_rows(const SheetRows& sheet, const SheetRules& rules,
     if (lookahead.full()) settle();
   });
   if (!found && !lookahead.empty()) settle();
+  return notes;
+}
+
+}  // namespace
+
+void Header::add_title(const RowView& above) {
+  constexpr std::size_t kMostTitles = 10;
+  if (titles.size() == kMostTitles) return;
+  std::vector<std::string>& texts = titles.emplace_back();
+  for (const Cell& cell : above.cells) texts.push_back(cell_text(cell));
+  if (texts[0].empty()) titles.pop_back();
+}
+
+SheetNotes read_table_rows(const SheetRows& sheet, const SheetRules& rules,
+                           const std::function<void(Header)>& take_header, const std::function<void(Rows)>& take_rows) {
+  const SheetSettings& settings = rules.settings;
+  const auto read = settings.layout.places_header()       ? read_under_placed_header
+                    : settings.header == HeaderRule::none ? read_without_header
+                                                          : read_under_found_header;
+  LaidOutRows laid_out(settings.layout);
+  SheetNotes notes = read(sheet, rules, take_header, [&](Rows rows) {
+    laid_out.apply(rows);
+    if (!rows.rows.empty()) take_rows(std::move(rows));
+  });
+  laid_out.report(notes.findings);
   return notes;
 }
 

@@ -149,13 +149,14 @@ class TotalsAudit {
 
 }  // namespace
 
-Totals audit_totals(SheetRows sheet, const Plans& plans, std::span<const CellRange> declared, const SheetRules& rules) {
+Totals audit_totals(SheetRows sheet, const TitleColumns& titles, const Plans& plans, std::span<const CellRange> declared, const SheetRules& rules) {
   // A sum takes in hidden rows too.
   sheet.show_hidden_rows();
   std::optional<TotalsAudit> audit;
   const SheetNotes notes = read_table_rows(
       sheet, rules,
-      [&](Header header) {
+      [&](Header found) {
+        Header header = titles.added_to(std::move(found), rules.settings);
         // The columns differ only if the file has changed since it was last read, which the caller finds out.
         if (header.layout.columns.size() != plans.size()) return;
         audit.emplace(std::move(header), plans, declared, rules, sheet.window());

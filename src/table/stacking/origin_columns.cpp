@@ -48,9 +48,12 @@ std::shared_ptr<arrow::Array> origin_values(const Column& column, const StackedP
   const std::int64_t count = rows.size();
   ArrayWriter writer(column.type, count);
   if (column.name == "_row") {
+    const std::uint32_t per_row = part.part.numbers_per_row();
     std::int64_t index = 0;
     for (const RowNumbers::Run& run : rows.runs()) {
-      for (std::int64_t number = run.first; number < run.first + run.count; ++number) writer.put(index++, number);
+      for (std::uint32_t number = run.first; number < run.first + run.count; ++number) {
+        writer.put(index++, std::int64_t{number / per_row});
+      }
     }
   } else if (const auto value = constant_for(column, part)) {
     for (std::int64_t index = 0; index < count; ++index) {

@@ -1,4 +1,4 @@
-#include "table/sheet/read_file.h"
+#include "table/reading/read_file.h"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "formats/open.h"
 #include "formats/unpack.h"
-#include "table/read_table.h"
+#include "table/reading/read_table.h"
 #include "table/sheet/sheet_choice.h"
 #include "table/copies.h"
 

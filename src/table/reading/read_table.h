@@ -13,7 +13,8 @@
 namespace sheaf {
 
 // Gives `sink` a part for each sheet that the settings choose. What keeps the workbook from being a table is thrown
-// as a bad_file Error that names `path`; parts that the sink got before then are void.
+// as a bad_file Error that names `path`; parts that the sink got before then are void. A sheet that is refused for
+// its shape gets a proposed layout as its fix.
 void read_workbook(Workbook& workbook, const std::string& path, const SheetSettings& settings, PartSink& sink,
                    const Effort& effort);
 

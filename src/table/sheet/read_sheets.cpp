@@ -1,23 +1,24 @@
-#include "table/read_table.h"
+#include "table/sheet/read_sheets.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "table/rules/part_digest.h"
 #include "table/sheet/read_sheet.h"
 #include "table/sheet/sheet_choice.h"
+#include "table/sheet/read_report.h"
 
 namespace sheaf {
 namespace {
 
-template <class Work>
-auto located(const std::string& path, const std::string& sheet, Work work) {
+std::vector<ChosenSheet> sheets_to_read(Workbook& workbook, const std::string& path, const SheetSettings& settings) {
   try {
-    return work();
+    return choose_sheets(workbook, settings);
   } catch (Error& error) {
-    if (error.failure() == Failure::bad_file) locate(error.findings(), path, sheet);
+    if (error.failure() == Failure::bad_file) locate(error.findings(), path);
     throw;
   }
 }
@@ -40,8 +41,9 @@ auto located(const std::string& path, const std::string& sheet, Work work) {
 void read_chosen(Workbook& workbook, ChosenSheet chosen, const SheetRules& rules, PartSink& sink,
                  const Effort& effort) {
   const std::string& name = workbook.sheets()[chosen.index].name;
+  const SheetRows sheet(workbook, chosen.index, chosen.range, rules, effort);
   std::optional<Part> part =
-      read_sheet(SheetRows(workbook, chosen.index, chosen.range, rules, effort), name, rules, sink);
+      rules.settings.layout.reshapes() ? read_report(sheet, name, rules, sink) : read_sheet(sheet, name, rules, sink);
   if (!part) {
     if (rules.csv() || !rules.settings.sheet.contains('*')) refuse_empty_sheet(workbook, rules.settings);
     // Among the sheets of a pattern, an empty one is a month still to come.
@@ -57,11 +59,11 @@ void read_chosen(Workbook& workbook, ChosenSheet chosen, const SheetRules& rules
 
 }  // namespace
 
-void read_workbook(Workbook& workbook, const std::string& path, const SheetSettings& settings, PartSink& sink,
+void read_sheets(Workbook& workbook, const std::string& path, const SheetSettings& settings, PartSink& sink,
                    const Effort& effort) {
   const SheetRules rules{settings, workbook.delimiter(), workbook.untyped(), path};
   Findings problems;
-  for (const ChosenSheet& chosen : located(path, {}, [&] { return choose_sheets(workbook, settings); })) {
+  for (const ChosenSheet& chosen : sheets_to_read(workbook, path, settings)) {
     try {
       read_chosen(workbook, chosen, rules, sink, effort);
     } catch (Error& error) {
@@ -73,11 +75,6 @@ void read_workbook(Workbook& workbook, const std::string& path, const SheetSetti
     }
   }
   if (!problems.empty()) throw Error(Failure::bad_file, std::move(problems));
-}
-
-Finding skipped_file_warning(const Error& error) {
-  const Finding& cause = *std::ranges::find(error.findings(), Severity::error, &Finding::severity);
-  return make_warning("file_skipped", "the file was left out, because " + cause.message, cause.remedy, cause.place);
 }
 
 }  // namespace sheaf

@@ -1,0 +1,1 @@
+sheaf_library(table_proposal HOT USES table_sheet)

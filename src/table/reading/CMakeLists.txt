@@ -1,0 +1,1 @@
+sheaf_library(table_reading USES table_proposal)
