@@ -10,6 +10,7 @@ from pathlib import Path
 from bench import data
 from bench.context import Context
 from bench.contract import contract
+from bench.crowd import crowd
 from bench.google_tab import google_tab
 from bench.incremental import incremental
 from bench.layouts import propose, unpivot, unpivot_scaling
@@ -36,6 +37,7 @@ WORKLOADS: dict[str, Callable[[Context], list[Target]]] = {
     "postgres": postgres_load,
     "contract": contract,
     "server": ServerLoad(),
+    "crowd": crowd,
 }
 
 

@@ -81,8 +81,11 @@ std::string fix_text(const Fix& fix, const Command* running, const std::string& 
                        secret);
   }
   if (as_own_flags) return "add" + as_flags(settings);
-  const bool is_for_refresh = settings.contains("accept") || settings.contains("full");
-  return as_command(is_for_refresh ? "refresh" : "datasource edit", settings, datasource);
+  if (settings.contains("accept") || settings.contains("full")) return as_command("refresh", settings, datasource);
+  if (settings.contains("repoint") || settings.contains("take_over")) {
+    return as_command("datasource edit", settings, datasource);
+  }
+  return as_yaml(settings);
 }
 
 }  // namespace sheaf::cli

@@ -15,6 +15,7 @@
 #include "cli/signals.h"
 #include "cli/wording.h"
 #include "outputs/lineage.h"
+#include "sql/sql_child.h"
 
 namespace sheaf::cli {
 namespace {
@@ -193,6 +194,7 @@ int run_reporting_failure(Words words, Console& console, const std::stop_token& 
 
 int run_program(std::vector<std::string> words) {
   const std::stop_token stop = stop_on_signals();
+  if (words.size() == 1 && words[0] == kRunSqlFlag) run_sql_child();
   Console console(stop);
   const int status = run_reporting_failure(std::move(words), console, stop);
   console.findings(finish_lineage());

@@ -129,7 +129,8 @@ class Judge {
          "See that no file is missing or cut short.");
     if (subject_.accepts_drop) verdict_.finding->severity = Severity::warning;
     if (verdict_.finding->severity != Severity::error) return;
-    verdict_.finding->remedy += " If the drop is right, publish it with `sheaf refresh --accept`.";
+    verdict_.finding->remedy += " If the drop is right, accept it.";
+    verdict_.finding->fixes = {{"Accept and refresh", {{"accept", true}}, FixScope::request}};
   }
 
   void judge_freshness() {

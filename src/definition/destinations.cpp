@@ -168,7 +168,7 @@ void refuse_clashes(Catalog& catalog, const Datasource& datasource, const Declar
   for (const Datasource* other : writers_of(catalog, all, destination, now)) {
     if (other->id == datasource.id) continue;
     fail_clash(destination, "is also one of " + name_shown_to(datasource, *other),
-               "Give each datasource a place of its own. `sheaf connection show` names those that use a connection.");
+               "Give each datasource a place of its own. The connection lists the datasources that use it.");
   }
 }
 

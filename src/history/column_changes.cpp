@@ -56,7 +56,8 @@ Finding describe_change(const ColumnChange& change, bool refuse) {
     finding.severity = Severity::notice;
   } else if (refuse) {
     finding.severity = Severity::error;
-    finding.remedy = "schema_changes is fail. Correct the files, or publish the change with `sheaf refresh --accept`.";
+    finding.remedy = "schema_changes is fail. Correct the files, or accept the change.";
+    finding.fixes = {{"Accept and refresh", {{"accept", true}}, FixScope::request}};
   }
   return finding;
 }

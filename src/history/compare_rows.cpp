@@ -8,7 +8,6 @@
 
 #include <algorithm>
 
-#include "base/scratch_folder.h"
 #include "sql/sql_session.h"
 
 namespace sheaf {
@@ -81,8 +80,7 @@ ORDER BY a.place, b.place)sql",
 void compare_rows(const Comparison& comparison, const Effort& effort,
                   const std::function<void(const RowDifference&)>& consume) {
   if (comparison.before.spans.empty() && comparison.after.spans.empty()) return;
-  const ScratchFolder scratch;
-  SqlSession(scratch.path(), effort).run(comparison_query(comparison), [&](const arrow::RecordBatch& batch) {
+  SqlSession(effort).run(comparison_query(comparison), [&](const arrow::RecordBatch& batch) {
     const arrow::Int64Array before(batch.column_data(0));
     const arrow::Int64Array after(batch.column_data(1));
     const arrow::StringArray differs(batch.column_data(2));

@@ -75,7 +75,7 @@ const SourceType& upload_source_type() {
                     .help = "It reads the last file that was sent to it. `sheaf upload` sets this.",
                     .affects = Affects::reading}},
       .offers = {Needs::cells, Needs::file},
-      .audience = Audience::files,
+      .audience = Audience::upload,
       .open = open_upload};
   return type;
 }

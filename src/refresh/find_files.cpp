@@ -158,7 +158,7 @@ class FileFinder {
     for (const auto& [known, new_path] : intake_.vanished) {
       if (new_path.empty()) continue;
       findings.front().message += fmt::format(" {} has moved to {}.", known_[known].path, new_path);
-      findings.front().remedy = "Move it back, or change the datasource's path with --repoint.";
+      findings.front().remedy = "Move it back, or change the datasource's path.";
       break;
     }
     throw Error(Failure::failed, std::move(findings));

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/shell_word.h"
 #include "base/text.h"
 
 namespace sheaf {
@@ -26,12 +25,11 @@ Finding stale_warning(const FoundFile& found, const KnownFile& file, std::int64_
 
 Finding vanished_warning(const Work& work, const KnownFile& file, std::int64_t rows) {
   return make_warning(
-      "file_vanished",
-      fmt::format("the file {}, and the table keeps its {}.",
-                  file.moved_to.empty() ? "is gone" : "has moved to " + file.moved_to, count_of(rows, "row")),
-      fmt::format("To drop them, run `sheaf datasource forget {} --file {}`.", shell_word(work.datasource.name),
-                  shell_word(file.path)),
-      {.file = file.path}, rows);
+             "file_vanished",
+             fmt::format("the file {}, and the table keeps its {}.",
+                         file.moved_to.empty() ? "is gone" : "has moved to " + file.moved_to, count_of(rows, "row")),
+             "To drop them, have the datasource forget the file.", {.file = file.path}, rows)
+      .with_fix(action_fix("Forget this file", "datasource forget", work.datasource.name, {{"file", file.path}}));
 }
 
 Finding replaced_warning(const KnownFile& file, std::int64_t rows) {
@@ -77,7 +75,8 @@ void refuse_loss_of_old_rows(const Work& work, const Intake& intake) {
               make_error("settings_need_accept",
                          fmt::format("mode snapshot would drop {} that the matching files no longer hold.",
                                      count_of(rows, "row")),
-                         "Run `sheaf refresh --accept` to drop them, or set the mode back.", {}, rows));
+                         "Accept that to drop them, or set the mode back.", {}, rows)
+                  .with_fix("Accept and refresh", {{"accept", true}}, FixScope::request));
 }
 
 // A stale file's rows follow changed settings by name. If they would need other types, they go, as that is likely to

@@ -225,7 +225,9 @@ class AppendPlanner {
     if (is_confirmed || changed.empty()) return;
     if (!follow_settings(planned, work_.settings.reading.for_file(plan_.path_of(planned)))) {
       fail("kept_rows_do_not_fit", "rename gives one name to two columns of the rows kept from this file.",
-           "Change rename, or drop those rows with `sheaf datasource forget`.", {.file = plan_.path_of(planned)});
+           "Change rename, or drop those rows by forgetting the file.", {.file = plan_.path_of(planned)},
+           {action_fix("Forget this file", "datasource forget", work_.datasource.name,
+                       {{"file", plan_.path_of(piece)}})});
     }
     if (is_latest && planned.is_altered()) plan_.files[fate.file].reading->rules.clear();
     if (changed == std::vector<std::string>{"rename"}) return;
@@ -304,9 +306,10 @@ class AppendPlanner {
                 make_error("settings_need_accept",
                            fmt::format("{} changed, and {} kept from {} cannot be read again to follow that.",
                                        list_some(changed_settings_), count_of(rows, "row"), list_some(paths)),
-                           "Run `sheaf refresh --accept` to go on: those rows then follow rename, columns and "
+                           "Accept that to go on: those rows then follow rename, columns and "
                            "column_types, and otherwise stay as they are. Or undo the change.",
-                           {}, rows));
+                           {}, rows)
+                    .with_fix("Accept and refresh", {{"accept", true}}, FixScope::request));
   }
 
   const Work& work_;

@@ -61,8 +61,9 @@ ArrayPointer retype(const arrow::Array& values, const PlannedColumn& column, con
   fail("kept_rows_do_not_fit",
        fmt::format("the rows kept from this file have values in the column {} that cannot become {}.",
                    in_quotes(column.column.name), type_name(type)),
-       "Choose a type in column_types that holds them, or drop those rows with `sheaf datasource forget`.",
-       {.file = path, .column = column.column.name});
+       "Choose a type in column_types that holds them, or drop those rows by forgetting the file.",
+       {.file = path, .column = column.column.name},
+       {action_fix("Forget this file", "datasource forget", "", {{"file", path}})});
 }
 
 Batch keep_rows(Batch batch, const std::vector<bool>& kept, std::int64_t offset) {

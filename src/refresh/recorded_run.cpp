@@ -176,7 +176,8 @@ bool RecordedRun::finish(std::optional<Error> failure) {
   if (untidy && !report_.failure) {
     work_.add(make_warning("stable_path_behind",
                            fmt::format("the stable path may still hold the previous version: {}", untidy->what()),
-                           "`sheaf path`, or the next refresh, repairs it."));
+                           "The next refresh repairs it.")
+                  .with_fix(action_fix("Repair it now", "path", datasource_.name)));
   }
   return !lapsed && report_.run.version >= datasource_.version && report_.failure != Failure::cancelled;
 }

@@ -13,6 +13,7 @@
 #include "server/routes/route_table.h"
 #include "server/serve.h"
 #include "server/web/web_file.h"
+#include "store/catalog_upkeep.h"
 
 namespace sheaf::server {
 namespace {
@@ -76,7 +77,7 @@ Reply Site::dispatch(const Request& request, Trace& trace) const {
 // Anyone may ask, so the cause, which names the catalog, goes only to the log.
 Reply Site::readiness() const {
   try {
-    services_.home->catalog().database().run("SELECT 1 FROM datasources LIMIT 1");
+    is_catalog_in_use(services_.home->catalog().database());
   } catch (const Error& error) {
     log_(error.what());
     fail_later("not_ready", "the catalog cannot be read.", "The server's log has the cause.");

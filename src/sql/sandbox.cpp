@@ -5,16 +5,14 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/scratch_folder.h"
 #include "base/text.h"
 #include "sql/select_check.h"
-#include "sql/sql_limits.h"
 #include "sql/sql_session.h"
 
 namespace sheaf {
 
 struct SqlSandbox::State {
-  explicit State(const Effort& effort) : session(scratch.path(), effort) {}
+  explicit State(const Effort& effort) : session(effort) {}
 
   void set_up(const std::string& sql) {
     session.run(sql, [](const arrow::RecordBatch& /*batch*/) {});
@@ -30,16 +28,9 @@ struct SqlSandbox::State {
   }
 
   void run_limited(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume) {
-    const SqlLimits& most = sql_limits();
-    const auto fault = session.attempt(sql, most.seconds.value * kSecond, consume);
-    if (!fault) return;
-    if (fault->timed_out) most.seconds.refuse("the time that the SQL takes, in seconds,");
-    if (!fault->message.contains("Out of Memory Error")) fail_sql(fault->message);
-    if (fault->message.contains("max_temp_directory_size")) most.disk_bytes.refuse("the disk space that the SQL needs");
-    most.memory_bytes.refuse("the memory that the SQL needs");
+    if (const auto message = session.attempt(sql, consume)) fail_sql(*message);
   }
 
-  ScratchFolder scratch;
   SqlSession session;
   std::vector<std::string> names;
 };
@@ -57,9 +48,9 @@ SqlSandbox::SqlSandbox(const std::vector<SqlInput>& inputs, const Effort& effort
     paths.push_back(sql_text(input.path));
   }
   state.set_up(
-      fmt::format("SET GLOBAL TimeZone = 'UTC'; SET memory_limit = '{}B'; SET max_temp_directory_size = '{}B';"
-                  "SET allowed_paths = [{}]; SET enable_external_access = false; SET lock_configuration = true",
-                  sql_limits().memory_bytes.value, sql_limits().disk_bytes.value, join(paths, ", ")));
+      fmt::format("SET GLOBAL TimeZone = 'UTC'; SET allowed_paths = [{}]; SET enable_external_access = false; SET "
+                  "lock_configuration = true",
+                  join(paths, ", ")));
 }
 
 SqlSandbox::~SqlSandbox() = default;
@@ -76,14 +67,14 @@ void SqlSandbox::select_from(const std::string& sql, const std::string& head,
 }
 
 std::vector<std::string> tables_read_by(const std::string& sql, const Effort& effort) {
-  SqlSession parser("", {.stop = effort.stop});
+  SqlSession parser({.stop = effort.stop});
   return check_select(parser, sql);
 }
 
 // Only the parser can tell the semicolon that ends it from one in a text or a comment.
 std::string as_subquery(std::string sql, const Effort& effort) {
   if (!sql.contains(';')) return sql;
-  SqlSession parser("", {.stop = effort.stop});
+  SqlSession parser({.stop = effort.stop});
   while (sql.contains(';') && !is_parsed(parser, "FROM (" + sql + "\n)")) sql.resize(sql.rfind(';'));
   return sql;
 }

@@ -28,7 +28,8 @@ class SqlSandbox {
   ~SqlSandbox();
 
   // Streams the rows, with the types that DuckDB gives them. The Errors are `sql_refused` for what is not allowed,
-  // `sql_error` for what DuckDB cannot parse or compute, and `limit_exceeded`. The sandbox stays usable after them.
+  // `sql_error` for what DuckDB cannot parse or compute, and `limit_exceeded`. The sandbox stays usable after the first
+  // two.
   void select(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume);
 
   // Checks `sql` likewise, and runs `head` and `tail`, which are Sheaf's own, with its rows as the FROM clause between

@@ -4,7 +4,10 @@
 
 namespace sheaf {
 
-// For each statement of a user's.
+// One row of a result may take this share of `memory_bytes`, since the parent process holds several copies of it.
+inline constexpr std::int64_t kRowsInSqlMemory = 32;
+
+// For each statement.
 struct SqlLimits {
   Limit seconds{"LIMITS__MAX_SQL_SECONDS", 300, false};
   Limit memory_bytes{"LIMITS__MAX_SQL_MEMORY_BYTES", 1LL << 30, false};

@@ -1,135 +1,149 @@
 #include "sql/sql_session.h"
 
-#include <arrow-adbc/adbc.h>
-#include <arrow/c/bridge.h>
+#include <arrow/buffer.h>
+#include <arrow/io/memory.h>
+#include <arrow/ipc/reader.h>
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
 
-#include <atomic>
-#include <condition_variable>
-#include <limits>
-#include <thread>
+#include <array>
+#include <csignal>
+#include <mutex>
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/start_self.h"
+#include "sql/sql_child.h"
+#include "sql/sql_limits.h"
+#include "sql/sql_wire.h"
 #include "table/arrow_result.h"
 
 namespace sheaf {
 namespace {
 
-// An ADBC object, released if it was ever made.
-template <class Object, AdbcStatusCode (*release)(Object*, AdbcError*)>
-struct AdbcHandle : Object {
-  AdbcHandle() : Object{} {}
-  AdbcHandle(const AdbcHandle&) = delete;
-  AdbcHandle& operator=(const AdbcHandle&) = delete;
-  ~AdbcHandle() {
-    if (this->private_data) release(this, nullptr);
-  }
-};
-
-// Why it failed, if it did.
-template <class Function, class... Arguments>
-std::optional<std::string> try_adbc(Function function, Arguments... arguments) {
-  AdbcError error{};
-  const AdbcStatusCode status = function(arguments..., &error);
-  std::string message = error.message ? error.message : "no reason given";
-  if (error.release) error.release(&error);
-  return status == ADBC_STATUS_OK ? std::nullopt : std::optional(std::move(message));
-}
-
 [[noreturn]] void fail_duckdb(const std::string& message) {
   fail("sql_failed", fmt::format("DuckDB failed: {}.", message),
-       "Check that libduckdb is installed with Sheaf, and that the temporary folder has room.");
+       "Check that libduckdb is installed with Sheaf, and that the machine has free memory and temporary space.");
 }
 
-template <class Function, class... Arguments>
-void call_adbc(const std::stop_token& stop, Function function, Arguments... arguments) {
-  const std::optional<std::string> failure = try_adbc(function, arguments...);
-  if (!failure) return;
-  throw_if_cancelled(stop);
-  fail_duckdb(*failure);
-}
+[[noreturn]] void refuse_sql_memory() { sql_limits().memory_bytes.refuse("the memory that the SQL needs"); }
 
-// Interrupts a connection once its time is up or it is told to stop. It goes on doing so, since DuckDB forgets an
-// interruption that comes between two steps of a statement.
-class Watchdog {
- public:
-  Watchdog(AdbcConnection* connection, Micros patience, const std::stop_token& stop)
-      : thread_([this, connection, patience, stop](const std::stop_token& done) {
-          const Micros start = system_clock().monotonic();
-          std::mutex mutex;
-          std::unique_lock lock(mutex);
-          std::condition_variable_any wake;
-          while (!wake.wait_for(lock, done, std::chrono::milliseconds(20), [&] { return done.stop_requested(); })) {
-            timed_out_ = system_clock().monotonic() - start > patience;
-            if (timed_out_ || stop.stop_requested()) AdbcConnectionCancel(connection, nullptr);
-          }
-        }) {}
-
-  bool timed_out() const { return timed_out_; }
-
- private:
-  std::atomic<bool> timed_out_ = false;
-  std::jthread thread_;
-};
-
-std::optional<std::string> stream_statement(AdbcConnection* connection, const std::string& sql,
-                                            const std::function<void(const arrow::RecordBatch&)>& consume) {
-  AdbcHandle<AdbcStatement, AdbcStatementRelease> statement;
-  ArrowArrayStream stream{};
-  if (auto failure = try_adbc(AdbcStatementNew, connection, &statement)) return failure;
-  if (auto failure = try_adbc(AdbcStatementSetSqlQuery, &statement, sql.c_str())) return failure;
-  if (auto failure = try_adbc(AdbcStatementExecuteQuery, &statement, &stream, nullptr)) return failure;
-  const auto reader = require(arrow::ImportRecordBatchReader(&stream), "read DuckDB's answer");
-  while (true) {
-    const auto next = reader->Next();
-    if (!next.ok()) return next.status().message();
-    if (!*next) return std::nullopt;
-    consume(**next);
-  }
+std::shared_ptr<arrow::RecordBatch> decoded_batch(std::string stream) {
+  constexpr std::string_view kAction = "read DuckDB's answer";
+  const auto bytes = std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(std::move(stream)));
+  return require(require(arrow::ipc::RecordBatchStreamReader::Open(bytes), kAction)->Next(), kAction);
 }
 
 }  // namespace
 
-struct SqlSession::Handles {
-  AdbcHandle<AdbcDatabase, AdbcDatabaseRelease> database;
-  AdbcHandle<AdbcConnection, AdbcConnectionRelease> connection;
+// The parent's end of a child process. Destroying it kills the child.
+class SqlProcess {
+ public:
+  SqlProcess() {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_system("start a process for SQL");
+    socket_ = File(ends[0], "the SQL's socket");
+    const File childs_end(ends[1], socket_.path());
+    id_ = start_self({std::string(kRunSqlFlag)}, childs_end.descriptor());
+  }
+  SqlProcess(const SqlProcess&) = delete;
+  SqlProcess& operator=(const SqlProcess&) = delete;
+  ~SqlProcess() {
+    if (id_ == 0) return;
+    ::kill(id_, SIGKILL);
+    await_child(id_);
+  }
+
+  // True if it is alive and has answered every request in full.
+  bool is_idle() const { return !is_answering_ && !has_spoken(0); }
+
+  // Gives the last message of the answer. `consume` is given the rows before it.
+  SqlMessage ask(SqlMessage::Kind kind, std::string_view body, const std::stop_token& stop,
+                 const std::function<void(const arrow::RecordBatch&)>& consume = {}) {
+    const Micros deadline = system_clock().monotonic() + sql_limits().seconds.value * kSecond;
+    const auto await_bytes = [&] {
+      constexpr int kLookEveryMilliseconds = 20;
+      do {
+        throw_if_cancelled(stop);
+        if (system_clock().monotonic() > deadline) {
+          sql_limits().seconds.refuse("the time that the SQL takes, in seconds,");
+        }
+      } while (!has_spoken(kLookEveryMilliseconds));
+    };
+    is_answering_ = true;
+    send_sql_message(socket_.descriptor(), kind, body);
+    while (std::optional<SqlMessage> message = receive_sql_message(socket_.descriptor(), await_bytes)) {
+      if (message->kind != SqlMessage::Kind::rows) {
+        is_answering_ = false;
+        return std::move(*message);
+      }
+      consume(*decoded_batch(std::move(message->body)));
+    }
+    const int status = await_child(std::exchange(id_, 0));
+    if (WIFEXITED(status) && WEXITSTATUS(status) == kSqlOutOfMemory) refuse_sql_memory();
+    fail_duckdb(WIFSIGNALED(status) ? fmt::format("its process was ended by signal {}", WTERMSIG(status))
+                                    : fmt::format("its process ended with status {}", WEXITSTATUS(status)));
+  }
+
+ private:
+  bool has_spoken(int milliseconds_to_wait) const {
+    pollfd watched{.fd = socket_.descriptor(), .events = POLLIN};
+    return ::poll(&watched, 1, milliseconds_to_wait) > 0;
+  }
+
+  File socket_{-1, ""};
+  pid_t id_ = 0;
+  bool is_answering_ = false;
 };
 
-SqlSession::SqlSession(const std::string& spill_folder, const Effort& effort)
-    : handles_(std::make_unique<Handles>()), stop_(effort.stop) {
-  AdbcDatabase* database = &handles_->database;
-  call_adbc(stop_, AdbcDatabaseNew, database);
-  const std::pair<const char*, std::string> options[] = {
-      {"driver", "libduckdb.so"},
-      {"entrypoint", "duckdb_adbc_init"},
-      {"threads", std::to_string(effort.threads)},
-      {"memory_limit", "1GB"},
-      {"temp_directory", spill_folder},
-      {"autoinstall_known_extensions", "false"},
-      {"autoload_known_extensions", "false"},
-  };
-  for (const auto& [name, value] : options) call_adbc(stop_, AdbcDatabaseSetOption, database, name, value.c_str());
-  call_adbc(stop_, AdbcDatabaseInit, database);
-  call_adbc(stop_, AdbcConnectionNew, &handles_->connection);
-  call_adbc(stop_, AdbcConnectionInit, &handles_->connection, database);
+namespace {
+
+// Starting a process and loading DuckDB takes far longer than a small query, so one idle process is kept.
+std::unique_ptr<SqlProcess> swap_spare_process(std::unique_ptr<SqlProcess> process) {
+  static std::mutex mutex;
+  static std::unique_ptr<SqlProcess> spare;
+  const std::scoped_lock lock(mutex);
+  return std::exchange(spare, std::move(process));
 }
 
-SqlSession::~SqlSession() = default;
+}  // namespace
+
+SqlSession::SqlSession(const Effort& effort) : process_(swap_spare_process(nullptr)), stop_(effort.stop) {
+  if (!process_ || !process_->is_idle()) process_ = std::make_unique<SqlProcess>();
+  const Json request = {{"threads", effort.threads}, {"spill_folder", spill_.path()}};
+  const SqlMessage answer = process_->ask(SqlMessage::Kind::open, json_line(request), stop_);
+  if (answer.kind != SqlMessage::Kind::done) fail_duckdb(answer.body);
+}
+
+SqlSession::~SqlSession() {
+  if (!process_->is_idle()) return;
+  try {
+    process_->ask(SqlMessage::Kind::close, "", stop_);
+    swap_spare_process(std::move(process_));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a child that has grown large ends instead of answering.
+  }
+}
 
 void SqlSession::run(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume) {
-  if (const auto fault = attempt(sql, std::numeric_limits<Micros>::max(), consume)) fail_duckdb(fault->message);
+  if (const auto message = attempt(sql, consume)) fail_duckdb(*message);
 }
 
-std::optional<SqlSession::Fault> SqlSession::attempt(const std::string& sql, Micros patience,
-                                                     const std::function<void(const arrow::RecordBatch&)>& consume) {
-  throw_if_cancelled(stop_);
-  const Watchdog watchdog(&handles_->connection, patience, stop_);
-  const std::optional<std::string> failure = stream_statement(&handles_->connection, sql, consume);
-  throw_if_cancelled(stop_);
-  if (!failure && !watchdog.timed_out()) return std::nullopt;
-  return Fault{failure.value_or(""), watchdog.timed_out()};
+std::optional<std::string> SqlSession::attempt(const std::string& sql,
+                                               const std::function<void(const arrow::RecordBatch&)>& consume) {
+  SqlMessage answer = process_->ask(SqlMessage::Kind::statement, sql, stop_, consume);
+  if (answer.kind == SqlMessage::Kind::done) return std::nullopt;
+  if (answer.kind == SqlMessage::Kind::row_too_large) {
+    sql_limits().memory_bytes.refuse(fmt::format("{} times the size of one row of the SQL's result", kRowsInSqlMemory));
+  }
+  if (!answer.body.contains("Out of Memory Error")) return std::move(answer.body);
+  if (answer.body.contains("max_temp_directory_size"))
+    sql_limits().disk_bytes.refuse("the disk space that the SQL needs");
+  refuse_sql_memory();
 }
 
 std::string sql_text(std::string_view text) {

@@ -1,5 +1,6 @@
-// SQL over snapshots, in DuckDB. The library is loaded when the first session opens, which takes 0.1 s, so commands
-// that need no SQL never pay for it. The statements are Sheaf's own: those of users go through sandbox.h.
+// SQL over snapshots. DuckDB runs in a child process (sql_child.h), because some of its functions can neither be
+// interrupted nor held to a memory limit, and a process can be killed. The statements are Sheaf's own: those of users
+// go through sandbox.h.
 #pragma once
 
 #include <functional>
@@ -8,8 +9,8 @@
 #include <string>
 #include <string_view>
 
-#include "base/calendar.h"
 #include "base/effort.h"
+#include "base/scratch_folder.h"
 
 namespace arrow {
 class RecordBatch;
@@ -17,27 +18,23 @@ class RecordBatch;
 
 namespace sheaf {
 
-// A fresh database in memory.
+class SqlProcess;
+
+// A fresh database in memory, within the limits of sql_limits.h. It cannot be used again after it has thrown.
 class SqlSession {
  public:
-  // What does not fit in memory goes to `spill_folder`.
-  SqlSession(const std::string& spill_folder, const Effort& effort);
+  explicit SqlSession(const Effort& effort);
   ~SqlSession();
 
   void run(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume);
 
-  struct Fault {
-    std::string message;  // DuckDB's own.
-    bool timed_out = false;
-  };
-
-  // As run(), but it is stopped after `patience`, and DuckDB's failure is returned rather than thrown.
-  std::optional<Fault> attempt(const std::string& sql, Micros patience,
-                               const std::function<void(const arrow::RecordBatch&)>& consume);
+  // As run(), but if DuckDB fails for another reason than a limit, its message is returned rather than thrown.
+  std::optional<std::string> attempt(const std::string& sql,
+                                     const std::function<void(const arrow::RecordBatch&)>& consume);
 
  private:
-  struct Handles;
-  std::unique_ptr<Handles> handles_;
+  ScratchFolder spill_;
+  std::unique_ptr<SqlProcess> process_;
   std::stop_token stop_;
 };
 

@@ -29,7 +29,8 @@ Channel require_channel(Catalog& catalog, const std::string& name) {
   std::vector<std::string> names;
   for (Channel& channel : all_channels(catalog)) names.push_back(std::move(channel.name));
   fail("unknown_channel", fmt::format("there is no channel {}.", in_quotes(name)),
-       suggestion(name, names) + "`sheaf channel list` shows them all, and an administrator can add one.");
+       suggestion(name, names) + "Check the name, or ask an administrator to add the channel.", {},
+       {action_fix("List the channels", "channel list")});
 }
 
 void save_channel(Catalog& catalog, const Channel& channel) {

@@ -110,9 +110,11 @@ void JobTable::cancel(const StoredJob& job) {
 }
 
 std::optional<StoredJob> JobTable::claim(const std::string& worker, bool preview) {
-  const std::string next =
-      fmt::format("state = 'queued' AND action {} ('refresh', 'check') ORDER BY user_id = '', queued_at LIMIT 1",
-                  preview ? "NOT IN" : "IN");
+  // A free place goes first to a user who holds none, so one user's backlog does not hold up the others.
+  const std::string next = fmt::format(
+      "state = 'queued' AND action {} ('refresh', 'check') ORDER BY user_id = '', "
+      "user_id IN (SELECT user_id FROM jobs WHERE state = 'running'), queued_at LIMIT 1",
+      preview ? "NOT IN" : "IN");
   if (select(next).empty()) return std::nullopt;  // An idle worker does not write.
   const std::vector<SqlRow> claimed = database_.run(
       fmt::format("UPDATE jobs SET state = 'running', worker = $1, step = 'starting', steps_done = 0, steps = 0 "

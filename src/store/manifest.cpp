@@ -191,8 +191,8 @@ Origin origin_of(const KnownFile& file, const StoredPart& stored) {
 }
 
 void fail_damaged_snapshot(const std::string& what) {
-  fail("snapshot_damaged", what + ".",
-       "Restore the home folder from a backup, or go back to an earlier version with `sheaf rollback`.");
+  fail("snapshot_damaged", what + ".", "Restore the home folder from a backup, or go back to an earlier version.", {},
+       {action_fix("Roll back", "rollback")});
 }
 
 Manifest read_manifest(const std::string& path) {

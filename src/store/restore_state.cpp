@@ -6,8 +6,8 @@ std::optional<Finding> waiting_after_restore(Catalog& catalog) {
   if (catalog.database().run("SELECT 1 FROM last_restore WHERE resumed = 0").empty()) return std::nullopt;
   return make_warning("restore_not_resumed",
                       "this installation was restored from a backup, so its schedules and deliveries wait.",
-                      "Once the original installation has stopped for good, an administrator can resume them in the "
-                      "web app or with `sheaf resume`.");
+                      "Once the original installation has stopped for good, an administrator can resume them.")
+      .with_fix(action_fix("Resume", "resume"));
 }
 
 std::optional<Micros> restored_at(Catalog& catalog) {

@@ -24,7 +24,8 @@ void fail_arrow(const arrow::Status& status, std::string_view action) {
     fail_system(std::string(action));
   }
   fail("storage_failed", fmt::format("could not {}: {}.", action, status.message()),
-       "Check the disk. If a snapshot is damaged, refresh its datasource with --full.");
+       "Check the disk. If a snapshot is damaged, have its datasource read every file again.", {},
+       {{"Read everything again", {{"full", true}}, FixScope::request}});
 }
 
 }  // namespace sheaf

@@ -39,7 +39,7 @@ const Settings& reading_settings() {
        .source = true},
       {.name = "header",
        .help = "The row that holds the column names, counted within the range; auto; or none.",
-       .fallback = "1; auto for sheaf read and uploads"},
+       .fallback = "1; auto for the command read and uploads"},
       {.name = "skip_header_lines",
        .type = integer,
        .help = "Lines to take off the top before all else.",

@@ -3,6 +3,7 @@
 #include <arrow/io/file.h>
 #include <arrow/record_batch.h>
 #include <arrow/table.h>
+#include <arrow/util/byte_size.h>
 #include <fmt/format.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/metadata.h>
@@ -80,7 +81,8 @@ void TableFile::limit_columns(std::size_t count) { state_->decoded.resize(std::m
 
 void TableFile::read(std::int64_t first, std::int64_t count,
                      const std::function<void(const std::shared_ptr<arrow::RecordBatch>&)>& consume) const {
-  constexpr std::int64_t kBatchRows = 16 << 10;
+  // Whatever is made from a batch, such as its text, is several times its size.
+  constexpr std::int64_t kBatchBytes = 512 << 10;
   const std::vector<std::int64_t>& ends = state_->group_ends;
   const std::int64_t end = first + std::min(count, rows() - first);
   for (std::int64_t row = first; row < end;) {
@@ -88,7 +90,7 @@ void TableFile::read(std::int64_t first, std::int64_t count,
     const auto table = state_->row_group(static_cast<int>(group - ends.begin()));
     const std::int64_t taken = std::min(end, *group) - row;
     arrow::TableBatchReader batches(table->Slice(row - (*group - table->num_rows()), taken));
-    batches.set_chunksize(kBatchRows);
+    batches.set_chunksize(1 + kBatchBytes * table->num_rows() / (1 + arrow::util::TotalBufferSize(*table)));
     while (const auto batch = require(batches.Next(), state_->action)) consume(batch);
     row += taken;
   }

@@ -2,6 +2,7 @@
 
 #include <arrow/record_batch.h>
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -18,7 +19,9 @@ template <class Piece>
 void format_batches(const TableFile& table, const Effort& effort,
                     const std::function<Piece(const arrow::ArrayVector&, std::int64_t first_row)>& format,
                     std::move_only_function<void(Piece)> consume) {
-  OrderedJobs<Piece> jobs(effort.threads, std::move(consume));
+  // More would only hold more text in memory, since one thread decodes the rows and writes the results.
+  constexpr unsigned kMostThreads = 4;
+  OrderedJobs<Piece> jobs(std::min(effort.threads, kMostThreads), std::move(consume));
   std::int64_t first_row = 0;
   table.read(0, table.rows(), [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
     throw_if_cancelled(effort.stop);

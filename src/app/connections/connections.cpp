@@ -93,7 +93,7 @@ std::vector<std::string> take_secrets(Home& home, const ConnectionType& type, Js
 void widen_setting(Setting& shared, const Setting& other) {
   shared.local_path &= other.local_path;
   if (shared.fallback != other.fallback) shared.fallback = "";
-  if (shared.help != other.help) shared.help = "Its meaning depends on the type: see `sheaf settings`.";
+  if (shared.help != other.help) shared.help = "Its meaning depends on the type: see the reference of settings.";
   for (const std::string_view choice : other.choices) {
     if (!std::ranges::contains(shared.choices, choice)) shared.choices.push_back(choice);
   }

@@ -11,6 +11,7 @@
 #include "app/permissions.h"
 #include "contract/declare.h"
 #include "contract/propose.h"
+#include "app/turns.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
 
@@ -63,6 +64,7 @@ Json verdict_json(const contract::Rule& rule, const contract::Verdict& verdict) 
 
 Json propose_contract(const Context& context, const std::string& name, const Effort& effort) {
   const Datasource datasource = permitted_datasource(context, name, Capability::view);
+  const Turn turn = Turn::for_view(context, effort.stop);
   const CurrentTable table(context, datasource, effort);
   const std::int64_t version = table.snapshot.version().number;
   audit_read(context, datasource.name, fmt::format("contract proposal for version {}", version));
@@ -77,6 +79,7 @@ Json check_contract(const Context& context, const std::string& name, const std::
     datasource.definition.contract = bound.value("contract", std::vector<Json>());
     datasource.author_id = context.user().id;
   }
+  const Turn turn = Turn::for_query(context, effort.stop);
   const CurrentTable table(context, datasource, effort);
   const std::vector<contract::Rule> rules = contract::current_rules(context.catalog(), datasource);
   const std::vector<contract::Verdict> verdicts = check_rules(table.subject, rules);

@@ -6,6 +6,7 @@
 #include "app/change.h"
 #include "app/datasources/hidden_inputs.h"
 #include "app/permissions.h"
+#include "app/turns.h"
 #include "base/error.h"
 #include "contract/declare.h"
 #include "definition/declaration.h"
@@ -40,6 +41,7 @@ Json with_bound_contract(const Context& context, const std::string& name, Json g
   if (!given.is_object() || given.value("contract", Json()).is_null()) return given;
   const Datasource owner = existing.value_or(Datasource{.name = checked_name(name)});
   const std::set<std::string> kept = restore_kept_rules(context, owner, given["contract"]);
+  const Turn turn = Turn::for_parsing(context);
   given["contract"] = contract::declare(context.catalog(), owner, given["contract"], [&](const std::string& other) {
     const auto found = kept.empty() ? std::nullopt : context.catalog().find_datasource(other);
     return found && kept.contains(found->id) ? *found : permitted_datasource(context, other, Capability::view);

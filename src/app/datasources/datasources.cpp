@@ -13,6 +13,7 @@
 #include "app/datasources/schedules.h"
 #include "app/flows/flows.h"
 #include "app/permissions.h"
+#include "app/turns.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "definition/declaration.h"
@@ -178,6 +179,7 @@ Exported export_datasource(const Context& context, const ExportRequest& request,
   const Datasource datasource = permitted_datasource(context, request.datasource, Capability::view);
   refuse_output_among_snapshots(context, request.output);
   const Snapshot snapshot(context.home(), datasource, request.version, effort.stop);
+  const Turn turn = Turn::for_download(context, snapshot.version().columns.size(), request.options.format, effort.stop);
   audit_export(context, datasource, snapshot.version());
   return {datasource.name, snapshot.version(), write_table(snapshot.path(), request.options, sink, effort)};
 }

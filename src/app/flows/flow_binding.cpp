@@ -5,6 +5,7 @@
 #include "app/datasources/datasources.h"
 #include "app/flows/flows.h"
 #include "app/permissions.h"
+#include "app/turns.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "definition/flow.h"
@@ -19,7 +20,7 @@ struct TableUse {
   std::string bound_id;  // What it stood for until now, unless `inputs` says otherwise.
 };
 
-std::vector<TableUse> table_uses(const Json& given, const std::optional<Datasource>& existing) {
+std::vector<TableUse> table_uses(const Context& context, const Json& given, const std::optional<Datasource>& existing) {
   const Json settings =
       check_settings(flow_source_type().settings, {{"sql", given["sql"]}, {"inputs", given.value("inputs", Json())}});
   const Json aliases = settings.value("inputs", Json::object());
@@ -28,6 +29,7 @@ std::vector<TableUse> table_uses(const Json& given, const std::optional<Datasour
   if (existing && existing->definition.sql == settings.value("sql", "")) {
     for (const FlowInput& input : bound) names.push_back(input.name);
   } else {
+    const Turn turn = Turn::for_parsing(context);
     names = tables_read_by(settings["sql"], {});
   }
   std::vector<TableUse> uses;
@@ -86,7 +88,7 @@ Json with_bound_inputs(const Context& context, Json given, const std::optional<D
     for (const auto& [name, id] : existing->definition.inputs)
       inputs[name] = context.catalog().datasource_by_id(id).name;
   } else {
-    for (const TableUse& use : table_uses(given, existing))
+    for (const TableUse& use : table_uses(context, given, existing))
       inputs[use.name] = resolve_table(context, use, existing).name;
   }
   given["inputs"] = std::move(inputs);
@@ -102,7 +104,7 @@ std::vector<std::size_t> saving_order(const Context& context, const Json& entrie
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (!declares_flow(entries[i])) continue;
     try {
-      for (const TableUse& use : table_uses(entries[i], context.catalog().find_datasource(nodes[i].name))) {
+      for (const TableUse& use : table_uses(context, entries[i], context.catalog().find_datasource(nodes[i].name))) {
         nodes[i].inputs.append_range(entries_named(context, nodes, i, use.target));
       }
     } catch (const Error&) {

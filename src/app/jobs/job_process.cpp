@@ -1,16 +1,15 @@
 #include "app/jobs/job_process.h"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <csignal>
 #include <utility>
 
 #include "base/error.h"
+#include "base/start_self.h"
 
 namespace sheaf {
 
@@ -20,22 +19,7 @@ JobProcess::JobProcess(const std::string& home, const std::string& id) {
   output_.emplace(ends[0], "the run's output");
   const File childs_end(ends[1], output_->path());
   ::fcntl(descriptor(), F_SETFL, O_NONBLOCK);
-
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_adddup2(&actions, childs_end.descriptor(), STDOUT_FILENO);
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  // In a group of its own, so that Ctrl-C reaches the server alone.
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  std::array<std::string, 4> words = {"sheaf", std::string(kRunJobFlag), home, id};
-  std::array<char*, 5> arguments = {words[0].data(), words[1].data(), words[2].data(), words[3].data(), nullptr};
-  // This path names the running program even after an upgrade has replaced its file.
-  const int error = ::posix_spawn(&id_, "/proc/self/exe", &actions, &attributes, arguments.data(), environ);
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&actions);
-  errno = error;
-  if (error != 0) fail_system("start a process for the run");
+  id_ = start_self({std::string(kRunJobFlag), home, id}, childs_end.descriptor());
 }
 
 JobProcess::~JobProcess() {
@@ -70,11 +54,7 @@ void JobProcess::send(int signal) const {
   if (!has_ended()) ::kill(id_, signal);
 }
 
-void JobProcess::wait() {
-  int status = 0;
-  while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
-  status_ = status;
-}
+void JobProcess::wait() { status_ = await_child(id_); }
 
 std::optional<JobProgress> JobProcess::take_progress() { return std::exchange(progress_, std::nullopt); }
 

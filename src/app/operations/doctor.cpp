@@ -14,6 +14,7 @@
 #include "net/http.h"
 #include "schedule/cron.h"
 #include "sql/sandbox.h"
+#include "store/catalog_upkeep.h"
 #include "store/manifest.h"
 #include "store/restore_state.h"
 #include "store/snapshot.h"
@@ -39,23 +40,16 @@ std::string examine_room(const std::string& folder, Findings& findings) {
 
 std::string examine_catalog(Home& home, Findings& findings) {
   Database& database = home.catalog().database();
-  const std::string format = database.run("SELECT MAX(number) FROM migrations").front().text(0);
-  if (!database.is_postgres()) {
-    if (const std::string verdict = database.run("PRAGMA integrity_check(1)").front().text(0); verdict != "ok") {
-      fail("catalog_damaged", fmt::format("the catalog {} is damaged: {}.", database.name(), verdict),
-           "Restore a backup into a new home folder with `sheaf restore`.");
-    }
-    return fmt::format("{}, format {}", database.name(), format);
+  if (const auto damage = catalog_damage(database)) {
+    fail("catalog_damaged", fmt::format("the catalog {} is damaged: {}.", database.name(), *damage),
+         "Restore a backup into a new home folder with `sheaf restore`.");
   }
-  const SqlRow server =
-      database.run("SELECT current_setting('server_version'), ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()").at(0);
   if (const Micros off = std::abs(home.clock().now() - system_clock().now()); off > kClockOff) {
     findings.push_back(make_warning(
         "clock_off", fmt::format("this machine's clock is {} from PostgreSQL's.", count_of(off / kSecond, "second")),
         "Set both by NTP. Schedules follow PostgreSQL, but S3 and sign-ins refuse a machine whose clock is far off."));
   }
-  return fmt::format("{}, format {}, PostgreSQL {}, {}", database.name(), format, server.text(0),
-                     server.integer(1) != 0 ? "TLS" : "no TLS");
+  return describe_catalog(database);
 }
 
 // All that a refresh does there, twice, so that the stable path is both made and replaced.
@@ -117,7 +111,7 @@ std::string examine_schedules(Home& home, Findings& findings) {
     schedules += state ? 1 : 0;
     if (!state || !state->switched_off) continue;
     const Finding& reason = *state->switched_off;
-    findings.push_back(make_warning(reason.code, datasource.name + ": " + reason.message, reason.remedy));
+    findings.push_back(warning_from(reason, reason.code, datasource.name + ": " + reason.message));
   }
   if (const std::optional<Finding> waiting = waiting_after_restore(home.catalog())) findings.push_back(*waiting);
   const bool is_served = is_server_running(home);

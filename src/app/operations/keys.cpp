@@ -2,42 +2,25 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "app/audit.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "store/catalog_upkeep.h"
 
 namespace sheaf {
-namespace {
-
-// Each has a column `secrets`: JSON, from the name of a setting to its token.
-struct SecretHolder {
-  const char* noun;
-  const char* key;
-};
-
-constexpr std::array kSecretHolders = {SecretHolder{"connection", "id"}, SecretHolder{"channel", "name_key"}};
-
-}  // namespace
 
 SecretsSurvey survey_secrets(Database& catalog, const KeyRing& keys, const Secrets* target) {
   SecretsSurvey survey;
-  for (const auto& [noun, key] : kSecretHolders) {
-    for (const SqlRow& row : catalog.run(fmt::format("SELECT {}, name, secrets FROM {}s ORDER BY name", key, noun))) {
-      auto tokens = Json::parse(row.text(2)).get<std::map<std::string, std::string>>();
-      bool is_whole = true;
-      for (auto& [setting, token] : tokens) {
-        const std::optional<std::string> secret = keys.decrypt(token);
-        is_whole &= secret.has_value();
-        survey.readable += secret ? 1 : 0;
-        if (secret && target) token = target->encrypt(*secret);
-      }
-      if (!is_whole) survey.unreadable.push_back(fmt::format("the {} {}", noun, in_quotes(row.text(1))));
-      if (!target) continue;
-      catalog.run(fmt::format("UPDATE {}s SET secrets = $2 WHERE {} = $1", noun, key),
-                  {row.text(0), json_line(tokens)});
+  for (SecretHolder& holder : secret_holders(catalog)) {
+    bool is_whole = true;
+    for (auto& [setting, token] : holder.tokens) {
+      const std::optional<std::string> secret = keys.decrypt(token);
+      is_whole &= secret.has_value();
+      survey.readable += secret ? 1 : 0;
+      if (secret && target) token = target->encrypt(*secret);
     }
+    if (!is_whole) survey.unreadable.push_back(fmt::format("the {} {}", holder.noun, in_quotes(holder.name)));
+    if (target) save_secret_tokens(catalog, holder);
   }
   return survey;
 }
@@ -71,7 +54,7 @@ Rotation rotate_key(const Context& context) {
   const KeyRing all = KeyRing::generate().followed_by(known);
   if (!key_file.empty()) secrets.replace_key_file(all);
   const Rotation rotation{survey_secrets(catalog, known, &secrets).readable, key_file};
-  catalog.run("DELETE FROM access_tokens");
+  forget_access_tokens(catalog);
   audit(context, "key.rotate", "", count_of(rotation.secrets, "secret"));
   transaction.commit();
   if (key_file.empty()) return rotation;

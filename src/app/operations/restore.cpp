@@ -13,6 +13,7 @@
 #include "base/scratch_folder.h"
 #include "base/text.h"
 #include "store/catalog_content.h"
+#include "store/catalog_upkeep.h"
 #include "store/lease.h"
 #include "store/restore_state.h"
 #include "store/snapshots.h"
@@ -21,9 +22,7 @@ namespace sheaf {
 namespace {
 
 void require_empty_catalog(Database& catalog) {
-  for (const char* rows :
-       {"datasources", "connections", "users", "user_groups", "channels", "folders WHERE id <> 'top'"}) {
-    if (catalog.run(fmt::format("SELECT 1 FROM {} LIMIT 1", rows)).empty()) continue;
+  if (is_catalog_in_use(catalog)) {
     fail("not_empty", fmt::format("the catalog {} is in use, and a restore replaces nothing.", catalog.name()),
          catalog.is_postgres() ? "Set CATALOG__URL to an empty database, and STORAGE__URL to an empty prefix."
                                : "Give a new folder with --home.");
@@ -121,7 +120,7 @@ class Restorer {
   void undo(const std::vector<Datasource>& datasources, Lease& lease) const {
     try {
       for (const Datasource& datasource : datasources) {
-        const auto kept = home_.catalog().database().run("SELECT 1 FROM datasources WHERE id = $1", {datasource.id});
+        const auto kept = home_.catalog().datasources_by_id({datasource.id});
         const auto first = index_.files.lower_bound(storage_folder(datasource) + "/");
         const bool has_files =
             first != index_.files.end() && first->first.starts_with(storage_folder(datasource) + "/");

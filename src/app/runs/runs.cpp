@@ -12,6 +12,7 @@
 #include "app/runs/run_one.h"
 #include "base/text.h"
 #include "definition/flow.h"
+#include "app/turns.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -136,6 +137,7 @@ Json show_submissions(const Context& context, const std::string& name) {
 
 Diff diff_versions(const Context& context, const std::string& name, const DiffRequest& request) {
   const Datasource datasource = permitted_datasource(context, name, Capability::view);
+  const Turn turn = Turn::for_view(context, request.effort.stop);
   Diff result = diff(context.home(), datasource, request);
   audit_read(context, datasource.name, fmt::format("changes from version {} to {}", result.from, result.to));
   return result;

@@ -7,6 +7,7 @@
 #include "app/audit.h"
 #include "app/sql/dbt_nodes.h"
 #include "app/sql/dbt_tests.h"
+#include "app/turns.h"
 #include "app/yaml.h"
 #include "base/text.h"
 #include "definition/flow.h"
@@ -39,9 +40,10 @@ std::string warehouse_type(ColumnType type) {
   }
 }
 
-std::string model_sql(const DbtNodes& nodes, const Datasource& flow, const Effort& effort) {
+std::string model_sql(const Context& context, const DbtNodes& nodes, const Datasource& flow, const Effort& effort) {
   std::vector<std::pair<std::string, const DbtNode*>> inputs;
   for (const FlowInput& input : flow.definition.inputs) inputs.emplace_back(input.name, nodes.find(input.id));
+  const Turn turn = Turn::for_parsing(context);
   return fmt::format("{}select * from (\n{}\n) as flow\n", with_clause(inputs),
                      jinja_literal(trim(as_subquery(flow.definition.sql, effort))));
 }
@@ -121,9 +123,10 @@ DbtReport make_dbt_project(const Context& context, const DbtFileSink& sink, cons
     for (const auto& [name, sql] : tests.queries) add_text(fmt::format("tests/sheaf/{}.sql", name), sql);
     (node.datasource.definition.has_sql() ? models : seeds).push_back(node_properties(node, tests));
     if (node.datasource.definition.has_sql()) {
-      add_text(fmt::format("models/sheaf/{}.sql", node.name), model_sql(nodes, node.datasource, effort));
+      add_text(fmt::format("models/sheaf/{}.sql", node.name), model_sql(context, nodes, node.datasource, effort));
       continue;
     }
+    const Turn turn = Turn::for_download(context, node.version->columns.size(), OutputFormat::csv, effort.stop);
     const auto table =
         std::make_unique<TableFile>(Snapshot(context.home(), node.datasource, node.version->number).path());
     warn_of_column_names(node, report.findings);

@@ -85,7 +85,7 @@ Profiles profile_columns(const Context& context, const ProfileRequest& request, 
              fmt::format("profile of version {}", table.version));
   const std::vector<Column>& columns = table.file->columns();
   const auto profiles = pages.get(fmt::format("{} {} {}", table.path, request.offset, request.limit), [&] {
-    TableSql sql(table, effort);
+    TableSql sql(context, table, effort);
     auto page = std::make_shared<Json>(Json::array());
     for (std::int64_t i = request.offset; i < std::ssize(columns) && std::ssize(*page) < request.limit; ++i) {
       page->push_back(profile_column(sql, i, columns[i]));

@@ -58,9 +58,9 @@ std::string page_text(const std::vector<Column>& columns, const Rows& rows, std:
   return json_line_with(head, "rows", fmt::format("[{}]", join(rows.texts, ",")));
 }
 
-Rows select_window(const ShownTable& table, const RowOrder& order, std::int64_t first, std::int64_t size,
-                   const Effort& effort) {
-  TableSql sql(table, effort);
+Rows select_window(const Context& context, const ShownTable& table, const RowOrder& order, std::int64_t first,
+                   std::int64_t size, const Effort& effort) {
+  TableSql sql(context, table, effort);
   order.check_values(sql);
   Rows window{sql.select_integer("SELECT count(*) FROM t WHERE " + order.condition())};
   if (first >= window.total) return window;
@@ -71,7 +71,8 @@ Rows select_window(const ShownTable& table, const RowOrder& order, std::int64_t 
   return window;
 }
 
-Rows ordered_rows(const ShownTable& table, const RowOrder& order, const RowsRequest& request, const Effort& effort) {
+Rows ordered_rows(const Context& context, const ShownTable& table, const RowOrder& order, const RowsRequest& request,
+                  const Effort& effort) {
   static Recent<Rows> windows(16);
   const std::int64_t size = std::clamp<std::int64_t>(kWindowCells / std::ssize(table.file->columns()), 100, 5'000);
   const std::int64_t start = std::min(request.offset, table.file->rows());
@@ -81,7 +82,7 @@ Rows ordered_rows(const ShownTable& table, const RowOrder& order, const RowsRequ
   do {
     const auto window =
         windows.get(fmt::format("{} {} {} {}", table.path, first, order.keys(), order.condition()),
-                    [&] { return std::make_shared<Rows>(select_window(table, order, first, size, effort)); });
+                    [&] { return std::make_shared<Rows>(select_window(context, table, order, first, size, effort)); });
     rows.total = window->total;
     for (std::int64_t row = std::max(start, first); row < std::min(end, first + std::ssize(window->texts)); ++row) {
       rows.add(window->texts[row - first]);
@@ -106,7 +107,7 @@ std::string datasource_rows(const Context& context, const RowsRequest& request, 
              fmt::format("version {}", table.version), request.offset == 0);
   const Json head = {{"version", table.version}};
   if (order.is_plain()) return rows_json(*table.file, request.offset, request.limit, head);
-  return page_text(table.file->columns(), ordered_rows(table, order, request, effort), request.offset, head);
+  return page_text(table.file->columns(), ordered_rows(context, table, order, request, effort), request.offset, head);
 }
 
 }  // namespace sheaf

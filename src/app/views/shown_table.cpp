@@ -4,23 +4,14 @@
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
 
-#include <semaphore>
-
 #include "app/permissions.h"
 #include "app/views/recent.h"
-#include "base/error.h"
 #include "base/text.h"
-#include "sql/sql_limits.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
 #include "writers/table_writers.h"
 
 namespace sheaf {
-namespace {
-
-std::counting_semaphore<> sql_turns(3);
-
-}  // namespace
 
 ShownTable open_shown_table(const Context& context, const std::string& datasource, std::int64_t version) {
   // The footer of a long, wide table takes longer to parse than a page does to decode.
@@ -31,26 +22,19 @@ ShownTable open_shown_table(const Context& context, const std::string& datasourc
   return {snapshot.version().number, path, open_files.get(path, [&] { return std::make_shared<TableFile>(path); })};
 }
 
-TableSql::Turn::Turn() { sql_turns.acquire(); }
-
-TableSql::Turn::~Turn() { sql_turns.release(); }
-
-TableSql::TableSql(const ShownTable& table, const Effort& effort) : session_(spill_.path(), effort) {
+TableSql::TableSql(const Context& context, const ShownTable& table, const Effort& effort)
+    : turn_(Turn::for_view(context, effort.stop)), session_(effort) {
   std::vector<std::string> names;
   while (names.size() < table.file->columns().size()) names.push_back(fmt::format("c{}", names.size()));
-  select(fmt::format("SET GLOBAL TimeZone = 'UTC'; SET memory_limit = '{}B'; SET max_temp_directory_size = '{}B';"
+  select(fmt::format("SET GLOBAL TimeZone = 'UTC';"
                      "CREATE VIEW t AS SELECT *, file_row_number AS n "
                      "FROM read_parquet({}, hive_partitioning = false) AS renamed({})",
-                     sql_limits().memory_bytes.value, sql_limits().disk_bytes.value, sql_text(table.path),
-                     join(names, ", ")),
+                     sql_text(table.path), join(names, ", ")),
          [](const arrow::RecordBatch& /*batch*/) {});
 }
 
 void TableSql::select(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume) {
-  const auto fault = session_.attempt(sql, sql_limits().seconds.value * kSecond, consume);
-  if (!fault) return;
-  if (fault->timed_out) sql_limits().seconds.refuse("the time that it takes to go through the rows, in seconds,");
-  fail("sql_failed", fmt::format("DuckDB failed: {}.", fault->message), "Check that the temporary folder has room.");
+  session_.run(sql, consume);
 }
 
 std::int64_t TableSql::select_integer(const std::string& sql) {

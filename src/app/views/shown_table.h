@@ -7,7 +7,7 @@
 #include <string>
 
 #include "app/context.h"
-#include "base/scratch_folder.h"
+#include "app/turns.h"
 #include "sql/sql_session.h"
 #include "table/table_file.h"
 
@@ -27,24 +27,16 @@ struct ShownTable {
 ShownTable open_shown_table(const Context& context, const std::string& datasource, std::int64_t version);
 
 // Sheaf's own SQL over the table `t`. Its columns are c0, c1 and so on, whatever their names, and `n` numbers its rows.
-// Only a few stand at once, since each may take a gigabyte; the others wait.
+// Making one waits for the user's turn.
 class TableSql {
  public:
-  TableSql(const ShownTable& table, const Effort& effort);
+  TableSql(const Context& context, const ShownTable& table, const Effort& effort);
 
   void select(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume);
   std::int64_t select_integer(const std::string& sql);
 
  private:
-  struct Turn {
-    Turn();
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-    ~Turn();
-  };
-
   Turn turn_;
-  ScratchFolder spill_;
   SqlSession session_;
 };
 

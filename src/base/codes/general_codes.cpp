@@ -76,6 +76,7 @@ constexpr Code kServerCodes[] = {
     {"cross_site", kError, "A page of another site made the browser send the request", 403},
     {"no_tls", kWarning, "Other machines can connect, and nothing encrypts what they send"},
     {"not_ready", kError, "`/readyz` could not read the catalog"},
+    {"too_many_waiting", kError, "64 of a user's queries, sorted views or downloads are waiting for their turn", 429},
     {"unknown_route", kError, "Nothing is at that path, or it takes another method", 404},
 };
 

@@ -24,7 +24,8 @@ std::optional<std::string> open_secret(Home& home, const Channel& channel, const
   if (auto secret = home.secrets().decrypt(token->second)) return secret;
   fail("wrong_fernet_key",
        fmt::format("the {} of the channel {} was saved under another key.", setting, in_quotes(channel.name)),
-       "Set SECURITY__FERNET_KEY to that key, or give the secret again with `sheaf channel edit`.");
+       "Set SECURITY__FERNET_KEY to that key, or give the secret again.", {},
+       {action_fix("Give the secret", "channel edit", channel.name)});
 }
 
 void send(Home& home, const Channel& channel, const Message& message, const std::stop_token& stop) {

@@ -49,7 +49,8 @@ struct Call {
   std::int64_t number(const std::string& part) const;
   // The part `format` of the path.
   OutputFormat format() const;
-  Effort effort() const { return {available_cores(), services.stop}; }
+  // For work that is only of use to this client, so it stops if the client goes.
+  Effort effort() const { return {available_cores(), request.departure()}; }
   // Of the body; 0 if the client did not say.
   std::int64_t announced_size() const;
   // An Error if the client stalls or leaves.

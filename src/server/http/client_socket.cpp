@@ -56,7 +56,22 @@ ClientSocket::ClientSocket(int descriptor, const TlsContext& tls, std::chrono::s
 
 ClientSocket::~ClientSocket() {
   if (tls_) ::SSL_shutdown(tls_.get());
+  if (watcher_.joinable()) {
+    ::shutdown(descriptor_, SHUT_RD);  // To its poll() this looks like a hang-up.
+    watcher_.join();
+  }
   ::close(descriptor_);
+}
+
+std::stop_token ClientSocket::departure() {
+  if (watcher_.joinable()) return departed_.get_token();
+  watcher_ = std::jthread([this] {
+    const std::stop_callback on_stop(stop_, [this] { departed_.request_stop(); });
+    pollfd watched{descriptor_, POLLRDHUP, 0};
+    while (::poll(&watched, 1, -1) < 0 && errno == EINTR) continue;
+    departed_.request_stop();
+  });
+  return departed_.get_token();
 }
 
 bool ClientSocket::await_request(std::chrono::seconds idle) {

@@ -10,6 +10,7 @@
 #include <memory>
 #include <stop_token>
 #include <string>
+#include <thread>
 
 struct ssl_st;
 struct ssl_ctx_st;
@@ -37,6 +38,9 @@ class ClientSocket {
   ssize_t read(char* into, std::size_t size);
   ssize_t write(const char* bytes, std::size_t size);
 
+  // Requested once the client has hung up, or the server stops.
+  std::stop_token departure();
+
   // Ends the connection after this request. A little more is read and dropped, since closing a socket with unread
   // bytes can make the client lose the reply.
   void wind_down();
@@ -59,6 +63,8 @@ class ClientSocket {
   std::size_t end_ = 0;
   bool winding_down_ = false;
   std::size_t dropped_ = 0;
+  std::stop_source departed_;
+  std::jthread watcher_;  // Started by the first call of departure().
 };
 
 }  // namespace sheaf::server

@@ -171,7 +171,8 @@ class Listener::Engine final : public httplib::Server {
                                      [&](const auto& take) {
                                        if (unread && reader != nullptr) unread = !read_whole_body(*reader, take);
                                        return !unread;
-                                     }}),
+                                     },
+                                 .departure = [] { return current->departure(); }}),
                response);
     if (!unread) return;
     current->wind_down();

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -19,6 +20,8 @@ struct Request {
   std::function<std::string(const std::string& name)> header;
   // Nothing is read before this is called. False if the client stalled or left. What `take` throws is passed on.
   std::function<bool(const std::function<void(std::string_view)>& take)> read_body;
+  // Gives a token that is requested once the client has hung up, or the server stops.
+  std::function<std::stop_token()> departure;
 };
 
 struct Reply {

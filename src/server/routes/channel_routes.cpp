@@ -5,7 +5,7 @@ namespace sheaf::server {
 namespace {
 
 Reply answer_test_channel(Call& call) {
-  test_channel(call.context(), call.name(), call.services.stop);
+  test_channel(call.context(), call.name(), call.effort().stop);
   return {};
 }
 

@@ -31,7 +31,7 @@ Reply answer_edit_connection(Call& call) {
 
 Reply answer_browse(Call& call) {
   const BrowseRequest request{call.name(), call.query.value("place", ""), call.query.value("search", "")};
-  return call.page(browse_connection(call.context(), request, call.services.stop).entries);
+  return call.page(browse_connection(call.context(), request, call.effort().stop).entries);
 }
 
 // It reads files, so it runs in a child process.
@@ -132,7 +132,7 @@ RouteSet connection_routes() {
         .needs = "CONNECT",
         .reply = "ConnectionTest",
         .answer =
-            [](Call& call) { return json_reply(test_connection(call.context(), call.name(), call.services.stop)); }},
+            [](Call& call) { return json_reply(test_connection(call.context(), call.name(), call.effort().stop)); }},
        {.method = "GET",
         .path = "/connections/{name}/browse",
         .id = "browseConnection",

@@ -1,8 +1,8 @@
 #include <memory>
-#include <semaphore>
 
 #include "app/sql/dbt.h"
 #include "app/sql/query.h"
+#include "app/turns.h"
 #include "app/views/rows.h"
 #include "server/routes/route_table.h"
 #include "server/routes/tar.h"
@@ -10,27 +10,28 @@
 namespace sheaf::server {
 namespace {
 
-// Each query may take a gigabyte, so only a few run at once, and the others wait.
-QueryResult query_in_turn(const Call& call, std::optional<std::int64_t> most_rows) {
-  static std::counting_semaphore<> turns(4);
-  turns.acquire();
-  const std::unique_ptr<std::counting_semaphore<>, decltype([](auto* held) { held->release(); })> turn(&turns);
-  return run_query(call.context(), {call.body["sql"], most_rows}, call.effort());
-}
-
 Reply answer_query(Call& call) {
   call.query = call.body;  // `limit` is bounded as a page's is.
-  const QueryResult result = query_in_turn(call, call.page_range().limit);
+  const Effort effort = call.effort();
+  const Turn turn = Turn::for_query(call.context(), effort.stop);
+  const QueryResult result = run_query(call.context(), {call.body["sql"], call.page_range().limit}, effort);
   return json_text_reply(rows_json(TableFile(result.path), 0, result.rows,
                                    {{"truncated", result.truncated}, {"findings", result.findings}}));
 }
 
 Reply answer_export_query(Call& call) {
   const OutputOptions options{call.format(), call.body.value("raw", false)};
-  const auto result = std::make_shared<QueryResult>(query_in_turn(call, std::nullopt));
-  return download_table("query", options.format, [result, options, effort = call.effort()](const ByteSink& sink) {
-    write_table(result->path, options, sink, effort);
-  });
+  const Effort effort = call.effort();
+  std::shared_ptr<QueryResult> result;
+  {
+    const Turn turn = Turn::for_query(call.context(), effort.stop);
+    result = std::make_shared<QueryResult>(run_query(call.context(), {call.body["sql"]}, effort));
+  }
+  return download_table(
+      "query", options.format, [context = call.context(), result, options, effort](const ByteSink& sink) {
+        const Turn turn = Turn::for_download(context, result->columns.size(), options.format, effort.stop);
+        write_table(result->path, options, sink, effort);
+      });
 }
 
 Reply answer_dbt(Call& call) {

@@ -21,7 +21,7 @@ void read_workbook(Workbook& workbook, const std::string& path, const SheetSetti
 
 Finding skipped_file_warning(const Error& error) {
   const Finding& cause = *std::ranges::find(error.findings(), Severity::error, &Finding::severity);
-  return make_warning("file_skipped", "the file was left out, because " + cause.message, cause.remedy, cause.place);
+  return warning_from(cause, "file_skipped", "the file was left out, because " + cause.message);
 }
 
 }  // namespace sheaf

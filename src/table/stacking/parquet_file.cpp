@@ -75,6 +75,10 @@ std::int64_t bytes_of(const Arrays& arrays) {
   return bytes;
 }
 
+std::int64_t row_group_bytes(std::size_t columns) {
+  return std::max(kGroupBytes, kGroupBytesPerColumn * static_cast<std::int64_t>(columns));
+}
+
 struct ParquetFile::State {
   void open() {
     file = require(arrow::io::FileOutputStream::Open(path), action);
@@ -120,7 +124,7 @@ ParquetFile::~ParquetFile() = default;
 
 void ParquetFile::write(Arrays arrays, std::int64_t rows) {
   State& state = *state_;
-  if (state.writer && state.group_bytes > std::max(kGroupBytes, kGroupBytesPerColumn * std::ssize(arrays))) {
+  if (state.writer && state.group_bytes > row_group_bytes(arrays.size())) {
     require(state.writer->NewBufferedRowGroup(), state.action);
     state.group_bytes = 0;
   }

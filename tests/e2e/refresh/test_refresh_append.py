@@ -172,7 +172,8 @@ def retained(any_stock):
 def test_a_vanished_file_keeps_its_rows_until_it_is_forgotten(sheaf, retained):
     report = retained.refresh()
     assert report["status"] == "unchanged"
-    assert "datasource forget stock --file old/a.csv" in finding(report, "file_vanished")["remedy"]
+    (fix,) = finding(report, "file_vanished")["fixes"]
+    assert (fix["action"], fix["settings"]) == ("datasource forget", {"name": "stock", "file": "old/a.csv"})
     assert codes(sheaf.run("datasource", "forget", "stock", "--file", "x.csv", "--json", status=1).json) == [
         "unknown_file"
     ]

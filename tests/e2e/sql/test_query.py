@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import pytest
 from program import read_parquet
-from sql_tables import INBOX, imported, query, refusal, set_up
+from sql_tables import ENDLESS, INBOX, UNINTERRUPTIBLE, imported, query, refusal, set_up
 from table_cases import described
 
 ODD = """My "best". table; it's"""
@@ -184,14 +184,18 @@ def test_the_output_cannot_replace_a_snapshot(sheaf):
     assert sheaf.table("stock")["code"].to_pylist() == ["A"]
 
 
-ENDLESS = "with recursive t(n) as (select 1 union all select n from t) select count(*) from t"
-
-
 @pytest.mark.parametrize(
     ("sql", "limit", "value"),
     [
         (ENDLESS, "LIMITS__MAX_SQL_SECONDS", 1),
         ("select list(range) from range(100000000)", "LIMITS__MAX_SQL_MEMORY_BYTES", 32 << 20),
+        (UNINTERRUPTIBLE, "LIMITS__MAX_SQL_SECONDS", 1),
+        (
+            "select length(lpad('x', 500000000 + range::int, 'y')) from range(1)",
+            "LIMITS__MAX_SQL_MEMORY_BYTES",
+            64 << 20,
+        ),
+        ("select repeat('x', 9000000)", "LIMITS__MAX_SQL_MEMORY_BYTES", 256 << 20),
         ("from range(1000000000000)", "LIMITS__MAX_SQL_DISK_BYTES", 16 << 20),
     ],
 )
@@ -209,6 +213,12 @@ def test_an_interrupted_query_leaves_no_files(shop, tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
     assert not any(tmp_path.iterdir())
+
+
+def test_a_sort_larger_than_memory_spills(shop):
+    lines = "select md5(range::text) || repeat('x', 100) line from range(1500000) order by 1 offset 1"
+    sql = f"select count(line) n from ({lines})"
+    assert query(shop, sql, env={"LIMITS__MAX_SQL_MEMORY_BYTES": str(128 << 20)}) == [{"n": 1499999}]
 
 
 def test_a_result_larger_than_memory_allows_is_streamed(shop):

@@ -3,6 +3,9 @@
 import json
 
 INBOX = {"name": "inbox", "type": "folder", "root": "inbox"}
+ENDLESS = "with recursive t(n) as (select 1 union all select n from t) select count(*) from t"
+# DuckDB does not look for an interruption while it computes one value.
+UNINTERRUPTIBLE = "select levenshtein(repeat('a', 900000 + range), repeat('b', 900000)) from range(1)"
 
 
 def imported(sheaf, name, text, file=None, **settings):
