@@ -28,6 +28,7 @@ struct Target {
 struct Parcel {
   std::string datasource_id;
   std::string datasource_name;
+  std::int64_t version = 0;
   std::function<std::string()> snapshot;  // Gives the path of its Parquet file, which may have to be fetched.
   std::string scratch_folder;
   Effort effort;
@@ -66,9 +67,8 @@ class Destination {
 struct DestinationType {
   // The keys of an item of `destinations`, besides `connection` and `overwrite`. The first names the target.
   Settings settings;
-  // Reads the value of that first key. `datasource` is the datasource's settings. A mistake is a usage error.
-  std::function<Target(const std::string& declared, const Json& datasource, Micros now,
-                       std::optional<Micros> last_refresh)>
+  // Reads an item's target. `datasource` is the datasource's settings. A mistake in the item is a usage error.
+  std::function<Target(const Json& item, const Json& datasource, Micros now, std::optional<Micros> last_refresh)>
       target;
   // `item` is the item of `destinations`. Call require_writable() first.
   std::function<std::unique_ptr<Destination>(const ConnectionAccess&, const Target&, const Json& item,

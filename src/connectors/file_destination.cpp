@@ -17,27 +17,14 @@
 namespace sheaf {
 namespace {
 
-Target delivered_file(const std::string& declared, const Json& datasource, Micros now,
-                      std::optional<Micros> last_refresh) {
-  Json settings = {{"path", declared}};
-  for (const char* shared : {"timezone", "initial_last_refresh"}) {
-    if (datasource.contains(shared)) settings[shared] = datasource[shared];
+Target delivered_file(const Json& item, const Json& datasource, Micros now, std::optional<Micros> last_refresh) {
+  Target target = delivered_path(item, datasource, now, last_refresh);
+  const std::string extension = file_extension(target.name);
+  if (extension != "parquet" && extension != "csv" && extension != "xlsx") {
+    fail_setting("path", fmt::format("of a destination cannot be {}.", in_quotes(item["path"].get<std::string>())),
+                 "Name one file that ends in .parquet, .csv or .xlsx. For a Delta table, set format: delta.");
   }
-  const std::string pattern = expand_path(settings, now, last_refresh).front().pattern;
-  const std::string path = plain_text(pattern);
-  const std::string extension = file_extension(path);
-  if (has_wildcard(pattern) || (extension != "parquet" && extension != "csv" && extension != "xlsx") ||
-      fold_case(path).starts_with(child_path(kStagingFolder, ""))) {
-    fail_setting("path", fmt::format("of a destination cannot be {}.", in_quotes(declared)),
-                 fmt::format("Name one file that ends in .parquet, .csv or .xlsx, outside {}.", kStagingFolder));
-  }
-  return {path, fold_case(path)};  // Paths are matched without regard to case.
-}
-
-std::string content_digest(const File& content) {
-  Digest digest;
-  copy_bytes(content, [&](std::string_view bytes) { digest.add_bytes(bytes.data(), bytes.size()); });
-  return digest.hex();
+  return target;
 }
 
 Json content_mark(const File& content) { return {{"size", content.size()}, {"digest", content_digest(content)}}; }
@@ -112,7 +99,8 @@ class FileDestination final : public Destination {
     }
     std::optional<std::string> digest;
     for (Json mark : marks) {
-      if (mark.value("size", Json()) != file.size) continue;
+      // An SFTP server need not tell the size, which then reads as 0.
+      if (mark.value("size", Json()) != file.size && (file.size != 0 || !mark.contains("digest"))) continue;
       if (!digest)
         digest = store_->files().fetch(file, parcel.scratch_folder, parcel.effort.stop).transform(content_digest);
       if (!digest || mark.value("digest", *digest) != *digest) continue;
@@ -144,9 +132,30 @@ class FileDestination final : public Destination {
 
 }  // namespace
 
+Target delivered_path(const Json& item, const Json& datasource, Micros now, std::optional<Micros> last_refresh) {
+  Json settings = {{"path", item["path"]}};
+  for (const char* shared : {"timezone", "initial_last_refresh"}) {
+    if (datasource.contains(shared)) settings[shared] = datasource[shared];
+  }
+  const std::string pattern = expand_path(settings, now, last_refresh).front().pattern;
+  const std::string path = plain_text(pattern);
+  if (has_wildcard(pattern) || path.empty() || is_within(fold_case(path), kStagingFolder)) {
+    fail_setting("path", fmt::format("of a destination cannot be {}.", in_quotes(item["path"].get<std::string>())),
+                 fmt::format("Name one file or Delta table, without wildcards and outside {}.", kStagingFolder));
+  }
+  return {path, fold_case(path)};  // Paths are matched without regard to case.
+}
+
+std::string content_digest(const File& content) {
+  Digest digest;
+  copy_bytes(content, [&](std::string_view bytes) { digest.add_bytes(bytes.data(), bytes.size()); });
+  return digest.hex();
+}
+
 DestinationType file_destination(OpenFileTarget open) {
   return {.settings = {{.name = "path",
-                        .help = "The .parquet, .csv or .xlsx file to write. It may hold placeholders such as {today}."},
+                        .help = "The .parquet, .csv or .xlsx file to write, or a Delta table's folder. It may hold "
+                                "placeholders such as {today}."},
                        {.name = "raw",
                         .type = SettingType::boolean,
                         .help = "In CSV, put no apostrophe before text that a spreadsheet would run as a formula.",

@@ -28,6 +28,16 @@ class FileTarget {
   virtual void put(const File& content, const std::string& path, const std::stop_token& stop) = 0;
 };
 
+// A store that can settle which of two writers was first, which a Delta table needs.
+class TableStore : public FileTarget {
+ public:
+  // As put(), but if there is a file at `path` already, it changes nothing and gives false. If the store's reply was
+  // lost and the request sent again, that file can be this very one.
+  virtual bool create(const File& content, const std::string& path, const std::stop_token& stop) = 0;
+  // Removes a file, if it is there.
+  virtual void remove(const std::string& path) = 0;
+};
+
 // A new name in the staging folder. Its ending is no table's, so that nothing takes it for data.
 std::string staging_path();
 

@@ -41,7 +41,7 @@ Settings refreshing_settings() {
        .affects = Affects::nothing},
       {.name = "schema_changes",
        .type = choice,
-       .help = "When columns come, go or change type: publish and warn, or refuse until refresh --accept.",
+       .help = "When columns come, go or change type: publish and warn, or refuse until someone accepts the change.",
        .fallback = "evolve",
        .choices = {"evolve", "fail"},
        .needs = Needs::nothing,
@@ -190,8 +190,8 @@ void refuse_source_change(const Datasource& before, const Datasource& after) {
               make_error("source_changed",
                          fmt::format("this would change the {} of {}, and a datasource's source is fixed.",
                                      list_some(changed, changed.size()), in_quotes(before.name)),
-                         "Add --repoint to change it all the same: the history stays, and the next refresh reads "
-                         "everything again. Or give the new source a datasource of its own."));
+                         "If you change it all the same, the history stays, and the next refresh reads "
+ "everything again. Or give the new source a datasource of its own.").with_fix("Change the source", {{"repoint", true}}, FixScope::request));
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ DeclaredDestination on_connection(const Connection& connection, const Datasource
   DeclaredDestination destination{.connection = connection, .settings = item};
   destination.settings.erase("connection_id");
   const DestinationType& type = connection_type(connection.type).destination.value();
-  destination.target = type.target(item[type.target_key()], datasource.settings, now, datasource.last_refresh);
+  destination.target = type.target(item, datasource.settings, now, datasource.last_refresh);
   return destination;
 }
 

@@ -72,7 +72,7 @@ const SourceType& upload_source_type() {
       .words = "an upload, which reads the one file that it is sent",
       .settings = {{.name = "upload",
                     .type = SettingType::boolean,
-                    .help = "It reads the last file that was sent to it. `sheaf upload` sets this.",
+                    .help = "It reads the last file that was sent to it. The first upload sets this.",
                     .affects = Affects::reading}},
       .offers = {Needs::cells, Needs::file},
       .audience = Audience::upload,

@@ -125,9 +125,12 @@ class Courier {
   }
 
   Parcel parcel(const Version& version) const {
-    return {datasource_.id, datasource_.name,
+    return {datasource_.id,
+            datasource_.name,
+            version.number,
             [this, version] { return Snapshot(home_, datasource_, version.number, request_.effort.stop).path(); },
-            drafts_folder(home_, datasource_), request_.effort};
+            drafts_folder(home_, datasource_),
+            request_.effort};
   }
 
   Home& home_;

@@ -1,6 +1,8 @@
 // Loaded into the real program with LD_PRELOAD, to make the machine misbehave. The end-to-end tests compile it.
 //
 //   SHIM_FAULT=kill|full|once  at step SHIM_STEP: die by SIGKILL, find the disk full from then on, or fail only then
+//   SHIM_AFTER=<name>          count steps only from the first mkdirat() of this name, and none for SQLite's pages
+//   SHIM_PAUSE=1               stop by SIGSTOP before the first rename that must not replace a file
 //   SHIM_DISK=<folder>         let the files in this folder hold at most SHIM_ROOM bytes together
 //   SHIM_NOW=<seconds>         start the wall clock at this time
 //   SHIM_CLOCK=<link>          stop the wall clock at the seconds that this symbolic link names, which a test can
@@ -24,6 +26,7 @@
 namespace {
 
 long steps = 0;
+bool has_passed_mark = false;
 
 bool is_fault(const char* name) {
   const char* fault = getenv("SHIM_FAULT");
@@ -33,7 +36,7 @@ bool is_fault(const char* name) {
 // Removing and syncing still work on a full disk.
 bool fails(bool needs_room) {
   const char* chosen = getenv("SHIM_STEP");
-  if (chosen == nullptr) return false;
+  if (chosen == nullptr || (!has_passed_mark && getenv("SHIM_AFTER") != nullptr)) return false;
   const long past = __atomic_add_fetch(&steps, 1, __ATOMIC_SEQ_CST) - atol(chosen);
   if (past == 0) syscall(SYS_write, STDERR_FILENO, "shim: hit\n", 10);
   if (past >= 0 && is_fault("kill")) raise(SIGKILL);
@@ -82,7 +85,8 @@ ssize_t write(int file, const void* bytes, size_t size) {
              : REAL(write)(file, bytes, size);
 }
 ssize_t pwrite(int file, const void* bytes, size_t size, off_t at) {
-  return fails(true) || lacks_room(file, at + size) ? -1 : REAL(pwrite)(file, bytes, size, at);
+  const bool is_step = getenv("SHIM_AFTER") == nullptr;
+  return (is_step && fails(true)) || lacks_room(file, at + size) ? -1 : REAL(pwrite)(file, bytes, size, at);
 }
 ssize_t pwrite64(int file, const void* bytes, size_t size, off64_t at) { return pwrite(file, bytes, size, at); }
 int posix_fallocate(int file, off_t at, off_t size) {
@@ -93,6 +97,15 @@ int ftruncate64(int file, off64_t size) { return ftruncate(file, size); }
 int fsync(int file) { return fails(false) ? -1 : REAL(fsync)(file); }
 int fdatasync(int file) { return fails(false) ? -1 : REAL(fdatasync)(file); }
 int rename(const char* from, const char* to) { return fails(false) ? -1 : REAL(rename)(from, to); }
+int renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) {
+  static bool has_paused = false;
+  if (getenv("SHIM_PAUSE") != nullptr && !has_paused) has_paused = raise(SIGSTOP) == 0;
+  return fails(false) ? -1 : REAL(renameat2)(from_folder, from, to_folder, to, flags);
+}
+int mkdirat(int folder, const char* name, mode_t mode) {
+  if (const char* mark = getenv("SHIM_AFTER")) has_passed_mark |= strcmp(name, mark) == 0;
+  return REAL(mkdirat)(folder, name, mode);
+}
 int unlink(const char* path) { return fails(false) ? -1 : REAL(unlink)(path); }
 int mkdir(const char* path, mode_t mode) { return is_new(path) && fails(true) ? -1 : REAL(mkdir)(path, mode); }
 int open(const char* path, int flags, ...) {

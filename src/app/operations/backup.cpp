@@ -38,16 +38,18 @@ class BackupWriter {
       if (auto again = copy_once(); std::exchange(missing, again) == again) break;
     }
     for (const auto& [path, datasource] : missing) {
-      report_.findings.push_back(make_error(
-          "snapshot_damaged", fmt::format("{} of {} is missing, so the backup lacks it.", path, in_quotes(datasource)),
-          "The rest is backed up. Keep your older backups, and run `sheaf doctor`."));
+      report_.findings.push_back(
+          make_error("snapshot_damaged",
+                     fmt::format("{} of {} is {}, so the backup lacks it.", path, in_quotes(datasource),
+                                 damaged_.contains(path) ? "damaged" : "missing"),
+                     "The rest is backed up. Keep your older backups, and run `sheaf doctor`."));
     }
     finish();
     return report_;
   }
 
  private:
-  // Gives the files that were not there, with their datasources.
+  // Gives the files that were missing or damaged, with their datasources.
   std::map<std::string, std::string> copy_once() {
     const std::map<std::string, std::string> wanted = copy_catalog();
     std::erase_if(index_.files, [&](const auto& file) {
@@ -79,6 +81,7 @@ class BackupWriter {
     report_.datasources = std::ssize(datasources);
     std::map<std::string, std::string> wanted;
     for (const Datasource& datasource : datasources) {
+      versions_[storage_folder(datasource)] = History(copy, datasource).versions();
       for (const std::string& name : version_files(copy, datasource)) {
         wanted[storage_folder(datasource) + "/" + name] = datasource.name;
       }
@@ -97,7 +100,11 @@ class BackupWriter {
       if (std::error_code unreadable; std::filesystem::exists(source, unreadable) || unreadable) throw;
       return false;
     }
-    return true;
+    if (!is_damaged_copy(folder_ + "/" + path, versions_[folder], request_.stop)) return true;
+    damaged_.insert(path);
+    index_.files.erase(path);
+    remove_tree(folder_ + "/" + path);
+    return false;
   }
 
   void finish() {
@@ -131,6 +138,8 @@ class BackupWriter {
   const BackupRequest& request_;
   std::string folder_;
   BackupIndex index_;
+  std::map<std::string, std::vector<Version>> versions_;  // By the folder of their datasource.
+  std::set<std::string> damaged_;
   KeyRing keys_;
   BackupReport report_;
 };

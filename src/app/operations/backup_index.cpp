@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/digest.h"
@@ -11,6 +12,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "store/secrets.h"
+#include "store/snapshot.h"
 #include "writers/local_output.h"
 
 namespace sheaf {
@@ -31,6 +33,18 @@ bool is_path_of_backup(const std::string& path) {
 void fail_damaged_backup(const std::string& folder, const std::string& what) {
   fail("backup_damaged", fmt::format("the backup {} is damaged: {}.", folder, what),
        "Copy it again from where it is kept, or use another. Nothing was restored.");
+}
+
+bool is_damaged_copy(const std::string& path, const std::vector<Version>& versions, const std::stop_token& stop) {
+  try {
+    if (path.ends_with(".manifest.json")) read_manifest(path);
+    const auto version = std::ranges::find(versions, file_name(path), &Version::snapshot);
+    if (version != versions.end()) verify_snapshot(path, *version, stop);
+  } catch (const Error& error) {
+    if (error.findings().front().code != "snapshot_damaged") throw;
+    return true;
+  }
+  return false;
 }
 
 void write_backup_index(const BackupIndex& index, const std::string& folder) {

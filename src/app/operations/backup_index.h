@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/calendar.h"
+#include "store/history.h"
 
 namespace sheaf {
 
@@ -32,5 +33,8 @@ BackupIndex read_backup_index(const std::string& folder);
 
 // Also copies it to a new private file, unless `copy` is empty.
 FileSum sum_file(const std::string& path, const std::string& copy, const std::stop_token& stop);
+
+// Whether `path` is a copy of a snapshot or a manifest of these versions that is no longer as it was published.
+bool is_damaged_copy(const std::string& path, const std::vector<Version>& versions, const std::stop_token& stop);
 
 }  // namespace sheaf

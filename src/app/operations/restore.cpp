@@ -15,6 +15,7 @@
 #include "store/catalog_content.h"
 #include "store/catalog_upkeep.h"
 #include "store/lease.h"
+#include "store/private_folders.h"
 #include "store/restore_state.h"
 #include "store/snapshots.h"
 
@@ -95,18 +96,30 @@ class Restorer {
   void restore_files(Catalog& catalog, const Datasource& datasource) {
     Storage& storage = home_.storage();
     const std::string folder = storage_folder(datasource);
+    const std::vector<Version> versions = History(catalog, datasource).versions();
     std::vector<std::string> names;
     for (const std::string& name : version_files(catalog, datasource)) {
       const std::string path = fmt::format("{}/{}", folder, name);
       if (!index_.files.contains(path)) {
         report_.findings.push_back(make_warning(
             "snapshot_damaged",
-            fmt::format("{} of {} was missing when the backup was made.", name, in_quotes(datasource.name)),
+            fmt::format("{} of {} was missing or damaged when the backup was made.", name, in_quotes(datasource.name)),
             "`sheaf doctor` says whether its current version is whole."));
         continue;
       }
       request_.progress(report_.files++, std::ssize(index_.files));
-      copy_checked(path, storage.drafts(folder) + "/" + name);
+      const std::string copy = fmt::format("{}/{}", storage.drafts(folder), name);
+      copy_checked(path, copy);
+      // Sheaf 0.1.0 backed files up without looking at them.
+      if (is_damaged_copy(copy, versions, request_.stop)) {
+        report_.findings.push_back(
+            make_error("snapshot_damaged",
+                       fmt::format("{} of {} was damaged before the backup was made, and is left out.", name,
+                                   in_quotes(datasource.name)),
+                       "The rest is restored. Refresh that datasource, roll it back, or restore an older backup."));
+        remove_tree(copy);
+        continue;
+      }
       names.push_back(name);
     }
     if (names.empty()) return;

@@ -55,6 +55,7 @@ constexpr Code kSourcesCodes[] = {
     {"host_key_changed", kError, "An SFTP server shows another host key than the pinned one"},
     {"host_key_pinned", kNotice, "The test has pinned an SFTP server's host key"},
     {"host_key_unknown", kError, "An sftp connection has no host key yet; test it first"},
+    {"no_common_algorithm", kError, "An SFTP server offers no algorithm that the connection accepts"},
     {"key_revoked", kError, "The service account's key is deleted, disabled or expired"},
     {"library_not_found", kError, "The site has no such library"},
     {"no_files", kError, "No file matches the path"},
@@ -85,6 +86,10 @@ constexpr Code kSourcesCodes[] = {
 constexpr Code kDestinationsCodes[] = {
     {"column_in_use", kError, "A column went or changed type, and a view in PostgreSQL depends on it"},
     {"column_renamed", kWarning, "A column's name is too long for PostgreSQL, or reserved there"},
+    {"delta_feature", kError, "The Delta table has a feature or a rule that Sheaf cannot honour"},
+    {"delta_log_unreadable", kError, "Part of a Delta table's log is missing or damaged"},
+    {"delta_names_changed", kNotice, "Columns have other names in the Delta table, which refuses some characters"},
+    {"delta_not_tidied", kWarning, "A Delta table was delivered, but its checkpoint or clean-up failed"},
     {"destination_changed", kWarning, "The destination no longer held what was sent, and was delivered again"},
     {"destination_clash", kError, "A datasource reads the destination's file, or it has another writer"},
     {"foreign_column", kError, "A column that was added to the table by hand holds values that a delivery would lose"},
@@ -95,9 +100,12 @@ constexpr Code kDestinationsCodes[] = {
     {"not_writable", kError, "The connection lacks `allow_write`, or its type takes no files"},
     {"path_blocked", kError, "A file, folder or link stands in the way of a delivered file"},
     {"restored_version", kWarning, "A failed run does not deliver the version that came from a backup"},
-    {"table_busy", kError, "Another PostgreSQL session held a lock on the table for too long"},
+    {"table_busy", kError,
+     "Another PostgreSQL session held a lock on the table for too long, or other writers kept committing to a Delta "
+     "table"},
     {"table_referenced", kError, "The delivery would change another table, through a foreign key or inheritance"},
     {"text_not_storable", kError, "A text holds a NUL character, which PostgreSQL cannot store"},
+    {"time_not_in_zone", kError, "A timestamp is one that the clocks of the destination's timezone skip"},
 };
 
 }  // namespace

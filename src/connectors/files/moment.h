@@ -52,10 +52,12 @@ class ZonedCalendar {
   // `format` is empty, `iso`, `epoch` or a pattern. A bad one is a usage error about the setting `path`.
   std::string show(Moment moment, std::string_view format) const;
 
- private:
+  // What the clocks of this zone read at that moment.
   Micros wall_time(Moment moment) const;
+  // The reverse. A time that occurs twice gives the earlier instant, and one that is skipped gives that of the jump.
   Micros instant_at(Micros wall) const;
 
+ private:
   std::string zone_;  // Empty for UTC, which needs no database.
 };
 

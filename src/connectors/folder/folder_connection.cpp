@@ -11,6 +11,7 @@
 #include "connectors/folder/folder_store.h"
 #include "connectors/folder/folder_target.h"
 #include "connectors/test_steps.h"
+#include "connectors/delta/delta_table.h"
 
 namespace sheaf {
 namespace {
@@ -65,7 +66,7 @@ ConnectionType folder_connection_type() {
           .test = test_folder,
           .open_store = open_folder,
           .address = folder_address,
-          .destination = file_destination([](const ConnectionAccess& access, const std::stop_token&) {
+          .destination = file_or_delta_destination([](const ConnectionAccess& access, const std::stop_token&) {
             return open_folder_target(resolved_root(access), access.clock);
           })};
 }

@@ -14,13 +14,29 @@
 namespace sheaf {
 namespace {
 
-class FolderTarget final : public FileTarget {
+class FolderTarget final : public TableStore {
  public:
   FolderTarget(const std::string& root, Clock& clock) : root_(root), store_(open_folder_store(root, clock)) {}
 
   FileStore& files() override { return *store_; }
 
   void put(const File& content, const std::string& path, const std::stop_token& stop) override {
+    write(content, path, /*replaces=*/true, stop);
+  }
+
+  bool create(const File& content, const std::string& path, const std::stop_token& stop) override {
+    return write(content, path, /*replaces=*/false, stop);
+  }
+
+  void remove(const std::string& path) override {
+    const File folder = make_folder(parent_path(path));
+    if (::unlinkat(folder.descriptor(), std::string(file_name(path)).c_str(), 0) != 0 && errno != ENOENT) {
+      fail_system("remove " + child_path(root_, path));
+    }
+  }
+
+ private:
+  bool write(const File& content, const std::string& path, bool replaces, const std::stop_token& stop) const {
     const File staging = make_folder(kStagingFolder);
     const File folder = make_folder(parent_path(path));
     const std::string draft_name(file_name(staging_path()));
@@ -29,21 +45,32 @@ class FolderTarget final : public FileTarget {
         ::openat(staging.descriptor(), draft_name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (created < 0) fail_system("write in " + staging.path());
     const File draft(created, child_path(root_, path));
+    bool is_placed = false;
     try {
       keep_permissions(folder, name, draft);
       copy(content, draft, stop);
-      if (::renameat(staging.descriptor(), draft_name.c_str(), folder.descriptor(), name.c_str()) != 0) {
-        if (errno == EISDIR) fail_path_blocked(path, "file");
-        fail_system("write " + draft.path());
-      }
+      is_placed = move(staging, draft_name, folder, name, replaces);
+      if (!is_placed && errno == EISDIR) fail_path_blocked(path, "file");
+      if (!is_placed && (replaces || errno != EEXIST)) fail_system("write " + draft.path());
     } catch (const Error&) {
       ::unlinkat(staging.descriptor(), draft_name.c_str(), 0);
       throw;
     }
+    if (!replaces) ::unlinkat(staging.descriptor(), draft_name.c_str(), 0);
     folder.sync();
+    return is_placed;
   }
 
- private:
+  // False leaves the reason in errno. Without `replaces`, the old name may remain.
+  static bool move(const File& from, const std::string& old_name, const File& to, const std::string& name,
+                   bool replaces) {
+    if (replaces) return ::renameat(from.descriptor(), old_name.c_str(), to.descriptor(), name.c_str()) == 0;
+    // Many SMB shares have no hard links, and NFS has no rename that refuses to replace.
+    if (::renameat2(from.descriptor(), old_name.c_str(), to.descriptor(), name.c_str(), RENAME_NOREPLACE) == 0)
+      return true;
+    return errno == EINVAL && ::linkat(from.descriptor(), old_name.c_str(), to.descriptor(), name.c_str(), 0) == 0;
+  }
+
   File make_folder(const std::string& path) const {
     if (path.empty()) {
       const int root = ::open(root_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -88,7 +115,7 @@ class FolderTarget final : public FileTarget {
 
 }  // namespace
 
-std::unique_ptr<FileTarget> open_folder_target(const std::string& root, Clock& clock) {
+std::unique_ptr<TableStore> open_folder_target(const std::string& root, Clock& clock) {
   return std::make_unique<FolderTarget>(root, clock);
 }
 

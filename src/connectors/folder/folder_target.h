@@ -9,6 +9,6 @@
 namespace sheaf {
 
 // It follows no link below `root`, so nothing is written outside it.
-std::unique_ptr<FileTarget> open_folder_target(const std::string& root, Clock& clock);
+std::unique_ptr<TableStore> open_folder_target(const std::string& root, Clock& clock);
 
 }  // namespace sheaf

@@ -9,6 +9,7 @@
 #include "connectors/postgres/postgres_table.h"
 #include "connectors/server_settings.h"
 #include "connectors/test_steps.h"
+#include "connectors/key_file.h"
 
 namespace sheaf {
 namespace {
@@ -49,6 +50,14 @@ void prepare_postgres(Json& settings) {
   for (const char* name : {"database", "user"}) {
     if (trim(text_member(settings, name)).empty()) fail_setting(name, "is empty.", "Give its name.");
   }
+  take_key_file(settings, "ca_certificate", "-----BEGIN");
+  const std::string pem = text_member(settings, "ca_certificate");
+  // It is stored and shown in clear, so a key must not slip in with it.
+  if (!pem.empty() && (!pem.contains("-----BEGIN CERTIFICATE-----") || pem.contains("PRIVATE KEY"))) {
+    fail_setting("ca_certificate", "is not PEM text with certificates alone.",
+                 "Give the authority's certificate, without a private key. `openssl x509 -in FILE` prints it as PEM.");
+  }
+  settings = check_settings(postgres_connection_type().settings, settings);  // Puts the certificate in its place.
 }
 
 }  // namespace
@@ -66,7 +75,15 @@ ConnectionType postgres_connection_type() {
                         .help = "Whether TLS is needed, and the server's certificate verified, as in psql.",
                         .fallback = "verify-full, or prefer for localhost",
                         .choices = {"verify-full", "verify-ca", "require", "prefer", "disable"},
-                        .guards_secret = true}},
+                        .guards_secret = true},
+                       {.name = "ca_certificate_file",
+                        .help = "A PEM file to take ca_certificate from. It is read once.",
+                        .local_path = true},
+                       {.name = "ca_certificate",
+                        .help = "The certificate of the authority that issued the server's, as PEM text.",
+                        .fallback = "the system's authorities",
+                        .guards_secret = true,
+                        .form = {.label = "Certificate authority", .multiline = true}}},
           .prepare = prepare_postgres,
           .test = test_postgres,
           .address = postgres_address,

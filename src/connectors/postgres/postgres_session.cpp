@@ -17,10 +17,21 @@
 namespace sheaf {
 namespace {
 
-PGconn* start_connecting(const ConnectionAccess& access) {
+// The library takes authorities only as a file.
+std::optional<File> own_authorities(const ConnectionAccess& access) {
+  const std::string pem = text_member(access.settings, "ca_certificate");
+  if (pem.empty()) return std::nullopt;
+  File file = File::anonymous(temporary_folder());
+  file.write(pem);
+  return file;
+}
+
+PGconn* start_connecting(const ConnectionAccess& access, const std::optional<File>& authorities) {
   const std::string host = text_member(access.settings, "host");
   const bool is_local = host == "localhost" || host == "127.0.0.1" || host == "::1";
-  const std::string sslmode = access.settings.value("sslmode", is_local ? "prefer" : "verify-full");
+  const std::string sslmode = access.settings.value("sslmode", is_local && !authorities ? "prefer" : "verify-full");
+  const std::string trusted =
+      authorities ? fmt::format("/proc/self/fd/{}", authorities->descriptor()) : trusted_certificates().value_or("");
   const std::vector<std::pair<const char*, std::string>> options = {
       {"host", host},
       {"port", std::to_string(access.settings.value("port", 5432))},
@@ -29,7 +40,7 @@ PGconn* start_connecting(const ConnectionAccess& access) {
       {"password", access.secret("password")},
       {"sslmode", sslmode},
       // Given a file of authorities, the library verifies in every mode.
-      {"sslrootcert", sslmode.starts_with("verify") ? trusted_certificates().value_or("") : "/nonexistent"},
+      {"sslrootcert", sslmode.starts_with("verify") ? trusted : "/nonexistent"},
       // It signs in with the password alone, never with this user's certificate or Kerberos ticket.
       {"sslcertmode", "disable"},
       {"gssencmode", "disable"},
@@ -89,7 +100,8 @@ bool is_passing_refusal(std::string_view message) {
 PostgresSession::PostgresSession(const ConnectionAccess& access, std::stop_token stop)
     : server_(fmt::format("{}:{}", text_member(access.settings, "host"), access.settings.value("port", 5432))),
       stop_(std::move(stop)),
-      connection_(start_connecting(access), &PQfinish) {
+      authorities_(own_authorities(access)),
+      connection_(start_connecting(access, authorities_), &PQfinish) {
   if (!connection_) throw std::bad_alloc();
   PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
   finish_connecting();
@@ -170,9 +182,9 @@ void PostgresSession::fail_to_connect() const {
          "Switch TLS on there, or set sslmode: disable if the network can be trusted.");
   }
   if (message.contains("certificate")) {
-    fail(
-        "untrusted_certificate", fmt::format("the certificate of {} could not be verified ({}).", server_, reason),
-        "Set SSL_CERT_FILE to a PEM file with its authority's certificate, or sslmode: require to encrypt unverified.");
+    fail("untrusted_certificate", fmt::format("the certificate of {} could not be verified ({}).", server_, reason),
+         "Give the connection its authority's certificate as ca_certificate, or set sslmode: require to encrypt "
+         "unverified.");
   }
   fail_away(reason);
 }

@@ -11,6 +11,7 @@
 
 #include "connectors/connection.h"
 #include "connectors/socket_breaker.h"
+#include "base/file.h"
 
 struct pg_conn;
 struct pg_result;
@@ -52,6 +53,7 @@ class PostgresSession {
 
   std::string server_;
   std::stop_token stop_;
+  std::optional<File> authorities_;
   std::unique_ptr<pg_conn, void (*)(pg_conn*)> connection_;
   std::optional<SocketBreaker> breaker_;
 };

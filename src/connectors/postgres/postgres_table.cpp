@@ -43,8 +43,9 @@ std::vector<std::string> parse_table_name(std::string_view text) {
   return names;
 }
 
-Target delivered_table(const std::string& declared, const Json& /*datasource*/, Micros /*now*/,
+Target delivered_table(const Json& item, const Json& /*datasource*/, Micros /*now*/,
                        std::optional<Micros> /*last_refresh*/) {
+  const std::string declared = item["table"];
   const std::vector<std::string> names = parse_table_name(trim(declared));
   return {declared, (names.size() == 1 ? "public/" : "") + join(names, "/")};
 }
@@ -224,10 +225,21 @@ class PostgresTable final : public Destination {
     if (owner == Owner::datasource) spare_added_columns(present, columns, claim);
     const std::vector<std::string> changes = alterations(std::move(present), columns);
     if (!changes.empty()) refuse_heirs();
+    if (changes.empty()) identify_published_rows();
     // Unlike TRUNCATE, DELETE neither waits for readers nor makes them wait. A change of columns does in any case.
     session_.run((changes.empty() ? "DELETE FROM ONLY " : "TRUNCATE ONLY ") + name_);
     if (!changes.empty()) session_.run(fmt::format("ALTER TABLE {} {}", name_, join(changes, ", ")));
     return !changes.empty();
+  }
+
+  // PostgreSQL refuses a DELETE that it publishes for replication, unless the table says how subscribers find the row.
+  void identify_published_rows() {
+    const std::vector<std::string> unidentified =
+        ask("SELECT 1 FROM pg_class c WHERE oid = to_regclass($1) AND relreplident = 'd' "
+            "AND pg_get_replica_identity_index(oid) IS NULL AND EXISTS ("
+            "SELECT FROM pg_publication p, pg_get_publication_tables(p.pubname::text) t WHERE p.pubdelete AND t.relid "
+            "= c.oid)");
+    if (!unidentified.empty()) session_.run(fmt::format("ALTER TABLE {} REPLICA IDENTITY FULL", name_));
   }
 
   // Any other foreign key makes the server itself refuse to lose a row.

@@ -12,6 +12,7 @@
 #include "connectors/s3/bucket/bucket.h"
 #include "connectors/test_steps.h"
 #include "net/url.h"
+#include "connectors/delta/delta_table.h"
 
 namespace sheaf {
 namespace {
@@ -24,7 +25,7 @@ S3Service service_of(const ConnectionAccess& access) {
 }
 
 // A folder is a prefix that some key has.
-class S3Store final : public FileStore, public FileTarget {
+class S3Store final : public FileStore, public TableStore {
  public:
   explicit S3Store(const ConnectionAccess& access)
       : top_(child_path(text_member(access.settings, "prefix"), "")),
@@ -88,6 +89,12 @@ class S3Store final : public FileStore, public FileTarget {
   void put(const File& content, const std::string& path, const std::stop_token& stop) override {
     bucket_.upload(content, top_ + path, stop);
   }
+
+  bool create(const File& content, const std::string& path, const std::stop_token& stop) override {
+    return bucket_.create(content, top_ + path, stop);
+  }
+
+  void remove(const std::string& path) override { bucket_.remove(top_ + path); }
 
   bool holds_anything(const std::string& folder, const std::stop_token& stop) {
     const BucketPage page = bucket_.first_key(top_ + child_path(folder, ""), stop);
@@ -207,7 +214,7 @@ ConnectionType s3_connection_type() {
           .test = test_s3,
           .open_store = open_s3,
           .address = s3_address,
-          .destination = file_destination(open_s3),
+          .destination = file_or_delta_destination(open_s3),
           .uses_secret = [](const Json& settings, std::string_view) {
             return !text_member(settings, "access_key_id").empty();
           }};

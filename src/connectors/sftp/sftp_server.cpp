@@ -43,6 +43,11 @@ void SftpServer::retry(const std::function<void()>& attempt, const std::stop_tok
       return {};
     } catch (const SftpLost& lost) {
       throw_if_cancelled(stop);
+      if (lost.is_mismatch) {
+        fail("no_common_algorithm",
+             fmt::format("the SFTP server has no algorithm in common with Sheaf ({}).", lost.problem),
+             "Ask its administrator to enable a current one. Until then, legacy_algorithms: true adds SHA-1 and CBC.");
+      }
       const std::scoped_lock lock(mutex_);
       idle_.clear();  // What broke one has most likely broken them all.
       return {.verdict = HttpReply::Verdict::failed_for_now, .problem = lost.problem};
@@ -54,14 +59,15 @@ void SftpServer::retry(const std::function<void()>& attempt, const std::stop_tok
 std::unique_ptr<SftpSession> SftpServer::connect(const std::stop_token& stop) const {
   const std::string host = text_member(access_.settings, "host");
   const int port = access_.settings.value("port", 22);
-  auto session = std::make_unique<SftpSession>(host, port, nullptr, stop);
+  const bool legacy = access_.settings.value("legacy_algorithms", false);
+  auto session = std::make_unique<SftpSession>(host, port, nullptr, legacy, stop);
   const HostKey shown = session->host_key();
   if (host_key_.empty() || shown.fingerprint == host_key_) return session;
   // A server has a key of each type and shows one. The pinned one may be another.
-  for (const char* types :
-       {"ecdsa-sha2-nistp256,ecdsa-sha2-nistp384,ecdsa-sha2-nistp521", "rsa-sha2-512,rsa-sha2-256"}) {
+  for (const char* types : {"ecdsa-sha2-nistp256,ecdsa-sha2-nistp384,ecdsa-sha2-nistp521",
+                            legacy ? "rsa-sha2-512,rsa-sha2-256,ssh-rsa" : "rsa-sha2-512,rsa-sha2-256"}) {
     try {
-      session = std::make_unique<SftpSession>(host, port, types, stop);
+      session = std::make_unique<SftpSession>(host, port, types, legacy, stop);
       if (session->host_key().fingerprint == host_key_) return session;
     } catch (const SftpLost&) {
       continue;  // It has no key of these types.

@@ -9,12 +9,14 @@
 #include <algorithm>
 #include <deque>
 #include <new>
+#include <utility>
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "net/http.h"
+#include "connectors/file_store.h"
 
 namespace sheaf {
 namespace {
@@ -30,6 +32,7 @@ struct Freed {
 using SshKey = std::unique_ptr<ssh_key_struct, Freed<ssh_key_free>>;
 using SshText = std::unique_ptr<char, Freed<ssh_string_free_char>>;
 using SftpFile = std::unique_ptr<sftp_file_struct, Freed<sftp_close>>;
+using SftpFolder = std::unique_ptr<sftp_dir_struct, Freed<sftp_closedir>>;
 using SftpAttributes = std::unique_ptr<sftp_attributes_struct, Freed<sftp_attributes_free>>;
 using SftpRequest = std::unique_ptr<sftp_aio_struct, Freed<sftp_aio_free>>;
 
@@ -41,15 +44,8 @@ SshKey parse_private_key(const std::string& text) {
   return SshKey(key);
 }
 
-SftpEntry entry_of(const sftp_attributes_struct& attributes) {
-  using enum SftpEntry::Kind;
-  return {.name = attributes.name != nullptr ? attributes.name : "",
-          .kind = attributes.type == SSH_FILEXFER_TYPE_REGULAR     ? file
-                  : attributes.type == SSH_FILEXFER_TYPE_DIRECTORY ? folder
-                  : attributes.type == SSH_FILEXFER_TYPE_SYMLINK   ? link
-                                                                   : other,
-          .size = std::max<std::int64_t>(static_cast<std::int64_t>(attributes.size), 0),
-          .modified_at = attributes.mtime * kSecond};
+bool has_attributes(const sftp_attributes_struct& attributes, std::uint32_t flags) {
+  return (attributes.flags & flags) == flags;
 }
 
 // The library frees a request when it is waited for.
@@ -63,7 +59,8 @@ sftp_aio take_oldest(std::deque<SftpRequest>& requests) {
 
 bool is_usable_private_key(const std::string& text) { return parse_private_key(text) != nullptr; }
 
-SftpSession::SftpSession(const std::string& host, int port, const char* key_types, const std::stop_token& stop)
+SftpSession::SftpSession(const std::string& host, int port, const char* key_types, bool legacy,
+                         const std::stop_token& stop)
     : host_(fmt::format("{}:{}", host, port)), ssh_(ssh_new(), &ssh_free), sftp_(nullptr, &sftp_free) {
   if (!ssh_) throw std::bad_alloc();
   const auto set = [&](ssh_options_e option, const void* value) {
@@ -80,6 +77,16 @@ SftpSession::SftpSession(const std::string& host, int port, const char* key_type
   set(SSH_OPTIONS_PORT, &port);
   set(SSH_OPTIONS_TIMEOUT, &timeout);
   set(SSH_OPTIONS_NODELAY, &yes);
+  if (legacy) {
+    // The plus adds them after the defaults, so a server that knows better ones still gets those.
+    set(SSH_OPTIONS_KEY_EXCHANGE,
+        "+diffie-hellman-group-exchange-sha1,diffie-hellman-group14-sha1,diffie-hellman-group1-sha1");
+    for (const auto keys : {SSH_OPTIONS_HOSTKEYS, SSH_OPTIONS_PUBLICKEY_ACCEPTED_TYPES}) set(keys, "+ssh-rsa");
+    for (const auto ciphers : {SSH_OPTIONS_CIPHERS_C_S, SSH_OPTIONS_CIPHERS_S_C})
+      set(ciphers, "+aes256-cbc,aes192-cbc,aes128-cbc,3des-cbc");
+    for (const auto checks : {SSH_OPTIONS_HMAC_C_S, SSH_OPTIONS_HMAC_S_C})
+      set(checks, "+hmac-sha1-etm@openssh.com,hmac-sha1");
+  }
   if (key_types != nullptr) set(SSH_OPTIONS_HOSTKEYS, key_types);
   connect(stop);
 }
@@ -118,10 +125,10 @@ HostKey SftpSession::host_key() const {
 
 void SftpSession::sign_in(const std::string& user, bool is_key, const std::string& secret) {
   const int outcome = is_key ? ssh_userauth_publickey(ssh_.get(), user.c_str(), parse_private_key(secret).get())
-                             : ssh_userauth_password(ssh_.get(), user.c_str(), secret.c_str());
+                             : sign_in_with_password(user, secret);
   if (outcome == SSH_AUTH_ERROR || outcome == SSH_AUTH_AGAIN) lose();
   if (outcome != SSH_AUTH_SUCCESS) {
-    const int method = is_key ? SSH_AUTH_METHOD_PUBLICKEY : SSH_AUTH_METHOD_PASSWORD;
+    const int method = is_key ? SSH_AUTH_METHOD_PUBLICKEY : SSH_AUTH_METHOD_PASSWORD | SSH_AUTH_METHOD_INTERACTIVE;
     const char* kind = is_key ? "private_key" : "password";
     const bool is_offered = (ssh_userauth_list(ssh_.get(), nullptr) & method) != 0;
     fail("sign_in_refused", fmt::format("{} refused the {} of the user {}.", host_, kind, in_quotes(user)),
@@ -136,6 +143,56 @@ void SftpSession::sign_in(const std::string& user, bool is_key, const std::strin
        "Ask its administrator to allow SFTP for this user.");
 }
 
+// Many servers take a password only as the answer to a prompt, which RFC 4256 calls keyboard-interactive.
+int SftpSession::sign_in_with_password(const std::string& user, const std::string& password) {
+  ssh_session ssh = ssh_.get();
+  int outcome = ssh_userauth_password(ssh, user.c_str(), password.c_str());
+  if (outcome != SSH_AUTH_DENIED || (ssh_userauth_list(ssh, nullptr) & SSH_AUTH_METHOD_INTERACTIVE) == 0)
+    return outcome;
+  constexpr int kMostRounds = 5;  // A round may hold only a notice, and no prompt.
+  bool has_answered = false;
+  for (int round = 0; round < kMostRounds; ++round) {
+    outcome = ssh_userauth_kbdint(ssh, user.c_str(), nullptr);
+    if (outcome != SSH_AUTH_INFO) return outcome;
+    const int prompts = ssh_userauth_kbdint_getnprompts(ssh);
+    if (prompts == 0) continue;
+    char is_echoed = 0;
+    ssh_userauth_kbdint_getprompt(ssh, 0, &is_echoed);
+    // Any other question asks for something else, such as a one-time code.
+    if (prompts > 1 || is_echoed != 0 || std::exchange(has_answered, true)) return SSH_AUTH_PARTIAL;
+    ssh_userauth_kbdint_setanswer(ssh, 0, password.c_str());
+  }
+  return SSH_AUTH_DENIED;
+}
+
+SftpEntry SftpSession::entry_of(const sftp_attributes_struct& attributes, const std::string& path) {
+  using enum SftpEntry::Kind;
+  // The kind is among the bits of the permissions. Some servers send none, and others leave those bits out.
+  const bool has_kind =
+      has_attributes(attributes, SSH_FILEXFER_ATTR_PERMISSIONS) && (attributes.permissions & SSH_S_IFMT) != 0;
+  return {.kind = !has_kind                                        ? find_kind(path)
+                  : attributes.type == SSH_FILEXFER_TYPE_REGULAR   ? file
+                  : attributes.type == SSH_FILEXFER_TYPE_DIRECTORY ? folder
+                  : attributes.type == SSH_FILEXFER_TYPE_SYMLINK   ? link
+                                                                   : other,
+          .size = std::max<std::int64_t>(static_cast<std::int64_t>(attributes.size), 0),
+          .modified_at = attributes.mtime * kSecond,
+          .has_size_and_time = has_attributes(attributes, SSH_FILEXFER_ATTR_SIZE | SSH_FILEXFER_ATTR_ACMODTIME)};
+}
+
+// Tries what the server allows at the path. What cannot be told is an Error, so that no file is passed over.
+SftpEntry::Kind SftpSession::find_kind(const std::string& path) {
+  using enum SftpEntry::Kind;
+  if (const SshText target{sftp_readlink(fresh_sftp(), path.c_str())}) return link;
+  // Some servers open anything as a folder, and fail only on reading it.
+  if (const SftpFolder opened{sftp_opendir(fresh_sftp(), path.c_str())}) {
+    if (SftpAttributes(sftp_readdir(sftp_.get(), opened.get())) || sftp_dir_eof(opened.get()) != 0) return folder;
+  }
+  if (const SftpFile opened{sftp_open(fresh_sftp(), path.c_str(), O_RDONLY, 0)}) return file;
+  if (found_nothing()) return other;
+  refuse("read", path);
+}
+
 std::optional<std::string> SftpSession::resolve_links(const std::string& path) {
   const SshText resolved(sftp_canonicalize_path(fresh_sftp(), path.c_str()));
   if (resolved) return resolved.get();
@@ -145,18 +202,25 @@ std::optional<std::string> SftpSession::resolve_links(const std::string& path) {
 
 std::optional<SftpEntry> SftpSession::examine(const std::string& path) {
   const SftpAttributes attributes(sftp_lstat(fresh_sftp(), path.c_str()));
-  if (attributes) return entry_of(*attributes);
+  if (attributes) return entry_of(*attributes, path);
   if (found_nothing()) return std::nullopt;
   refuse("look for", path);
 }
 
 std::optional<std::vector<SftpEntry>> SftpSession::list(const std::string& folder) {
-  const std::unique_ptr<sftp_dir_struct, Freed<sftp_closedir>> opened(sftp_opendir(fresh_sftp(), folder.c_str()));
+  const SftpFolder opened(sftp_opendir(fresh_sftp(), folder.c_str()));
   if (!opened && found_nothing()) return std::nullopt;
   if (!opened) refuse("list", folder);
   std::vector<SftpEntry> entries;
   while (const SftpAttributes attributes{sftp_readdir(sftp_.get(), opened.get())}) {
-    entries.push_back(entry_of(*attributes));
+    const std::string name = attributes->name != nullptr ? attributes->name : "";
+    if (name.empty() || name == "." || name == ".." || name.contains('/')) continue;
+    // A server may tell more about one file than it does in a listing.
+    const std::string path = child_path(folder, name);
+    const bool is_whole = has_attributes(
+        *attributes, SSH_FILEXFER_ATTR_PERMISSIONS | SSH_FILEXFER_ATTR_SIZE | SSH_FILEXFER_ATTR_ACMODTIME);
+    std::optional<SftpEntry> entry = is_whole ? entry_of(*attributes, path) : examine(path);
+    if (entry) entries.emplace_back(std::move(*entry)).name = name;
   }
   if (sftp_dir_eof(opened.get()) == 0) refuse("list", folder);
   return entries;
@@ -244,7 +308,8 @@ bool SftpSession::found_nothing() const {
 void SftpSession::lose() const {
   if (breaker_) breaker_->trip();  // Or closing files would wait for a silent server again.
   const std::string_view reason = ssh_get_error(ssh_.get());
-  throw SftpLost{fmt::format("{}: {}", host_, reason.empty() ? "the connection broke" : reason)};
+  throw SftpLost{fmt::format("{}: {}", host_, reason.empty() ? "the connection broke" : reason),
+                 reason.contains("no match for method")};
 }
 
 void SftpSession::refuse(std::string_view action, const std::string& path) const {

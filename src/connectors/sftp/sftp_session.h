@@ -15,6 +15,7 @@
 #include "connectors/socket_breaker.h"
 
 struct ssh_session_struct;
+struct sftp_attributes_struct;
 struct sftp_session_struct;  // NOLINT(readability-identifier-naming): the library's name.
 
 namespace sheaf {
@@ -22,6 +23,7 @@ namespace sheaf {
 // Thrown when the connection broke or never came about, which a new one may cure.
 struct SftpLost {
   std::string problem;
+  bool is_mismatch = false;  // The two sides have no algorithm in common, so a new connection would fare no better.
 };
 
 struct SftpEntry {
@@ -31,6 +33,7 @@ struct SftpEntry {
   Kind kind = Kind::other;
   std::int64_t size = 0;
   Micros modified_at = 0;
+  bool has_size_and_time = true;  // A server may leave out any attribute, which then reads as 0.
 };
 
 struct HostKey {
@@ -44,8 +47,9 @@ bool is_usable_private_key(const std::string& text);
 // For one thread at a time. Paths are the server's own. Nothing, or false, means that there is no such file.
 class SftpSession {
  public:
-  // Gets as far as the host key. `key_types` narrows which of its keys the server may show.
-  SftpSession(const std::string& host, int port, const char* key_types, const std::stop_token& stop);
+  // Gets as far as the host key. `key_types` narrows which of its keys the server may show. With `legacy`, it also
+  // offers algorithms that are no longer thought safe.
+  SftpSession(const std::string& host, int port, const char* key_types, bool legacy, const std::stop_token& stop);
   ~SftpSession();
 
   // While the result lives, a cancellation breaks the connection.
@@ -73,6 +77,9 @@ class SftpSession {
 
  private:
   void connect(const std::stop_token& stop);
+  int sign_in_with_password(const std::string& user, const std::string& password);
+  SftpEntry entry_of(const sftp_attributes_struct& attributes, const std::string& path);
+  SftpEntry::Kind find_kind(const std::string& path);
   sftp_session_struct* fresh_sftp();
   bool found_nothing() const;
   [[noreturn]] void lose() const;

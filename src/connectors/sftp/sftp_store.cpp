@@ -56,7 +56,6 @@ std::vector<Item> SftpStore::list(const Item& folder, const std::stop_token& sto
     if (!entries) fail_folder_gone(folder.path);
     items.clear();
     for (const SftpEntry& entry : *entries) {
-      if (entry.name.empty() || entry.name == "." || entry.name == ".." || entry.name.contains('/')) continue;
       if (auto item = item_of(session, child_path(folder.path, entry.name), entry)) items.push_back(std::move(*item));
     }
   };
@@ -140,13 +139,14 @@ std::optional<Item> SftpStore::item_of(SftpSession& session, const std::string& 
   }
   if (entry.kind == other) return std::nullopt;
   last_tag_at_ = clock_.monotonic();
-  return Item{.id = path,
-              .path = path,
-              .tag = fmt::format("{}:{}", entry.size, entry.modified_at / kSecond),
-              .size = entry.size,
-              .modified_at = entry.modified_at,
-              .is_folder = entry.kind == folder,
-              .is_link = is_link};
+  return Item{
+      .id = path,
+      .path = path,
+      .tag = fmt::format("{}:{}{}", entry.size, entry.modified_at / kSecond, entry.has_size_and_time ? "" : run_mark_),
+      .size = entry.size,
+      .modified_at = entry.modified_at,
+      .is_folder = entry.kind == folder,
+      .is_link = is_link};
 }
 
 // SFTP's times are whole seconds, so a second write in the second of the first would leave the tag as it is. A second

@@ -42,6 +42,8 @@ class SftpStore final : public FileStore, public FileTarget {
   std::unique_ptr<SftpServer> server_;
   Clock& clock_;
   unsigned concurrency_;
+  // Ends the tag of a file whose size or time is unknown, so that every run reads that file again.
+  std::string run_mark_ = ":" + random_hex(8);
   std::string root_;
   std::atomic<Micros> last_tag_at_ = 0;
 };

@@ -14,7 +14,9 @@
 namespace sheaf {
 namespace {
 
-constexpr std::int64_t kLargestSimpleUpload = 4'000'000;
+// A larger file goes in parts where it can, so that a broken connection costs one part and memory holds no more.
+constexpr std::int64_t kLargestSmallUpload = 4'000'000;
+constexpr std::int64_t kLargestSimpleUpload = 250'000'000;
 constexpr std::int64_t kUploadPartBytes = 16LL * 320 * 1024;  // Graph takes only multiples of 320 KiB.
 constexpr const char* kOnConflict = "@microsoft.graph.conflictBehavior";
 constexpr const char* kBinaryBody = "Content-Type: application/octet-stream";
@@ -25,7 +27,7 @@ std::string file_bytes(const File& file, std::int64_t offset, std::int64_t most)
   return bytes;
 }
 
-bool is_success(const HttpReply& reply) { return reply.status == 200 || reply.status == 201; }
+bool is_success(const HttpReply& reply) { return reply.status == 200 || reply.status == 201 || reply.status == 204; }
 
 // One file's way to its place. Any request may be sent twice, when its first reply is lost.
 class LibraryDelivery {
@@ -39,11 +41,20 @@ class LibraryDelivery {
     if (old && old->is_folder) fail_in_the_way(*old);
     staging_ = make_folder(kStagingFolder);
     const std::string folder = make_folder(parent_path(path_));
-    const std::string staged = content.size() > kLargestSimpleUpload ? upload_in_parts(content) : upload(content);
+    const std::string staged = content.size() > kLargestSmallUpload ? upload_in_parts(content) : upload(content);
     try {
+      // A library that requires check-out hides a new file from everyone else until its first check-in. That comes
+      // before the move, so that the old file never gives way to a hidden one. The move is an edit, and needs another.
+      const bool needs_check_in = is_checked_out(staged);
+      if (needs_check_in) {
+        check_in(staged);
+        const HttpReply reply =
+            graph_.send(json_request("POST", location_.item(staged) + "/checkout", Json::object()), stop_);
+        if (!is_success(reply) && !is_checked_out(staged)) require(reply);
+      }
       const HttpReply reply = graph_.send(move(staged, folder, file_name(path_)), stop_);
-      if (reply.status == 409 && old) return replace_in_two_steps(staged, *old, folder);
-      require(reply);
+      reply.status == 409 && old ? replace_in_two_steps(staged, *old, folder) : require(reply);
+      if (needs_check_in) check_in(staged);
     } catch (const Error&) {
       // By its name, not its ID: a move whose reply was lost may have taken place.
       graph_.try_once({.url = graph_.address_of(staged_resource()), .method = "DELETE"});
@@ -91,6 +102,20 @@ class LibraryDelivery {
                              stop_));
   }
 
+  bool is_checked_out(const std::string& id) {
+    const HttpReply reply = graph_.request(location_.item(id) + "?$select=id,publication", stop_);
+    require(reply);
+    return text_member(member(parse_leniently(reply.body), "publication"), "level") == "checkout";
+  }
+
+  void check_in(const std::string& id) {
+    const Json options{{"checkInAs", "published"}, {"comment", "Delivered by Sheaf"}};
+    const HttpReply reply = graph_.send(json_request("POST", location_.item(id) + "/checkin", options), stop_);
+    if (is_success(reply) || !is_checked_out(id)) return;
+    fail("write_failed", fmt::format("the library requires a check-in, and refused it ({}).", graph_status(reply)),
+         "Give each required column of the library a default value, or deliver to another library.", {.file = path_});
+  }
+
   std::string upload_in_parts(const File& content) {
     const Json options{{"item", {{kOnConflict, "replace"}}}};
     const HttpReply reply =
@@ -113,6 +138,7 @@ class LibraryDelivery {
                       fmt::format("Content-Range: bytes {}-{}/{}", offset, offset + std::ssize(part.body) - 1, total)};
       HttpReply reply = graph_.send(part, stop_);
       if (is_success(reply)) return id_in(reply);
+      if (reply.status == 401) return upload_without_session(content);
       if (reply.status == 416) reply = graph_.send({.url = url}, stop_);  // It has that part already.
       if (reply.status == 404) break;                                     // It has them all, or has expired.
       if (reply.status != 202) require(reply);
@@ -121,6 +147,18 @@ class LibraryDelivery {
     if (const auto whole = store_.find(staged_path_, stop_)) return whole->id;
     fail_later("upload_interrupted", "SharePoint ended the upload before the file was whole.", "Try again.",
                {.file = path_});
+  }
+
+  // An upload session's address carries its own token, unless the tenant has switched pre-authentication off.
+  std::string upload_without_session(const File& content) {
+    if (content.size() <= kLargestSimpleUpload) return upload(content);
+    fail("write_failed",
+         "the file is over 250 MB, and SharePoint refuses the pre-authenticated address that its upload needs (HTTP "
+         "401).",
+         "Deliver it as .parquet, which is smaller, or ask a SharePoint administrator to allow the feature "
+         "UploadSession "
+         "for this application with Set-SPOTenantPreAuthSettings.",
+         {.file = path_});
   }
 
   static std::int64_t next_offset(const HttpReply& reply, std::int64_t previous) {

@@ -5,10 +5,12 @@ import io
 
 import psycopg
 import pytest
+from delta_tables import DeltaPlace
 from refreshing import codes
 from store_files import files_in
 
 INBOX = {"name": "inbox", "type": "folder", "root": "inbox"}
+IN_FIRST_RELEASE = ["folder", "sftp", "s3", "sharepoint", "postgres"]
 
 
 class FilePlace:
@@ -57,8 +59,10 @@ class TablePlace:
         self.execute("DROP TABLE t")
 
 
-@pytest.fixture(params=["folder", "sftp", "s3", "sharepoint", "postgres"])
+@pytest.fixture(params=[*IN_FIRST_RELEASE, "delta-folder", "delta-s3"])
 def place(request):
+    if request.param.startswith("delta-"):
+        return DeltaPlace(request.param.removeprefix("delta-"), request)
     if request.param == "postgres":
         return TablePlace(request.getfixturevalue("postgres"))
     if request.param == "sharepoint":
@@ -117,6 +121,7 @@ def forget_marks(sheaf):
     sheaf.ask("DELETE FROM delivery_marks")
 
 
+@pytest.mark.parametrize("place", IN_FIRST_RELEASE, indirect=True)
 def test_a_delivery_of_the_first_release_carries_on(sheaf, place):
     declare(sheaf, place)
     deliver(sheaf, 1)

@@ -322,6 +322,26 @@ def test_the_servers_certificate_is_verified_as_sslmode_says(sheaf):
             result = sheaf.run("connection", "test", "warehouse", status=status, env=env)
             assert words in result.out + result.err
 
+        # The connection's own authority needs no variable, and its file is read only once.
+        connection = server.connection("warehouse", "postgres") | {"host": "localhost"}
+        refusal = sheaf.apply([connection | {"ca_certificate_file": str(certificate)}], status=2).err
+        assert "without a private key" in refusal
+        for pem, status in ((self_signed_localhost(), 1), (certificate.read_bytes(), 0)):
+            authority = sheaf.write("ca.pem", pem.partition(b"-----BEGIN PRIVATE")[0])
+            sheaf.apply([connection | {"ca_certificate_file": "ca.pem"}])
+            authority.unlink()
+            assert "SSL_CERT_FILE" not in sheaf.run("connection", "test", "warehouse", status=status).err
+        assert "updated" not in sheaf.run("apply", "-", stdin=sheaf.run("dump").out).out
+
+
+@pytest.mark.parametrize(("key", "identity"), [("", "f"), ("ALTER TABLE stock ADD PRIMARY KEY (id)", "d")])
+def test_a_table_that_is_published_for_replication_is_replaced(sheaf, db, delivered, postgres, database, key, identity):
+    with psycopg.connect(postgres.url("postgres"), dbname=database) as administrator:
+        administrator.execute(f"CREATE PUBLICATION everything FOR ALL TABLES; {key}")
+    sheaf.refresh("t")
+    assert rows_of(db) == [(1,), (2,)]
+    assert db.execute("SELECT relreplident FROM pg_class WHERE relname = 'stock'").fetchone() == (identity,)
+
 
 def test_a_postgres_connection_is_not_read(sheaf, warehouse):
     assert "does not read" in declare(sheaf, warehouse, connection="warehouse", status=2).err

@@ -107,6 +107,34 @@ def test_a_large_file_goes_in_parts(sheaf, graph, lost_reply):
     assert len([part for part in graph.seen("upload_part") if part.body and part.status < 300]) == 3
 
 
+def test_files_are_delivered_and_read_without_pre_authenticated_addresses(sheaf, graph):
+    make_large(sheaf)
+    graph.switches.pre_authentication = False
+    declare(sheaf, graph.connection(allow_write=True))
+    sheaf.refresh("t")
+    assert graph.library.files() == {PATH: exported(sheaf)}
+    graph.library.put("in.csv", "n\n7\n")
+    sheaf.apply([], [{"name": "in", "connection": "sharepoint", "path": "in.csv"}])
+    assert (sheaf.refresh("in")["rows"], graph.seen("download")) == (1, [])
+
+
+@pytest.mark.parametrize("loses_replies", [False, True])
+def test_a_file_is_checked_in_where_the_library_requires_it(sheaf, graph, loses_replies):
+    graph.library.requires_check_out = True
+    graph.library.put(PATH, "old")
+    declare(sheaf, graph.connection(allow_write=True))
+    graph.fault("check_in", status=400)
+    assert "required column" in sheaf.run("refresh", "t", status=1).err
+    assert [item.content for item in graph.library.root.walk() if item.kind == "file"] == [b"old"]
+    if loses_replies:
+        graph.fault("check_in", cut=0.5)
+        graph.fault("check_out", cut=0.5)
+    sheaf.refresh("t")
+    assert graph.library.files() == {PATH: exported(sheaf)}
+    assert not graph.library[PATH].checked_out_to_caller
+    assert sheaf.refresh("t")["deliveries"][0]["status"] == "unchanged"
+
+
 def test_a_failed_upload_is_cancelled(sheaf, graph):
     make_large(sheaf)
     graph.fault("upload_part", skip=1, status=400)

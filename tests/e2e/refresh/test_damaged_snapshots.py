@@ -1,6 +1,8 @@
 """No reader passes on a stored table in which a bit has flipped."""
 
+import json
 import shutil
+import subprocess
 
 import pytest
 from refreshing import codes
@@ -45,6 +47,30 @@ def test_every_reader_refuses(sheaf, damaged):
         result = sheaf.run(*command, status=1)
         assert "damaged" in result.out + result.err, command
     assert not (sheaf.folder / "out.parquet").exists()
+
+
+def test_a_backup_names_a_damaged_file_and_leaves_it_out(sheaf, damaged):
+    assert 'run-1.parquet of "stock" is damaged' in sheaf.run("backup", "copy", status=1).err
+    assert list((sheaf.folder / "copy").rglob("*.parquet")) == []
+
+
+@pytest.mark.parametrize("damaged_file", ["run-1.parquet", "run-1.manifest.json"])
+def test_a_restore_names_a_file_that_was_backed_up_damaged(sheaf, stock, damaged_file):
+    stock.set()
+    for qty in (1, 2):
+        stock.put("a.csv", f"A,{qty}")
+        stock.refresh()
+    sheaf.run("backup", "copy")
+    # As 0.1.0 did, the index vouches for the file although it is not the one that was published.
+    (path,) = (sheaf.folder / "copy").rglob(damaged_file)
+    flip(path, 100)
+    index = json.loads((sheaf.folder / "copy/backup.json").read_text())
+    (entry,) = (file for file in index["files"] if file["path"].endswith(damaged_file))
+    entry["xxh128"] = subprocess.check_output(["xxhsum", "-H128", path], text=True).split()[0]
+    sheaf.write("copy/backup.json", json.dumps(index))
+    assert f'{damaged_file} of "stock" was damaged' in sheaf.run("restore", "copy", "--home", "new", status=1).err
+    assert list((sheaf.folder / "new").rglob(damaged_file)) == []
+    assert sheaf.table("stock", "--home", "new")["qty"].to_pylist() == [2]
 
 
 def test_a_refresh_makes_a_snapshot_anew(sheaf, damaged):

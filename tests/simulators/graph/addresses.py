@@ -11,13 +11,16 @@ from simulators.graph.tenant import Site, Tenant
 SITE = re.compile(r"/v1\.0/sites/(?P<key>[^/:]+)(?::(?P<path>/[^:]*):?)?(?P<rest>.*)")
 DRIVE = re.compile(r"/v1\.0/drives/(?P<id>[^/]+)(?P<rest>.*)")
 ITEM = re.compile(
-    r"/(?:root|items/(?P<id>[^/:]+))(?::(?P<path>/[^:]*):?)?(?:/(?P<action>children|content|createUploadSession))?"
+    r"/(?:root|items/(?P<id>[^/:]+))(?::(?P<path>/[^:]*):?)?"
+    r"(?:/(?P<action>children|content|createUploadSession|checkin|checkout))?"
 )
 SHARE = re.compile(r"/v1\.0/shares/[^/]+/driveItem")
 WRITES = {
     ("PUT", "content"): "upload",
     ("POST", "createUploadSession"): "upload_session",
     ("POST", "children"): "create_folder",
+    ("POST", "checkin"): "check_in",
+    ("POST", "checkout"): "check_out",
     ("PATCH", "item"): "move",
     ("DELETE", "item"): "delete",
 }
@@ -41,7 +44,7 @@ class Address:
 def request_kind(method: str, path: str) -> str:
     kind = kind_of(path)
     if method == "GET":
-        return "unknown" if kind == "createUploadSession" else kind
+        return "unknown" if kind in ("createUploadSession", "checkin", "checkout") else kind
     return WRITES.get((method, kind), "unknown")
 
 

@@ -39,6 +39,9 @@ class Item:
     """Listings miss it, though it can be had by ID or path."""
     checked_out: bool = False
     """It cannot be replaced, moved or deleted."""
+    checked_out_to_caller: bool = False
+    was_checked_in: bool = True
+    """Until then, only whoever uploaded it sees it."""
     shared_with: set[User] = field(default_factory=set)
     """Who may read it, and all below it, without access to the site. Redeeming a sharing link adds to them."""
     remote: "Item | None" = field(default=None, repr=False)
@@ -83,6 +86,8 @@ class Library:
         self.root = self._new("folder", "root")
         self.full = False
         """Over its quota."""
+        self.requires_check_out = False
+        """An upload is checked out to the caller, and a file must be so to be moved."""
 
     @property
     def url(self) -> str:
@@ -98,7 +103,8 @@ class Library:
         return self.root.find(_segments(path)) is not None
 
     def files(self) -> dict[str, bytes]:
-        return {item.path: item.content for item in self.root.walk() if item.kind == "file"}
+        """As other people see them."""
+        return {item.path: item.content for item in self.root.walk() if item.kind == "file" and item.was_checked_in}
 
     def put(self, path: str, content: bytes | str, modified: dt.datetime | None = None) -> Item:
         """Uploads a file, making its folders. Over an existing file this is an edit: the same ID, new tags."""

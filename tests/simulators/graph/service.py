@@ -248,9 +248,15 @@ class Graph(Simulator):
             raise GraphError(403, "malwareDetected", "Malware detected")
         if request.headers.get("if-none-match") in (item.etag, item.ctag):
             return Reply(304)
+        if not self.switches.pre_authentication:
+            return Reply(200, item.content)
         return Reply(302, headers={"Location": self._downloads.address(item)})
 
     def _describe(self, item: Item, request: Request) -> Json:
+        if "publication" in request.query.get("$select", ""):
+            return item_json(item) | {
+                "publication": {"level": "checkout" if item.checked_out_to_caller else "published"}
+            }
         # Selecting the download address is reported as unreliable, so here it never works.
         if item.kind != "file" or "$select" in request.query:
             return item_json(item)

@@ -39,7 +39,10 @@ class Switches:
     download_url_lifetime: float = 300
     malware_refused_by: Literal["graph", "download"] = "graph"
 
-    largest_simple_upload: int = 4_000_000
+    pre_authentication: bool = True
+    """Otherwise content comes with no redirect, and an upload session's address refuses a request without a token."""
+
+    largest_simple_upload: int = 250_000_000
     move_replaces: bool = True
     """Otherwise a move onto a file is a conflict, whatever it asks for."""
 

@@ -47,6 +47,13 @@ class Writes:
         if not address.item.parent:
             raise GraphError(403)
         _check_unlocked(address.item)
+        if request.kind in ("check_in", "check_out"):
+            _document(request)
+            if address.item.checked_out_to_caller == (request.kind == "check_out"):
+                raise GraphError(400, message="The file is not checked out, or is so already.")
+            address.item.checked_out_to_caller = request.kind == "check_out"
+            address.item.was_checked_in = True
+            return Reply(204)
         if request.kind == "move":
             return self._move(request, address.item, address.item.parent)
         address.item.library.delete(address.item.path)
@@ -55,7 +62,7 @@ class Writes:
     def answer_part(self, request: Request) -> Reply:
         """At a session's own address, on SharePoint's host."""
         session = self.sessions.get(request.target)
-        if "authorization" in request.headers:
+        if "authorization" in request.headers or not self._switches.pre_authentication:
             return html_reply(401)
         if not session or not session.open:
             raise GraphError(404)
@@ -79,6 +86,8 @@ class Writes:
 
     def _move(self, request: Request, item: Item, parent: Item) -> Reply:
         changes, library = _document(request), item.library
+        if library.requires_check_out and not item.checked_out_to_caller:
+            raise GraphError(423, "resourceLocked", "The file must be checked out first.")
         folder = library.items.get(changes.get("parentReference", {}).get("id", parent.id))
         if not folder or folder.kind != "folder" or folder in item.walk():
             raise GraphError(400)
@@ -137,7 +146,10 @@ def _store(folder: Item, name: str, content: bytes, replaces: bool) -> Reply:
         _check_unlocked(taken)
     if library.full:
         raise GraphError(507)
-    return json_reply(item_json(library.put(f"{folder.path}/{name}", content)), 200 if taken else 201)
+    item = library.put(f"{folder.path}/{name}", content)
+    if library.requires_check_out and not taken:
+        item.checked_out_to_caller, item.was_checked_in = True, False
+    return json_reply(item_json(item), 200 if taken else 201)
 
 
 def _check_part(request: Request, expected: int) -> int:

@@ -2,6 +2,7 @@
 
 #include <aws/core/auth/AWSCredentialsProviderChain.h>
 #include <aws/core/client/DefaultRetryStrategy.h>
+#include <aws/core/utils/HashingUtils.h>
 #include <aws/s3/S3Client.h>
 #include <aws/s3/model/DeleteObjectRequest.h>
 #include <aws/s3/model/GetObjectRequest.h>
@@ -61,7 +62,8 @@ HttpReply judge(const Aws::S3::S3Error& error) {
   const int status = status_of(error);
   if (error.GetMessage().starts_with("curlCode: 60,") || error.GetMessage().starts_with("curlCode: 77,")) {
     fail("untrusted_certificate", "the certificate of the S3 endpoint could not be verified.",
-         "If your organisation issued it, set SSL_CERT_FILE to a PEM file with its authority's certificate.");
+         "If your organisation issued it, add its authority's certificate to a copy of the system's PEM file, and set "
+         "SSL_CERT_FILE to that copy.");
   }
   if (error.GetErrorType() == Aws::S3::S3Errors::NETWORK_CONNECTION) {
     return {.verdict = failed_for_now, .problem = error.GetMessage()};
@@ -111,6 +113,14 @@ struct Bucket::Client {
       const auto body = std::make_shared<std::fstream>(fmt::format("/proc/self/fd/{}", content.descriptor()),
                                                        std::ios::in | std::ios::binary);
       if (!body->is_open()) fail_system("read " + content.path());
+      // A bucket with Object Lock demands a checksum. MD5 is the one that all services know, but directory buckets,
+      // which AWS names so, refuse it.
+      using Hashing = Aws::Utils::HashingUtils;
+      if (name.ends_with("--x-s3")) {
+        request.SetChecksumCRC32(Hashing::Base64Encode(Hashing::CalculateCRC32(*body)));
+      } else {
+        request.SetContentMD5(Hashing::Base64Encode(Hashing::CalculateMD5(*body)));
+      }
       request.SetBody(body);
       return aws.PutObject(request);
     };
@@ -166,7 +176,7 @@ BucketPage Bucket::list(const std::string& prefix, int most, const std::string& 
   }
   for (const s3::Object& object : result.GetContents()) {
     page.objects.push_back({listed_key(result, object.GetKey()), object.GetETag(), object.GetSize(),
-                            object.GetLastModified().Millis() * kMillisecond});
+                            object.GetLastModified().Seconds() * kSecond});
   }
   for (const s3::CommonPrefix& folder : result.GetCommonPrefixes()) {
     page.folders.push_back(listed_key(result, folder.GetPrefix()));
@@ -181,9 +191,22 @@ BucketPage Bucket::first_key(const std::string& prefix, const std::stop_token& s
 }
 
 std::optional<BucketObject> Bucket::find(const std::string& key, const std::stop_token& stop) {
-  const BucketPage page = first_key(key, stop);
-  if (page.objects.empty() || page.objects.front().key != key) return std::nullopt;
-  return page.objects.front();
+  s3::HeadObjectRequest request;
+  request.WithBucket(client_->name).WithKey(key);
+  const auto outcome = client_->answer([&] { return client_->aws.HeadObject(request); }, stop);
+  const s3::HeadObjectResult& found = outcome.GetResult();
+  if (outcome.IsSuccess() && !found.GetETag().empty()) {
+    return BucketObject{key, found.GetETag(), found.GetContentLength(), found.GetLastModified().Seconds() * kSecond};
+  }
+  if (!outcome.IsSuccess() && status_of(outcome.GetError()) == 404) return std::nullopt;
+  // A refused HEAD gives no reason. A listing gives one, or the object. Directory buckets list only whole folders.
+  BucketPage page;
+  do {
+    page = list(key.substr(0, key.rfind('/') + 1), kFullPage, page.next, stop);
+    const auto listed = std::ranges::find(page.objects, key, &BucketObject::key);
+    if (listed != page.objects.end()) return *listed;
+  } while (!page.next.empty());
+  return std::nullopt;
 }
 
 bool Bucket::download(const std::string& key, const File& into, std::optional<std::int64_t> enough,
@@ -217,6 +240,13 @@ std::string Bucket::upload(const File& content, const std::string& key, const st
   const auto outcome = client_->put({}, content, key, stop);
   if (!outcome.IsSuccess()) client_->refuse(outcome.GetError(), "write " + in_quotes(key), "s3:PutObject");
   return outcome.GetResult().GetETag();
+}
+
+bool Bucket::create(const File& content, const std::string& key, const std::stop_token& stop) {
+  const auto outcome = client_->put(s3::PutObjectRequest().WithIfNoneMatch("*"), content, key, stop);
+  if (outcome.IsSuccess()) return true;
+  if (const int status = status_of(outcome.GetError()); status == 412 || status == 409) return false;
+  client_->refuse(outcome.GetError(), "write " + in_quotes(key), "s3:PutObject");
 }
 
 void Bucket::remove(const std::string& key) {

@@ -19,7 +19,7 @@ struct BucketObject {
   std::string key;
   std::string etag;
   std::int64_t size = 0;
-  Micros modified_at = 0;
+  Micros modified_at = 0;  // In whole seconds, since HEAD tells no more.
 };
 
 struct BucketPage {
@@ -41,11 +41,10 @@ class Bucket {
   Bucket(const S3Service& service, std::string name, const Retrier& retrier);
   ~Bucket();
 
-  // Up to `most` of the keys that start with `prefix`, in their order, each cut after its next slash.
+  // Up to `most` of the keys that start with `prefix`, each cut after its next slash.
   BucketPage list(const std::string& prefix, int most, const std::string& next, const std::stop_token& stop);
   // The first page of that listing that is not empty, if there is one, with one key.
   BucketPage first_key(const std::string& prefix, const std::stop_token& stop);
-  // By a listing, which unlike HEAD gives the same time as the folder's listing does, and a reason when it is refused.
   std::optional<BucketObject> find(const std::string& key, const std::stop_token& stop);
   // False if there is no such object. A source's file comes with `enough`: the download may stop once it has that many
   // bytes, and is bound by LIMITS__MAX_FILE_BYTES.
@@ -53,6 +52,8 @@ class Bucket {
                 const std::stop_token& stop);
   // S3 shows the object only once it has all of it. Gives its ETag.
   std::string upload(const File& content, const std::string& key, const std::stop_token& stop);
+  // Uploads only if there is no such object and nobody else is uploading one. Tells whether it did.
+  bool create(const File& content, const std::string& key, const std::stop_token& stop);
   void remove(const std::string& key);
 
   std::optional<LabelledObject> read_label(const std::string& key);

@@ -1,0 +1,1 @@
+sheaf_library(delta_parquet HOT USES table)
