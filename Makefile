@@ -44,7 +44,7 @@ define compile
 	@cmake --build $(1) --parallel $(JOBS) --target $(3)
 endef
 
-.PHONY: build program install package demo serve bench test test-unit test-e2e test-browser test-cluster sanitize fuzz lint format clean
+.PHONY: build program install package demo serve bench test test-unit test-web test-e2e test-browser test-cluster sanitize fuzz lint format clean
 
 # The program embeds the web app, so that comes first. Vite reads no types, so those can come from the program.
 .NOTPARALLEL:
@@ -83,11 +83,15 @@ bench: build $(BENCH_STAMP)
 	@PATH=$(ENVS)/bench/bin:$$PATH PYTHONPATH=tests python -m bench \
 	  $(if $(ONLY),--only $(ONLY)) $(if $(PEERS),--peers $(PEERS)) $(if $(RUNS),--runs $(RUNS))
 
-test: test-unit test-e2e test-browser
+test: test-unit test-web test-e2e test-browser
 
 test-unit: $(MAIN_STAMP)
 	$(call compile,build,,sheaf unit_tests)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure
+
+# The web app's logic, without a browser or a server.
+test-web: $(NPM_STAMP)
+	@$(NPM) run test-unit
 
 # These tests often wait for a disk or a server, so each core gets two.
 PYTEST = python -m pytest --quiet --numprocesses $$((2 * $(JOBS))) --dist worksteal

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "connectors/connection.h"
 
 namespace sheaf {
 namespace {
@@ -152,10 +153,6 @@ void require_connection_change(const Context& context, const Connection& connect
        "Ask them, or someone who manages its folder, to change it.");
 }
 
-bool is_for_administrators(std::string_view connection_type) {
-  return connection_type != "sharepoint" && connection_type != "google_sheets";
-}
-
 Abilities::Abilities(const Context& context) : context_(context) {
   for (NameAndId& connection : context.catalog().connection_names()) {
     if (context.has(Capability::connect, folder_of(connection.name))) usable_.insert(std::move(connection.id));
@@ -178,7 +175,8 @@ std::vector<std::string> Abilities::of(const Connection& connection) const {
   if (context_.user().read_only) return {"use"};
   std::vector<std::string> can = {"use", "test"};
   if (!may_change(context_, connection)) return can;
-  if (context_.user().administrator || !is_for_administrators(connection.type)) can.emplace_back("edit");
+  if (context_.user().administrator || !connection_type(connection.type).is_for_administrators)
+    can.emplace_back("edit");
   can.emplace_back("move");
   return can;
 }

@@ -51,10 +51,6 @@ void require_destinations(const Context& context, const Datasource& datasource);
 void require_refresh(const Context& context, const Datasource& datasource);
 // MANAGE, or CONNECT for its owner.
 void require_connection_change(const Context& context, const Connection& connection);
-// Whether connections of this type choose what the server touches: its disk, its credentials or any host. Only
-// administrators create or change those.
-bool is_for_administrators(std::string_view connection_type);
-
 // What a user may do with each thing, as lists and details give it under `can`. It reads the connections once, so make
 // one for a whole list.
 class Abilities {

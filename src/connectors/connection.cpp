@@ -27,12 +27,21 @@ void require_readable(const ConnectionType& type, const std::string& name) {
              "Name it under a datasource's destinations.");
 }
 
+bool needs_login(const ConnectionType& type, const Json& settings) {
+  return !type.login_with.setting.empty() && settings.value(type.login_with.setting, "") == type.login_with.value;
+}
+
+bool is_writable(const ConnectionType& type, const Json& settings) {
+  return type.destination &&
+         (find_setting(type.settings, "allow_write") == nullptr || settings.value("allow_write", false));
+}
+
 void require_writable(const ConnectionType& type, const std::string& name, const Json& settings) {
   if (!type.destination) {
     fail("not_writable", fmt::format("{} is a {} connection, which takes no files.", name, type.name),
          "Deliver files through a folder, sftp, s3 or sharepoint connection.");
   }
-  if (find_setting(type.settings, "allow_write") != nullptr && !settings.value("allow_write", false)) {
+  if (!is_writable(type, settings)) {
     fail("not_writable", fmt::format("the connection {} is for reading only.", name),
          "Set allow_write: true on it, or deliver through another connection.");
   }

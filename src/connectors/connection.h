@@ -57,9 +57,30 @@ struct StoreAddress {
   std::string identity;
 };
 
+// What a user does at the service before a connection can work. The web app shows it beside the form.
+struct SetupGuide {
+  SettingValue only_with;
+  std::string_view title;
+  // These may hold **bold** and `code`. {redirect} stands for the address to which a sign-in returns.
+  std::vector<std::string_view> steps;
+  std::string_view note;
+};
+
+// How the web app presents a type of connection.
+struct ConnectionLook {
+  std::string_view title;
+  std::string_view icon = "plug";  // Or folder, library, sheet, server, cloud or database.
+  std::string_view reaches;        // The setting that best tells one connection from another.
+  std::vector<SetupGuide> guides;  // The first that applies is shown.
+};
+
 struct ConnectionType {
   std::string_view name;
   std::string_view summary;
+  ConnectionLook look;
+  // False where the settings cannot make the server touch its own disk or network, so that CONNECT is enough.
+  bool is_for_administrators = true;
+  SettingValue login_with;  // With this value a user signs in, and leaves kRefreshToken. Empty if nobody ever does.
   Settings settings;
   // Called before saving, on the checked settings with the secrets that were given, in clear. Refuses what cannot
   // work, and may rewrite them: a key file becomes the secret `key`, and the email beside it. It sends no request.
@@ -85,6 +106,12 @@ struct ConnectionType {
 
 // An Error for a type that only takes deliveries, and so has nothing to read or browse.
 void require_readable(const ConnectionType& type, const std::string& name);
+
+// Whether a connection with these settings works only once a user has signed in.
+bool needs_login(const ConnectionType& type, const Json& settings);
+
+// Whether require_writable() would pass.
+bool is_writable(const ConnectionType& type, const Json& settings);
 
 // An Error unless the type takes deliveries and, if it has the setting `allow_write`, the connection has turned it on.
 void require_writable(const ConnectionType& type, const std::string& name, const Json& settings);

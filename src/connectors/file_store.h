@@ -62,6 +62,10 @@ class FileStore {
     return fetch(file, spool_folder, stop);
   }
 
+  // The file or folder that an address copied from a browser leads to. Nothing if that is not within the store.
+  virtual std::optional<Item> follow_link(const std::string& /*link*/, const std::stop_token& /*stop*/) {
+    return std::nullopt;
+  }
   // The https address at which a person opens the file, where the store has one.
   virtual std::string page_of(const Item& /*file*/, const std::stop_token& /*stop*/) { return {}; }
 };

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/setting.h"
+#include "base/text.h"
 
 namespace sheaf {
 
@@ -19,6 +20,12 @@ void take_key_file(Json& settings, const std::string& secret, std::string_view m
     fail_setting(name, "holds a key, not a file's name.", fmt::format("Give that as {}.", secret));
   settings[secret] = read_small_file(path, 1 << 20);
   settings.erase(name);
+}
+
+void trim_pasted(Json& settings, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (settings.contains(name)) settings[name] = std::string(trim(settings[name].get_ref<const std::string&>()));
+  }
 }
 
 }  // namespace sheaf

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -10,5 +11,8 @@ namespace sheaf {
 // If the settings have `secret`_file, puts that file's content under `secret` in its place. `mark` is a text that such
 // a key holds, and no file's name does.
 void take_key_file(Json& settings, const std::string& secret, std::string_view mark);
+
+// Takes off the spaces that come along when a value is copied. Not for passwords, which may really end in one.
+void trim_pasted(Json& settings, std::initializer_list<const char*> names);
 
 }  // namespace sheaf

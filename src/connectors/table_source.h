@@ -138,6 +138,7 @@ struct DatasetName {
 
 struct SourceType {
   std::string_view name;
+  std::string_view label;  // In a form, where a connection offers several types.
   std::string_view kind = "import";  // A datasource's `kind` in the API.
   std::string_view words;            // For messages: "a Google Sheet, which is chosen by spreadsheet and tab".
   Settings settings;                 // Its own. Giving the first of them is how a user chooses this type.

@@ -25,12 +25,25 @@ Setting kind_setting() {
           .type = SettingType::choice,
           .help = "Each item of a contract says which rule it is, as in {rule: not_null, column: code}.",
           .choices = {kKindNames.begin(), kKindNames.end()},
-          .required = true};
+          .required = true,
+          .form = {.options = {{"column", "A column exists"},
+                               {"not_null", "A column is never empty"},
+                               {"unique", "No two rows have the same key"},
+                               {"accepted_values", "Values come from a list"},
+                               {"range", "Values lie in a range"},
+                               {"pattern", "Values match a pattern"},
+                               {"row_count", "The number of rows"},
+                               {"freshness", "The data is recent"},
+                               {"references", "Values exist in another table"},
+                               {"expression", "A condition in SQL holds"}}}};
 }
 
 Settings own_settings(Kind kind) {
   using enum SettingType;
-  const Setting column{.name = "column", .help = "The column that the rule is about.", .required = true};
+  const Setting column{.name = "column",
+                       .help = "The column that the rule is about.",
+                       .required = true,
+                       .form = {.picks = Picks::columns}};
   switch (kind) {
     case Kind::column:
       return {
@@ -38,7 +51,11 @@ Settings own_settings(Kind kind) {
           {.name = "type", .help = "text, int64, float64, decimal, decimal(p,s), boolean, date, timestamp or time."}};
     case Kind::not_null: return {column};
     case Kind::unique:
-      return {{.name = "columns", .type = text_list, .help = "The columns that identify a row.", .required = true}};
+      return {{.name = "columns",
+               .type = text_list,
+               .help = "The columns that identify a row.",
+               .required = true,
+               .form = {.picks = Picks::columns}}};
     case Kind::accepted_values:
       return {column, {.name = "values", .type = text_list, .help = "The values it may hold.", .required = true}};
     case Kind::range:
@@ -52,13 +69,22 @@ Settings own_settings(Kind kind) {
               {.name = "max", .type = integer, .help = "The most rows.", .most = kMostRows},
               {.name = "max_drop_percent", .help = "How many in a hundred of the current version's rows may go."}};
     case Kind::freshness:
-      return {{.name = "column", .help = "A column of dates. Without one, the rule is about the last successful run."},
+      return {{.name = "column",
+               .help = "A column of dates. Without one, the rule is about the last successful run.",
+               .form = {.picks = Picks::columns}},
               {.name = "max_age_hours", .help = "How old the latest date, or that run, may be.", .required = true}};
     case Kind::references:
       return {column,
-              {.name = "datasource", .help = "The datasource that must hold each value.", .required = true},
+              {.name = "datasource",
+               .help = "The datasource that must hold each value.",
+               .required = true,
+               .form = {.picks = Picks::datasources}},
               {.name = "target", .help = "Its column, if that has another name."}};
-    default: return {{.name = "sql", .help = "A condition that each row must meet, in SQL.", .required = true}};
+    default:
+      return {{.name = "sql",
+               .help = "A condition that each row must meet, in SQL.",
+               .required = true,
+               .form = {.multiline = true}}};
   }
 }
 
@@ -164,7 +190,8 @@ Setting contract_setting() {
           .type = SettingType::object_list,
           .help = "Rules that a new table must keep to be published, such as {rule: not_null, column: code}.",
           .needs = Needs::nothing,
-          .affects = Affects::publishing};
+          .affects = Affects::publishing,
+.form = {.shown = InForm::apart}};
 }
 
 const Settings& rule_settings(Kind kind) {

@@ -30,7 +30,7 @@ Settings refreshing_settings() {
        .type = name_list,
        .help = "The columns by which append_by_key replaces rows, and by which diff finds changed cells.",
        .needs = Needs::nothing,
-       .affects = Affects::reading},
+       .affects = Affects::reading, .form = {.picks = Picks::columns}},
       {.name = "keep_versions",
        .type = integer,
        .help = "How many versions are kept.",
@@ -71,12 +71,12 @@ Settings refreshing_settings() {
       {.name = "schedule",
        .help = "When a server should refresh it, as five cron fields in its APP__TIMEZONE.",
        .needs = Needs::polling,
-       .affects = Affects::nothing},
+       .affects = Affects::nothing, .form = {.shown = InForm::apart}},
       {.name = "notify",
        .type = name_list,
        .help = "The channels to tell when its health changes, or it loses a column.",
        .needs = Needs::nothing,
-       .affects = Affects::nothing},
+       .affects = Affects::nothing, .form = {.shown = InForm::apart}},
       destinations_setting(),
       {.name = "description",
        .help = "Free text about the table.",
@@ -86,7 +86,7 @@ Settings refreshing_settings() {
        .type = text_map,
        .help = "Free text about each column, by its name.",
        .needs = Needs::nothing,
-       .affects = Affects::nothing},
+       .affects = Affects::nothing, .form = {.shown = InForm::apart}},
   };
 }
 
@@ -112,7 +112,7 @@ Setting connection_setting() {
           .help = "The name of the connection to read through. Flows and uploads have none.",
           .source = true,
           .needs = Needs::connection,
-          .affects = Affects::reading};
+          .affects = Affects::reading, .form = {.shown = InForm::always, .help = "The connection to read through.", .picks = Picks::connections}};
 }
 
 // A source without a connection is chosen by its own setting. A connection offers its own types, the first by default.

@@ -115,13 +115,16 @@ Setting destinations_setting() {
       .type = SettingType::object_list,
       .help = "Where each new version is also sent: {connection: NAME, table: NAME} or {connection: NAME, path: FILE}.",
       .needs = Needs::nothing,
-      .affects = Affects::publishing};
+      .affects = Affects::publishing,
+.form = {.shown = InForm::apart}};
 }
 
 const Settings& destination_settings() {
   static const Settings declared = [] {
-    Settings all{
-        {.name = "connection", .help = "A postgres connection, or a store with allow_write.", .required = true}};
+    Settings all{{.name = "connection",
+                  .help = "A postgres connection, or a store with allow_write.",
+                  .required = true,
+                  .form = {.help = "The connection to deliver through.", .picks = Picks::connections}}};
     for (const ConnectionType& type : connection_types()) {
       for (const Setting& setting : type.destination ? type.destination->settings : Settings()) {
         if (find_setting(all, setting.name) == nullptr) all.push_back(setting);

@@ -68,12 +68,12 @@ std::unique_ptr<TableSource> open_upload(const SourceSetup& setup) {
 const SourceType& upload_source_type() {
   static const SourceType type{
       .name = "upload",
-      .kind = "upload",
+      .label = "An upload", .kind = "upload",
       .words = "an upload, which reads the one file that it is sent",
       .settings = {{.name = "upload",
                     .type = SettingType::boolean,
                     .help = "It reads the last file that was sent to it. The first upload sets this.",
-                    .affects = Affects::reading}},
+                    .affects = Affects::reading, .form = {.shown = InForm::apart}}},
       .offers = {Needs::cells, Needs::file},
       .audience = Audience::upload,
       .open = open_upload};

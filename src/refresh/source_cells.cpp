@@ -53,6 +53,44 @@ Json rows_within(Workbook& workbook, std::size_t sheet, const CellRange& window,
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+SourceCells fetch_cells(Home& home, const Datasource& datasource, const Place& place, const Effort& effort) {
+  const InputRights none;
+  const ReadSettings reading = parse_refresh_settings(datasource).reading;
+  const OpenSource source(
+      {home, datasource, none}, reading,
+      {.now = home.clock().now(), .scratch_folder = temporary_folder(), .stop = effort.stop, .person_waiting = true});
+  return source->cells(place, window_around(place.cell));
+}
+
+Json cells_json(const SourceCells& source, const Place& place, const Effort& effort) {
+  const CellRange window = window_around(place.cell);
+  const std::size_t sheet = sheet_at(*source.workbook, place);
+  Json letters = Json::array();
+  for (std::uint32_t i = 0; i < kColumnsAround; ++i) letters.push_back(column_letters(window.first_column + i));
+  return {{"file", place.file},
+          {"sheet", source.workbook->sheets()[sheet].name},
+          {"url", text_or_null(source.url)},
+          {"cell", text_or_null(place.cell)},
+          {"columns", letters},
+          {"rows", rows_within(*source.workbook, sheet, window, effort)}};
+}
+
+std::string first_cell_beyond_ascii(Workbook& workbook, const Effort& effort) {
+  std::string found;
+  const auto seek = [&](const CellBlock& block) {
+    for (const Row& row : block.rows) {
+      for (const Cell& cell : block.cells_of(row)) {
+        if (std::ranges::all_of(cell_text(cell), [](unsigned char byte) { return byte < 0x80; })) continue;
+        found = column_letters(cell.column) + std::to_string(row.number);
+        return false;
+      }
+    }
+    return true;
+  };
+  workbook.read(0, seek, effort);
+  return found;
+}
+
 }  // namespace
 
 std::string shown_text(std::string text) {
@@ -63,22 +101,18 @@ std::string shown_text(std::string text) {
 }
 
 Json cells_around(Home& home, const Datasource& datasource, const Place& place, const Effort& effort) {
-  const CellRange window = window_around(place.cell);
-  const InputRights none;
-  const ReadSettings reading = parse_refresh_settings(datasource).reading;
-  const OpenSource open(
-      {home, datasource, none}, reading,
-      {.now = home.clock().now(), .scratch_folder = temporary_folder(), .stop = effort.stop, .person_waiting = true});
-  const SourceCells source = open->cells(place, window);
-  const std::size_t sheet = sheet_at(*source.workbook, place);
-  Json letters = Json::array();
-  for (std::uint32_t i = 0; i < kColumnsAround; ++i) letters.push_back(column_letters(window.first_column + i));
-  return {{"file", place.file},
-          {"sheet", source.workbook->sheets()[sheet].name},
-          {"url", text_or_null(source.url)},
-          {"cell", text_or_null(place.cell)},
-          {"columns", letters},
-          {"rows", rows_within(*source.workbook, sheet, window, effort)}};
+  return cells_json(fetch_cells(home, datasource, place, effort), place, effort);
+}
+
+Json cells_in_encoding(Home& home, Datasource datasource, Place place, const std::string& encoding,
+                       const Effort& effort) {
+  datasource.settings["encoding"] = encoding;
+  if (datasource.settings.contains("overrides")) {
+    for (Json& item : datasource.settings["overrides"]) item.erase("encoding");
+  }
+  const SourceCells source = fetch_cells(home, datasource, place, effort);
+  place.cell = first_cell_beyond_ascii(*source.workbook, effort);
+  return cells_json(source, place, effort);
 }
 
 }  // namespace sheaf

@@ -11,6 +11,11 @@ namespace sheaf {
 // child process.
 Json cells_around(Home& home, const Datasource& datasource, const Place& place, const Effort& effort);
 
+// The same with a text file read in `encoding`. It shows the first cell that is not plain ASCII, since only such a cell
+// tells one encoding from another.
+Json cells_in_encoding(Home& home, Datasource datasource, Place place, const std::string& encoding,
+                       const Effort& effort);
+
 // For a screen: a text of more than 1,000 bytes is cut there, and ends with an ellipsis.
 std::string shown_text(std::string text);
 

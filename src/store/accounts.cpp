@@ -53,15 +53,16 @@ std::vector<Credential> select_passes(Database& database, std::string_view condi
                                       std::initializer_list<SqlArgument> arguments) {
   std::vector<Credential> credentials;
   for (const SqlRow& row : database.run(
-           fmt::format("SELECT passes.id, kind, user_id, users.name, passes.name, read_only, passes.created_at, "
-                       "expires_at FROM passes LEFT JOIN users ON users.id = user_id WHERE {} "
-                       "ORDER BY passes.created_at",
-                       condition),
+           fmt::format(
+               "SELECT passes.id, kind, user_id, users.name, passes.name, read_only, passes.created_at, "
+               "expires_at, COALESCE(users.disabled, 0) FROM passes LEFT JOIN users ON users.id = user_id WHERE {} "
+               "ORDER BY passes.created_at",
+               condition),
            arguments)) {
     using enum Credential::Kind;
     const Credential::Kind kind = row.text(1) == "token" ? token : row.text(1) == "session" ? session : setup;
     credentials.push_back({row.text(0), kind, row.text(2), row.text(3), row.text(4), row.integer(5) != 0,
-                           row.integer(6), parse_integer(row.text(7))});
+                           row.integer(6), parse_integer(row.text(7)), row.integer(8) != 0});
   }
   return credentials;
 }

@@ -36,6 +36,7 @@ struct Credential {
   bool read_only = false;
   Micros created_at = 0;
   std::optional<Micros> expires_at;
+  bool user_disabled = false;  // Read from the catalog.
 };
 
 // A user's, a group's or a token's, without the spaces around it. One that cannot be such a name is a usage error.

@@ -22,7 +22,7 @@ struct NamedTable {
   std::string_view columns;
 };
 
-constexpr NamedTable kConnections{"connection", "type, settings, secrets, owner_id"};
+constexpr NamedTable kConnections{"connection", "type, settings, secrets, owner_id, authorized_by, authorized_at"};
 constexpr NamedTable kDatasources{
     "datasource", "connection_id, settings, revision, version, manifest, last_refresh, schedule_paused, author_id"};
 
@@ -124,7 +124,9 @@ Connection to_connection(const SqlRow& row) {
           row.text(2),
           Json::parse(row.text(3)),
           Json::parse(row.text(4)).get<std::map<std::string, std::string>>(),
-          row.text(5)};
+          row.text(5),
+          row.text(6),
+          row.integer(7)};
 }
 
 Datasource to_datasource(const SqlRow& row) {
@@ -182,10 +184,11 @@ void Catalog::save_connection(Connection& connection) {
   const std::string id = connection.id.empty() ? new_id() : connection.id;
   const std::string folder = make_room_for(database_, kConnections, name, id);
   database_.run(
-      "INSERT INTO connections VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO UPDATE SET "
-      "folder_id = $2, name = $3, name_key = $4, type = $5, settings = $6, secrets = $7",
+      "INSERT INTO connections VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (id) DO UPDATE SET "
+      "folder_id = $2, name = $3, name_key = $4, type = $5, settings = $6, secrets = $7, authorized_by = $9, "
+      "authorized_at = $10",
       {id, folder, file_name(name), fold_case(file_name(name)), connection.type, json_line(connection.settings),
-       json_line(connection.secrets), connection.owner_id});
+       json_line(connection.secrets), connection.owner_id, connection.authorized_by, connection.authorized_at});
   database_.run("DELETE FROM access_tokens WHERE connection_id = $1", {id});
   connection = connection_by_id(id);
   transaction.commit();

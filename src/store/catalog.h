@@ -22,6 +22,8 @@ struct Connection {
   Json settings = Json::object();              // Without the secrets.
   std::map<std::string, std::string> secrets;  // The name of a setting to its Fernet token.
   std::string owner_id;                        // Of the user who created it.
+  std::string authorized_by;  // The ID of the user who last signed an account in to it. Empty if that is not known.
+  Micros authorized_at = 0;
 };
 
 struct Datasource {

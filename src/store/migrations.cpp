@@ -268,6 +268,9 @@ CREATE TABLE delivery_marks (
   from_backup BIGINT NOT NULL,
   PRIMARY KEY (datasource_id, target, connection_id)
 );
+ALTER TABLE connections ADD COLUMN authorized_by TEXT NOT NULL DEFAULT '';
+ALTER TABLE connections ADD COLUMN authorized_at BIGINT NOT NULL DEFAULT 0;
+
 CREATE INDEX audit_log_by_time ON audit_log (made_at);
 
 ALTER TABLE versions ADD COLUMN checksum TEXT NOT NULL DEFAULT '';

@@ -180,9 +180,7 @@ std::pair<std::string, SheetSettings> parse_override(const Json& item, Json comm
   if (!item.is_object() || !item.contains("path")) {
     fail_setting("overrides", "has an item without a path.", "Write each as {path: '*napoli*', header: 3}.");
   }
-  Settings declared = per_file_settings();
-  declared.push_back({.name = "path"});
-  const Json own = check_settings(declared, item);
+  const Json own = check_settings(override_settings(), item);
   common.update(own, true);  // Maps such as column_types are merged.
   return {text_at(own, "path"),
           parse_sheet_settings(checked_subset(per_file_settings(), common), table)};
@@ -194,11 +192,7 @@ AcceptedFinding parse_accepted(const Json& item) {
     object = Json::object();
     object["code"] = item;
   }
-  const Json checked = check_settings(
-      {{.name = "code", .help = "Each item of accept_findings needs the code of a finding.", .required = true},
-       {.name = "file"},
-       {.name = "column"}},
-      object);
+  const Json checked = check_settings(accepted_finding_settings(), object);
   return {text_at(checked, "code"), text_at(checked, "file"), text_at(checked, "column")};
 }
 
@@ -208,6 +202,19 @@ bool stacks_sheets(const Json& settings) {
 }
 
 }  // namespace
+
+Settings override_settings() {
+  Settings declared = per_file_settings();
+  declared.insert(declared.begin(),
+                  {.name = "path", .help = "The files that these settings are for. It may hold *.", .required = true});
+  return declared;
+}
+
+Settings accepted_finding_settings() {
+  return {{.name = "code", .help = "Each item of accept_findings needs the code of a finding.", .required = true},
+          {.name = "file", .form = {.shown = InForm::always}},
+          {.name = "column", .form = {.shown = InForm::always}}};
+}
 
 const SheetSettings& ReadSettings::for_file(std::string_view path) const {
   for (auto item = overrides.rbegin(); item != overrides.rend(); ++item) {

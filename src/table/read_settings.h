@@ -92,6 +92,9 @@ struct ReadSettings {
 };
 
 const Settings& reading_settings();
+// What one item of `overrides` takes, and one of `accept_findings`.
+Settings override_settings();
+Settings accepted_finding_settings();
 
 // Those of `given` that reading_settings() declares, checked.
 Json given_reading_settings(const Json& given);

@@ -4,22 +4,44 @@ import { screensOf, visit } from "./screens.mjs";
 import { adminTest, stage } from "./shared.mjs";
 import { fromWeb, pageOf } from "./stage.mjs";
 
-adminTest("axe-core finds no serious violation on any screen, in either theme", async (person) => {
+/** What a phone's user could not read or reach. Tables, grids and graphs may scroll sideways within their frames. */
+function crampedParts() {
+  const isShown = (element) =>
+    element.checkVisibility() && !element.closest(".table-frame, .grid, .sheet, .lineage, .skip");
+  const isOutside = (element) => element.getBoundingClientRect().right > innerWidth + 1;
+  const isSqueezed = (element) => {
+    const { width } = element.getBoundingClientRect();
+    return width < Math.min(100, 4 * element.innerText.length);
+  };
+  const all = (selector) => [...document.querySelectorAll(selector)].filter(isShown);
+  return [...all("button, a, input, select, h1, p").filter(isOutside), ...all("h1, p").filter(isSqueezed)].map(
+    (element) => element.outerHTML.slice(0, 120),
+  );
+}
+
+// A flag, a command or a setting's name in YAML means nothing to someone who has only the browser.
+const FOR_TERMINALS = /(^|\s)--[a-z]|\bsheaf [a-z]+|\b(key|certificate)_file\b/;
+
+adminTest("Every screen passes axe-core in both themes, fits a phone, and names no flag", async (person) => {
   const { page } = person;
   await page.addInitScript({ path: fromWeb.resolve("axe-core/axe.min.js") });
   const found = [];
   async function examine(name) {
-    for (const [colorScheme, runOnly] of [["dark", ["color-contrast"]], ["light"]]) {
+    for (const [colorScheme, width, runOnly] of [
+      ["dark", 390, ["color-contrast", "scrollable-region-focusable", "link-name", "button-name"]],
+      ["light", 1440],
+    ]) {
       await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 900 });
       const { violations } = await page.evaluate(
         (runOnly) => axe.run({ runOnly, resultTypes: ["violations"] }),
         runOnly,
       );
-      for (const { id, impact, nodes } of violations) {
-        if (impact === "serious" || impact === "critical")
-          found.push(`${name}, ${colorScheme}: ${id} at ${nodes[0].html}`);
-      }
+      for (const { id, nodes } of violations) found.push(`${name}, ${colorScheme}: ${id} at ${nodes[0].html}`);
+      for (const part of await page.evaluate(crampedParts)) found.push(`${name}, ${width} pixels: no room for ${part}`);
     }
+    const text = await page.locator("body").textContent();
+    if (FOR_TERMINALS.test(text)) found.push(`${name}: says ${text.substr(text.search(FOR_TERMINALS), 60)}`);
   }
   for (const screen of screensOf(stage)) {
     await visit(person, screen);
@@ -29,6 +51,19 @@ adminTest("axe-core finds no serious violation on any screen, in either theme", 
   await visit(person, ["", "/"]);
   await examine("sign-in");
   assert.deepEqual(found, []);
+});
+
+adminTest("No field's help speaks of the command line", async ({ api }) => {
+  const { connection_types, channel_types, rules, sources, destination } = await api("GET", "/settings");
+  const settings = [...connection_types, ...channel_types, ...rules, ...sources]
+    .flatMap(({ settings, discovery = [] }) => [...settings, ...discovery])
+    .concat(destination)
+    .filter(({ shown }) => shown !== "apart");
+  assert.ok(settings.length > 100);
+  assert.deepEqual(
+    settings.map(({ help }) => help).filter((help) => FOR_TERMINALS.test(help)),
+    [],
+  );
 });
 
 adminTest("Cells, file names and column names that hold HTML or script show as text", async (person) => {

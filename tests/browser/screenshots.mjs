@@ -7,7 +7,7 @@ const [folder, pattern = ""] = process.argv.slice(2);
 async function capture(person, screens) {
   for (const screen of screens.filter(([name]) => name.match(pattern))) {
     await visit(person, screen);
-    for (const width of [800, 1440]) {
+    for (const width of [390, 1440]) {
       await person.page.setViewportSize({ width, height: 900 });
       for (const colorScheme of ["dark", "light"]) {
         await person.page.emulateMedia({ colorScheme });

@@ -31,13 +31,23 @@ function onPage(page) {
   };
 }
 
+/** Gives the browser the app from a folder, so that a change to it can be tried without linking the program again. */
+function serveFrom(page, address, folder) {
+  const isOfApp = ({ origin, pathname }) => origin === address && !pathname.startsWith("/api/");
+  return page.route(isOfApp, (route) => {
+    const { pathname } = new URL(route.request().url());
+    return route.fulfill({ path: folder + (pathname.startsWith("/assets/") ? pathname : "/index.html") });
+  });
+}
+
 export async function openStage(...flags) {
   const python = spawn("python", [`${import.meta.dirname}/stage.py`, ...flags], {
     env: { ...process.env, PYTHONPATH: `${TESTS}:${TESTS}/e2e/support` },
     stdio: ["pipe", "pipe", "inherit"],
   });
   const exit = once(python, "exit");
-  const { value: line } = await createInterface(python.stdout)[Symbol.asyncIterator]().next();
+  const lines = createInterface(python.stdout)[Symbol.asyncIterator]();
+  const { value: line } = await lines.next();
   assert.ok(line, "stage.py did not start");
   const facts = JSON.parse(line);
   const browser = await fromWeb("playwright-core").chromium.launch({
@@ -53,6 +63,7 @@ export async function openStage(...flags) {
       ...options,
     });
     page.setDefaultTimeout(60_000);
+    if (process.env.WEB_DIST) await serveFrom(page, facts.address, process.env.WEB_DIST);
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
@@ -60,7 +71,7 @@ export async function openStage(...flags) {
     async function api(method, path, data) {
       const reply = await page.request.fetch(`/api/v1${path}`, { method, data });
       assert.ok(reply.ok(), await reply.text());
-      return reply.json();
+      return reply.status() === 204 ? undefined : reply.json();
     }
     async function close() {
       await page.close();
@@ -85,6 +96,10 @@ export async function openStage(...flags) {
   return {
     ...facts,
     newPage,
+    async shareSpreadsheet() {
+      python.stdin.write("\n");
+      await lines.next();
+    },
     /** A page of the administrator ada. The first call creates her, through the link that the server printed. */
     async adminPage(options) {
       if (!storageState) {

@@ -1,4 +1,5 @@
 """A server and both simulators for the browser tests. Prints what they need as JSON, and stops when its input ends.
+A line of input shares the spreadsheet `unshared` with the Google account.
 
 With --empty the home folder holds nothing, and with --flow SQL only that flow, named "large". With --restored it is
 an empty one that has just been restored.
@@ -80,6 +81,7 @@ def fill_workspace(sheaf, graph, google):
     sheaf.write(f"inbox/odd/{MARKUP}.csv", f"{MARKUP},{LONG},big\n{SCRIPT},{LONG * 3},9007199254740993\n")
     sheaf.write(f"inbox/{LONG}.xlsx", xlsx({MARKUP[:28]: [[SCRIPT], [], [MARKUP, LONG], [1, 2], [3, 4]]}))
     sheaf.write("inbox/returns.csv", "order,returned_on\nK7,03/04/2026\nK9,05/06/2026\n")
+    sheaf.write("inbox/towns.csv", "town,country\nForlì,Italy\nMálaga,Spain\n".encode("cp1252"))
     wide = [[f"c{column}" for column in range(200)]] + [[f"{row}x{c}" for c in range(200)] for row in range(500)]
     sheaf.write("inbox/wide.csv", "".join(",".join(row) + "\n" for row in wide))
     pyarrow.csv.write_csv(pa.table({"n": pa.arange(1, TALL_ROWS + 1)}), sheaf.folder / "inbox/tall.csv")
@@ -109,6 +111,7 @@ def fill_workspace(sheaf, graph, google):
     datasources = [
         stock,
         reading("Sales/returns", "returns.csv"),
+        reading("Sales/towns", "towns.csv"),
         reading("Sales/forecast", "forecast.xlsx"),
         reading(f"{LONG_FOLDER}/{LONG}", f"{LONG}.xlsx", description=LONG * 2),
         reading(f"Samples/{MARKUP}", "odd/*.csv", description=SCRIPT),
@@ -130,6 +133,7 @@ def fill_workspace(sheaf, graph, google):
     sheaf.apply(datasources=[flow])
     sheaf.run("refresh", "stock_by_depot", "returns", MARKUP, "wide", "tall")
     sheaf.refresh(f"{LONG_FOLDER}/{LONG}", status=1)
+    sheaf.refresh("Sales/towns", status=1)
 
 
 def add_large_flow(sheaf, sql):
@@ -144,6 +148,8 @@ def main():
         sheaf = Sheaf(Path(folder))
         sheaf.env |= graph.env | google.env | {"APP__TIMEZONE": "Europe/Rome"}
         fill_sources(graph, google)
+        unshared = google.add_spreadsheet("Private", shared=False)
+        unshared.add_tab("Bonuses", [["agent"], ["0042"]])
         if "--flow" in sys.argv:
             add_large_flow(sheaf, sys.argv[-1])
         elif "--restored" in sys.argv:
@@ -159,6 +165,8 @@ def main():
                 "setupLink": server.setup_link,
                 "sharepoint": graph.connection(),
                 "folderLink": view_link(graph.library, "Finance"),
+                "unshared": unshared.id,
+                "inbox": str(sheaf.folder / "inbox"),
                 "googleKey": google.connection()["key"],
                 "uploads": write_uploads(sheaf),
                 "markup": MARKUP,
@@ -166,7 +174,9 @@ def main():
                 "longName": f"{LONG_FOLDER}/{LONG}",
             }
             print(json.dumps(facts), flush=True)
-            sys.stdin.read()
+            for _ in sys.stdin:
+                unshared.share(google.account)
+                print("shared", flush=True)
         finally:
             server.stop()
 

@@ -1,7 +1,7 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import "./styles/index.css";
-import { cache } from "./api/client";
+import { cache } from "./api/queries";
 import { App } from "./app/App";
 import { restoreTheme } from "./app/theme";
 

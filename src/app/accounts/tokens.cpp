@@ -105,6 +105,7 @@ void to_json(Json& json, const Credential& token) {
   json = {{"id", token.id},
           {"name", token.name},
           {"user", token.user},
+          {"user_disabled", token.user_disabled},
           {"read_only", token.read_only},
           {"created_at", format_utc_timestamp(token.created_at)},
           {"expires_at", token.expires_at ? Json(format_utc_timestamp(*token.expires_at)) : Json()}};

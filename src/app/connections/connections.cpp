@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "connectors/connection.h"
 #include "connectors/sharepoint/entra.h"
+#include "store/accounts.h"
 
 namespace sheaf {
 namespace {
@@ -127,7 +128,7 @@ void refuse_server_files(const Context& context, const ConnectionType& type, con
 void refuse_server_access(const Context& context, const ConnectionType& type, const Json& given,
                           const std::optional<Connection>& existing) {
   const bool only_moves = existing && existing->settings == given;
-  if (context.user().administrator || only_moves || !is_for_administrators(type.name)) return;
+  if (context.user().administrator || only_moves || !type.is_for_administrators) return;
   fail("forbidden", fmt::format("only an administrator may create or change a connection of the type {}.", type.name),
        "Ask an administrator to set it up in a folder on which you have CONNECT.");
 }
@@ -141,10 +142,13 @@ std::vector<ConnectionState> connection_states(const Context& context, std::vect
     }
     for (const std::string& id : used) users[id].push_back(datasource.name);
   }
+  std::map<std::string, std::string> names = {{std::string(kCommandLine), kCommandLineName}};
+  for (User& user : Accounts(context.catalog().database()).users()) names[user.id] = std::move(user.name);
   const Abilities abilities(context);
   std::vector<ConnectionState> states;
   for (Connection& connection : connections) {
     ConnectionState state{.datasources = std::move(users[connection.id]), .can = abilities.of(connection)};
+    if (names.contains(connection.authorized_by)) state.authorized_by = names[connection.authorized_by];
     state.connection = std::move(connection);
     states.push_back(std::move(state));
   }
@@ -214,7 +218,7 @@ Change save_connection(const Context& context, const std::string& name, Json giv
     change.settings.append_range(new_secrets);
     change.action = change.settings.empty() ? Change::Action::unchanged : Change::Action::updated;
   }
-  if (signs_in_as_user(settings) && !connection.secrets.contains(kRefreshToken)) {
+  if (needs_login(type, settings) && !connection.secrets.contains(kRefreshToken)) {
     change.findings.push_back(
         make_notice("sign_in_needed",
                     fmt::format("the connection {} works once someone has signed in.", in_quotes(connection.name)),
@@ -291,7 +295,17 @@ void to_json(Json& json, const ConnectionState& state) {
   json["secrets"] = Json::array();
   for (const auto& [name, token] : state.connection.secrets) json["secrets"].push_back(name);
   json["datasources"] = state.datasources;
-  json["readable"] = !connection_type(state.connection.type).sources().empty();
+  const Connection& connection = state.connection;
+  const ConnectionType& type = connection_type(connection.type);
+  json["readable"] = !type.sources().empty();
+  json["writable"] = is_writable(type, connection.settings);
+  if (needs_login(type, connection.settings)) {
+    Json& authorization = json["authorization"] = {{"authorized", connection.secrets.contains(kRefreshToken)}};
+    if (authorization["authorized"] && connection.authorized_at != 0) {
+      authorization["by"] = state.authorized_by.value_or("a removed user");
+      authorization["at"] = format_utc_timestamp(connection.authorized_at);
+    }
+  }
   json["can"] = state.can;
 }
 

@@ -41,8 +41,9 @@ Json connection_declaration(const Connection& connection);
 
 struct ConnectionState {
   Connection connection;
-  std::vector<std::string> datasources;  // Those that use it, of those that the user may see.
-  std::vector<std::string> can;          // See Abilities.
+  std::vector<std::string> datasources;      // Those that use it, of those that the user may see.
+  std::vector<std::string> can;              // See Abilities.
+  std::optional<std::string> authorized_by;  // The name of the user who signed an account in to it.
 };
 
 // Names its secrets and holds none.

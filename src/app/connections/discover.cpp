@@ -69,10 +69,12 @@ const Settings& discovery_settings() {
     Settings all = {
         {.name = "path",
          .help = "The folder to look in; for Google Sheets, one spreadsheet's link.",
-         .fallback = "all that the connection reaches"},
+         .fallback = "all that the connection reaches",
+         .form = {.shown = InForm::always}},
         {.name = "pattern",
          .help = "Take only the files, or spreadsheets, whose whole name matches it. It may hold * and ?.",
-         .fallback = "*"},
+         .fallback = "*",
+         .form = {.shown = InForm::always}},
         {.name = "sample_files",
          .type = SettingType::integer,
          .help = "How many of a table's files are read for its columns, the newest first.",
@@ -87,14 +89,21 @@ const Settings& discovery_settings() {
          .most = 100'000},
         {.name = "into",
          .help = "The folder of Sheaf for new datasources, such as Sales/Tables.",
-         .fallback = "the top"},
+         .fallback = "the top",
+         .form = {.shown = InForm::apart}},
     };
     all.append_range(reading_settings());
     Setting& format = *std::ranges::find(all, "format", &Setting::name);
     format = {.name = "format",
               .type = SettingType::choice,
               .help = "Look for folders of text files, or for the sheets of workbooks. Not for Google Sheets.",
-              .choices = {"csv", "tsv", "excel"}};
+              .choices = {"csv", "tsv", "excel"},
+              .form = {.shown = InForm::always,
+                       .label = "Look for",
+                       .help = "Each becomes one table.",
+                       .options = {{"excel", "The sheets of workbooks"},
+                                   {"csv", "Folders of CSV files"},
+                                   {"tsv", "Folders of TSV files"}}}};
     return all;
   }();
   return settings;

@@ -67,6 +67,8 @@ std::string save_sign_in(const Context& context, const Json& ticket, const std::
   auto transaction = context.catalog().begin();
   Connection connection = ticket_connection(context, ticket);
   connection.secrets[kRefreshToken] = context.home().secrets().encrypt(refresh_token);
+  connection.authorized_by = context.user().id;
+  connection.authorized_at = context.home().clock().now();
   context.catalog().save_connection(connection);
   audit(context, "connection.login", connection.name);
   transaction.commit();

@@ -69,7 +69,10 @@ std::string job_report(const std::shared_ptr<Home>& home, const StoredJob& job, 
   if (job.kind == JobRequest::Kind::cells) {
     require_source_cells(context, permitted_datasource(context, datasource.name, Capability::view));
     Json report = {{"datasource", datasource.name}, {"status", "succeeded"}, {"findings", Json::array()}};
-    report.update(cells_around(*home, datasource, job.settings.get<Finding>().place, effort));
+    const Place place = job.settings.get<Finding>().place;
+    report.update(job.settings.contains("encoding")
+                      ? cells_in_encoding(*home, datasource, place, job.settings["encoding"], effort)
+                      : cells_around(*home, datasource, place, effort));
     return json_line(report);
   }
   if (job.kind == JobRequest::Kind::rollback) {

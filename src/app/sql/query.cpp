@@ -4,6 +4,7 @@
 #include "app/datasources/datasources.h"
 #include "app/permissions.h"
 #include "base/text.h"
+#include "definition/flow.h"
 #include "sql/result_table.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
@@ -14,9 +15,14 @@ QueryResult run_query(const Context& context, const QueryRequest& request, const
   require_any_view(context);
   refuse_output_among_snapshots(context, request.output);
   Selection selection{.sql = request.sql, .most_rows = request.most_rows};
+  const Json inputs = check_value(require_setting(flow_settings(), "inputs"), request.inputs);
   std::vector<std::string> names;
   for (const std::string& table : tables_read_by(request.sql, effort)) {
-    const Datasource datasource = permitted_datasource(context, table, Capability::view);
+    std::string name = table;
+    for (const auto& [alias, target] : inputs.items()) {
+      if (equals_ascii_case(alias, table)) name = target;
+    }
+    const Datasource datasource = permitted_datasource(context, name, Capability::view);
     selection.inputs.push_back({table, Snapshot(context.home(), datasource, 0, effort.stop).path()});
     names.push_back(datasource.name);
   }

@@ -19,6 +19,8 @@ struct QueryRequest {
   std::string sql;
   std::optional<std::int64_t> most_rows;
   std::string output;  // The local file that the rows will replace, if any.
+  // As a flow's `inputs`: the datasource that a table name stands for, where that is not its own name.
+  Json inputs = Json::object();
 };
 
 struct QueryResult {

@@ -7,6 +7,7 @@
 #include "app/permissions.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "definition/declaration.h"
 
 namespace sheaf {
 namespace {
@@ -103,6 +104,10 @@ class FixList {
 
 Json fixes_for(const Context& context, const std::string& datasource, const Finding& finding) {
   return FixList(permitted_datasource(context, datasource, Capability::view).settings, finding).list();
+}
+
+Json fixes_for_settings(const Json& settings, const Finding& finding) {
+  return FixList(check_settings(datasource_settings(), settings), finding).list();
 }
 
 }  // namespace sheaf

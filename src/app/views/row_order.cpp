@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/calendar.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "connectors/json_reply.h"
@@ -55,6 +56,18 @@ const char* compared_type(TypeId type) {
     case TypeId::time: return "TIME";
     default: return "DOUBLE";
   }
+}
+
+// How long a typed moment lasts: a date stands for its whole day, 14:30 for its minute, and 14:30:15 for its second.
+// Nothing for a column of another type, or a value with a fraction of a second.
+std::optional<Micros> typed_span(std::string_view value, TypeId type) {
+  if (type != TypeId::timestamp && type != TypeId::utc_timestamp && type != TypeId::time) return std::nullopt;
+  const std::size_t colon = value.find(':');
+  if (colon == std::string_view::npos) return kDay;
+  // What follows the clock's own digits may be an offset, such as +02:00.
+  const std::string_view clock = value.substr(colon, value.find_first_not_of("0123456789:.", colon) - colon);
+  if (clock.contains('.')) return std::nullopt;
+  return std::ranges::count(clock, ':') == 1 ? kMinute : kSecond;
 }
 
 }  // namespace
@@ -115,7 +128,12 @@ std::string RowOrder::test_of(const Json& filter) {
   if (!member(filter, "value").is_string() || value.contains('\0')) refuse_filters();
   if (is == "contains") return fmt::format("contains(lower(c{}::VARCHAR), lower({}))", column, sql_text(value));
   for (const auto& [name, sign] : kComparisons) {
-    if (is == name) return fmt::format("({} {} {})", comparable(column), sign, literal(value, columns_[column]));
+    if (is != name) continue;
+    const std::string typed = literal(value, columns_[column]);
+    const auto span = typed_span(value, columns_[column].type.id);
+    if (!span) return fmt::format("({} {} {})", comparable(column), sign, typed);
+    // The count of whole spans since the typed moment is 0 for a row within it, and negative for an earlier one.
+    return fmt::format("(floor((epoch_us(c{}) - epoch_us({})) / {}) {} 0)", column, typed, *span, sign);
   }
   refuse_filters();
 }

@@ -16,6 +16,7 @@
 #include "app/views/shown_table.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "table/stacking/parquet_file.h"
 
 namespace sheaf {
 namespace {
@@ -92,6 +93,20 @@ Rows ordered_rows(const Context& context, const ShownTable& table, const RowOrde
   return rows;
 }
 
+// They go to a file first, so that a slow download holds no turn of SQL.
+void save_ordered_rows(const ShownTable& table, const RowOrder& order, const std::string& path, const Effort& effort) {
+  TableSql sql(table, effort);
+  order.check_values(sql);
+  ParquetFile file(path, table.file->columns());
+  sql.select(fmt::format("SELECT * FROM t WHERE {} ORDER BY {}", order.condition(), order.keys()),
+             [&](const arrow::RecordBatch& batch) {
+               Arrays arrays = batch.columns();
+               arrays.resize(table.file->columns().size());  // The row's number comes after them.
+               file.write(std::move(arrays), batch.num_rows());
+             });
+  file.close();
+}
+
 }  // namespace
 
 std::string rows_json(const TableFile& table, std::int64_t offset, std::int64_t limit, Json more) {
@@ -108,6 +123,18 @@ std::string datasource_rows(const Context& context, const RowsRequest& request, 
   const Json head = {{"version", table.version}};
   if (order.is_plain()) return rows_json(*table.file, request.offset, request.limit, head);
   return page_text(table.file->columns(), ordered_rows(context, table, order, request, effort), request.offset, head);
+}
+
+void export_rows(const Context& context, const RowsRequest& request, const OutputOptions& options, const ByteSink& sink,
+                 const Effort& effort) {
+  const ShownTable table = open_shown_table(context, request.datasource, request.version);
+  const RowOrder order(table.file->columns(), request);
+  const ScratchFolder folder;
+  const std::string path = folder.path() + "/rows.parquet";
+  save_ordered_rows(table, order, path, effort);
+  audit(context, "datasource.export", permitted_datasource(context, request.datasource, Capability::view).name,
+        fmt::format("version {}{}", table.version, request.filters.empty() ? "" : ", filtered"));
+  write_table(path, options, sink, effort);
 }
 
 }  // namespace sheaf

@@ -7,6 +7,8 @@
 #include "app/context.h"
 #include "base/effort.h"
 #include "table/table_file.h"
+#include "writers/byte_sink.h"
+#include "writers/output_format.h"
 
 namespace sheaf {
 
@@ -24,7 +26,11 @@ struct RowsRequest {
 // browser would round them. Rows of more than 64 MiB are a `page_too_large` usage error.
 std::string datasource_rows(const Context& context, const RowsRequest& request, const Effort& effort);
 
-// The same for any table, with the members of `more` in place of the version.
+// Writes all the rows that pass the request's filters, in its order. Its offset and limit play no part.
+void export_rows(const Context& context, const RowsRequest& request, const OutputOptions& options, const ByteSink& sink,
+                 const Effort& effort);
+
+// As datasource_rows() for any table, with the members of `more` in place of the version.
 std::string rows_json(const TableFile& table, std::int64_t offset, std::int64_t limit, Json more);
 
 }  // namespace sheaf

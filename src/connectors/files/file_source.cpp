@@ -190,18 +190,29 @@ class FileSource final : public TableSource {
   std::optional<Downloads> downloads_;
 };
 
-// A folder's items, the folders first.
-Browsed browse_folder(const ConnectionAccess& access, const std::string& place, const std::string& search,
-                      const std::stop_token& stop) {
-  const std::unique_ptr<FileStore> store = access.type.open_store(access, stop);
+Item browsed_item(FileStore& store, const std::string& place, const std::stop_token& stop) {
+  if (const std::string link(trim(place)); ascii_lower(link).starts_with("https://")) {
+    if (auto item = store.follow_link(link, stop)) return std::move(*item);
+    // A sharing link can itself give access, so the message does not repeat it.
+    fail("no_files", "the link leads to nothing that this connection reaches.",
+         "A connection reaches one library, or one folder of it. Make a connection with the link as its url.");
+  }
   std::vector<std::string> names = split(place, '/');
   std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
-  const auto found = std::ranges::contains(names, "..") ? std::nullopt : store->find(join(names, "/"), stop);
+  const auto found = std::ranges::contains(names, "..") ? std::nullopt : store.find(join(names, "/"), stop);
   if (!found) {
     fail("no_files", fmt::format("the connection reaches no folder {}.", in_quotes(place)),
          "Browse the folder above it to see what is there. Paths start at the connection's top, and cannot leave it.");
   }
-  std::vector<Item> items = found->is_folder ? store->list(*found, stop) : std::vector{*found};
+  return *found;
+}
+
+// A folder's items, the folders first.
+Browsed browse_folder(const ConnectionAccess& access, const std::string& place, const std::string& search,
+                      const std::stop_token& stop) {
+  const std::unique_ptr<FileStore> store = access.type.open_store(access, stop);
+  const Item found = browsed_item(*store, place, stop);
+  std::vector<Item> items = found.is_folder ? store->list(found, stop) : std::vector{found};
   std::erase_if(items, [&](const Item& item) {
     return item.path == kStagingFolder || !fold_case(file_name(item.path)).contains(fold_case(search));
   });
@@ -224,7 +235,7 @@ Browsed browse_folder(const ConnectionAccess& access, const std::string& place, 
 
 const SourceType& files_source_type() {
   static const SourceType type{
-      .name = "files",
+      .name = "files", .label = "Files",
       .words = "files, which are chosen by path and sheet",
       .settings = path_settings(),
       .offers = {Needs::cells, Needs::file, Needs::file_list, Needs::connection, Needs::polling},

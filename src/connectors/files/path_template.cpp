@@ -199,7 +199,10 @@ const Settings& path_settings() {
       {.name = "path",
        .help = "The file or glob to read, from the connection's top. It may hold placeholders such as {today}.",
        .source = true,
-       .affects = Affects::reading},
+       .affects = Affects::reading,
+.form = {.shown = InForm::always,
+                .help = "One file, or many with * and placeholders, as in Sales/{today:yyyy}/*.xlsx.",
+                .picks = Picks::places}},
       {.name = "variables",
        .type = SettingType::text_map,
        .help = "Names for the path to use, each with a list (modena, napoli), a range (today-3m .. today step 1m), or "

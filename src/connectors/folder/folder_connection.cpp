@@ -57,6 +57,7 @@ void prepare_folder(Json& settings) {
 ConnectionType folder_connection_type() {
   return {.name = "folder",
           .summary = "A folder on this machine, or a mounted share",
+          .look = {"Server folder", "folder", "root"},
           .settings = {{.name = "root",
                         .help = "The folder that paths start from. Nothing outside it can be reached.",
                         .required = true,

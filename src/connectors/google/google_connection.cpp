@@ -69,21 +69,43 @@ void prepare_google(Json& settings) {
   settings["project"] = key.project;
 }
 
+SetupGuide google_cloud_guide() {
+  return {.title = "Set up in Google Cloud",
+          .steps = {"In a Google Cloud project, enable the **Google Sheets API**. Enable the **Google Drive API** too, "
+                    "to pick spreadsheets from a list.",
+                    "Under **IAM & Admin**, **Service accounts**, create an account. It needs no role.",
+                    "Under the account’s **Keys**, add a JSON key. The policy `iam.disableServiceAccountKeyCreation` "
+                    "can forbid this.",
+                    "Paste the key here and save. Then delete the file: Sheaf keeps the key, encrypted.",
+                    "Share each spreadsheet with the account’s email as **Viewer**, without notifying."},
+          .note =
+              "Whoever can use this connection can read all that is shared with the account, so give each team an "
+              "account of its own."};
+}
+
 }  // namespace
 
 ConnectionType google_connection_type() {
   return {.name = "google_sheets",
           .summary = "The Google spreadsheets that are shared with a service account",
+          .look = {"Google Sheets", "sheet", "email", {google_cloud_guide()}},
+          .is_for_administrators = false,
           .settings = {{.name = "key_file",
                         .help = "A service account's JSON key. Its content is stored encrypted, so the file can go.",
                         .local_path = true},
                        {.name = "key",
                         .help = "The text of a service account's JSON key. It is stored encrypted.",
-                        .secret = true},
+                        .secret = true,
+                        .form = {.multiline = true}},
                        {.name = "email",
                         .help = "The address to share spreadsheets with. It is taken from the key.",
-                        .guards_secret = true},
-                       {.name = "project", .help = "The account's Google Cloud project. It is taken from the key."}},
+                        .guards_secret = true,
+                        .form = {.shown = InForm::apart,
+                                 .help = "Share your spreadsheets with this email, as Viewer.",
+                                 .taken_from = {"key", "client_email"}}},
+                       {.name = "project",
+                        .help = "The account's Google Cloud project. It is taken from the key.",
+                        .form = {.shown = InForm::apart}}},
           .prepare = prepare_google,
           .test = test_google,
           .other_sources = {&google_tab_source_type()},

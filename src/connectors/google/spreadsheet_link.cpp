@@ -31,12 +31,16 @@ const Settings& spreadsheet_settings() {
       {.name = "spreadsheet",
        .help = "The link to a Google spreadsheet, or its ID.",
        .source = true,
-       .affects = Affects::reading},
+       .affects = Affects::reading,
+.form = {.shown = InForm::always,
+                .help = "Paste its link, or browse those that are shared with the account.",
+                .picks = Picks::places}},
       {.name = "tab",
        .help = "The tab to read. It is remembered by its ID, so a rename does no harm.",
        .fallback = "the link's tab, else the first",
        .source = true,
-       .affects = Affects::reading},
+       .affects = Affects::reading,
+.form = {.shown = InForm::always, .picks = Picks::tabs}},
   };
   return declared;
 }

@@ -94,7 +94,7 @@ Browsed browse_spreadsheets(const ConnectionAccess& access, const std::string& p
 
 const SourceType& google_tab_source_type() {
   static const SourceType type{
-      .name = "google_sheet",
+      .name = "google_sheet", .label = "A Google Sheet",
       .words = "a Google Sheet, which is chosen by spreadsheet and tab",
       .settings = spreadsheet_settings(),
       .offers = {Needs::cells, Needs::connection, Needs::polling},

@@ -65,6 +65,7 @@ void prepare_postgres(Json& settings) {
 ConnectionType postgres_connection_type() {
   return {.name = "postgres",
           .summary = "A PostgreSQL database that tables are delivered to",
+          .look = {"PostgreSQL", "database", "host"},
           .settings = {host_setting(),
                        port_setting("5432"),
                        {.name = "database", .help = "The database's name.", .required = true, .guards_secret = true},

@@ -13,6 +13,7 @@
 #include "connectors/test_steps.h"
 #include "net/url.h"
 #include "connectors/delta/delta_table.h"
+#include "connectors/key_file.h"
 
 namespace sheaf {
 namespace {
@@ -172,6 +173,7 @@ void prepare_bucket(Json& settings) {
 
 void prepare_s3(Json& settings) {
   prepare_bucket(settings);
+  trim_pasted(settings, {"access_key_id", "secret_access_key"});
   if (settings.contains("endpoint")) {
     const auto url = parse_url(trim(text_member(settings, "endpoint")));
     if (!url || url->path.size() > 1 || !url->query.empty()) {
@@ -194,6 +196,7 @@ void prepare_s3(Json& settings) {
 ConnectionType s3_connection_type() {
   return {.name = "s3",
           .summary = "A bucket on Amazon S3, MinIO or another service with the same protocol",
+          .look = {"S3", "cloud", "bucket"},
           .settings = {{.name = "bucket",
                         .help = "The bucket's name, or s3://name/prefix.",
                         .required = true,
@@ -207,7 +210,8 @@ ConnectionType s3_connection_type() {
                         .guards_secret = true},
                        {.name = "access_key_id",
                         .help = "The access key's ID. Without it, this machine's AWS credentials are used.",
-                        .guards_secret = true},
+                        .guards_secret = true,
+                        .form = {.shown = InForm::always}},
                        {.name = "secret_access_key", .help = "The access key's secret.", .secret = true},
                        allow_write_setting()},
           .prepare = prepare_s3,

@@ -10,6 +10,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/json_reply.h"
+#include "net/url.h"
+#include "connectors/sharepoint/site_address.h"
 
 namespace sheaf {
 namespace {
@@ -134,6 +136,28 @@ class LibraryStore final : public FileStore {
   std::optional<File> fetch_start(const Item& file, std::int64_t bytes, const std::string& spool_folder,
                                   const std::stop_token& stop) override {
     return download(file, bytes, spool_folder, stop);
+  }
+
+  std::optional<Item> follow_link(const std::string& link, const std::stop_token& stop) override {
+    const auto url = parse_url(link);
+    if (!url || url->host != graph_->site().host) return std::nullopt;
+    // An application with Sites.Selected may not ask Graph about a link, so one that holds its path is read here.
+    if (const auto path = path_in_link(*url)) {
+      const auto top = graph_->get(location_.top() + "?$select=id,webUrl", "the library", stop);
+      const auto top_url = parse_url(top ? text_member(*top, "webUrl") : "");
+      const auto top_path = top_url ? path_in_link(*top_url) : std::nullopt;
+      if (!top_path || !fold_case(*path + "/").starts_with(fold_case(*top_path + "/"))) return std::nullopt;
+      const std::vector<std::string> names = split(*path, '/');
+      return find(join({names.begin() + std::ssize(split(*top_path, '/')), names.end()}, "/"), stop);
+    }
+    const HttpReply reply = graph_->request(shared_item_resource(link), stop);
+    if (is_denial(reply) && !graph_->as_user()) {
+      fail("access_denied", fmt::format("the application may not follow a sharing link ({}).", graph_status(reply)),
+           "Open the link in a browser, and copy the address that it leads to.");
+    }
+    const auto entry = is_denial(reply) || reply.status == 400 ? std::nullopt : graph_->object_in(reply, "the link");
+    if (!entry || text_member(member(*entry, "parentReference"), "driveId") != location_.drive_id) return std::nullopt;
+    return describe(text_member(*entry, "id"), stop);
   }
 
   std::string page_of(const Item& file, const std::stop_token& stop) override {

@@ -6,7 +6,6 @@
 #include <array>
 #include <utility>
 
-#include "base/base64.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -127,7 +126,7 @@ void Locator::list_libraries() {
 }
 
 HttpReply Locator::ask_shares(const std::string& url, const char* preference) {
-  HttpRequest request{.url = graph_->address_of(fmt::format("/shares/u!{}/driveItem", base64url(url)))};
+  HttpRequest request{.url = graph_->address_of(shared_item_resource(url))};
   if (preference != nullptr) request.headers.push_back(fmt::format("Prefer: {}", preference));
   return graph_->send(request, stop_);
 }

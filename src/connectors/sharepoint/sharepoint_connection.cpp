@@ -17,6 +17,7 @@
 #include "connectors/sharepoint/library_store.h"
 #include "connectors/sharepoint/library_target.h"
 #include "connectors/test_steps.h"
+#include "connectors/sharepoint/entra_guides.h"
 
 namespace sheaf {
 namespace {
@@ -78,6 +79,7 @@ void prepare_sharepoint(Json& settings) {
     fail_setting("library", "does not apply to a sharing link, which already names a folder.", "Remove it.");
   }
   prepare_certificate(settings);
+  trim_pasted(settings, {"client_secret"});
   for (const char* secret : {"client_secret", "certificate"}) {
     if (!settings.contains(secret) || sharepoint_uses(settings, secret)) continue;
     fail_setting(secret, fmt::format("is not used with auth: {}.", settings.value("auth", "secret")),
@@ -96,45 +98,56 @@ void prepare_sharepoint(Json& settings) {
 }  // namespace
 
 ConnectionType sharepoint_connection_type() {
-  return {
-      .name = "sharepoint",
-      .summary = "A document library on SharePoint Online or OneDrive for Business",
-      .settings =
-          {{.name = "url",
-            .help = "The address of a site or a folder, as copied from the browser, or a folder's sharing link.",
-            .required = true,
-            .guards_secret = true},
-           {.name = "library",
-            .help = "The document library, by the name that SharePoint shows or the one in its address.",
-            .fallback = "the one in url, else the site's default library"},
-           {.name = "tenant_id",
-            .help = "The Directory (tenant) ID, or the tenant's domain, such as acme.onmicrosoft.com.",
-            .required = true,
-            .guards_secret = true},
-           {.name = "client_id",
-            .help = "The Application (client) ID of the app registration.",
-            .required = true,
-            .guards_secret = true},
-           {.name = "auth",
-            .type = SettingType::choice,
-            .help = "Sign in as the application, with a secret or a certificate, or as a user.",
-            .fallback = "secret",
-            .choices = {"secret", "certificate", "user"},
-            .guards_secret = true},
-           {.name = "client_secret", .help = "The Value of one of the application's client secrets.", .secret = true},
-           {.name = "certificate_file",
-            .help = "A PEM file with the application's certificate and its key. Its content is stored encrypted.",
-            .local_path = true},
-           {.name = "certificate",
-            .help = "The application's certificate and its key, as PEM text. It is stored encrypted.",
-            .secret = true},
-           allow_write_setting()},
-      .prepare = prepare_sharepoint,
-      .test = test_sharepoint,
-      .open_store = open_sharepoint,
-      .address = sharepoint_address,
-      .destination = file_destination(open_sharepoint_target),
-      .uses_secret = sharepoint_uses};
+  return {.name = "sharepoint",
+          .summary = "A document library on SharePoint Online or OneDrive for Business",
+          .look = {"SharePoint", "library", "url", entra_guides()},
+          .is_for_administrators = false,
+          .login_with = {"auth", "user"},
+          .settings =
+              {{.name = "url",
+                .help = "The address of a site or a folder, as copied from the browser, or a folder's sharing link.",
+                .required = true,
+                .guards_secret = true},
+               {.name = "library",
+                .help = "The document library, by the name that SharePoint shows or the one in its address.",
+                .fallback = "the one in url, else the site's default library"},
+               {.name = "tenant_id",
+                .help = "The Directory (tenant) ID, or the tenant's domain, such as acme.onmicrosoft.com.",
+                .required = true,
+                .guards_secret = true},
+               {.name = "client_id",
+                .help = "The Application (client) ID of the app registration.",
+                .required = true,
+                .guards_secret = true},
+               {.name = "auth",
+                .type = SettingType::choice,
+                .help = "Sign in as the application, with a secret or a certificate, or as a user.",
+                .fallback = "secret",
+                .choices = {"secret", "certificate", "user"},
+                .guards_secret = true,
+                .form = {.shown = InForm::always,
+                         .label = "Sign in with",
+                         .options = {{"secret", "An application’s secret"},
+                                     {"certificate", "An application’s certificate"},
+                                     {"user", "A Microsoft account"}}}},
+               {.name = "client_secret",
+                .help = "The Value of one of the application's client secrets.",
+                .secret = true,
+                .form = {.only_with = {"auth", "secret"}}},
+               {.name = "certificate_file",
+                .help = "A PEM file with the application's certificate and its key. Its content is stored encrypted.",
+                .local_path = true},
+               {.name = "certificate",
+                .help = "The application's certificate and its key, as PEM text. It is stored encrypted.",
+                .secret = true,
+                .form = {.multiline = true, .only_with = {"auth", "certificate"}}},
+               allow_write_setting()},
+          .prepare = prepare_sharepoint,
+          .test = test_sharepoint,
+          .open_store = open_sharepoint,
+          .address = sharepoint_address,
+          .destination = file_destination(open_sharepoint_target),
+          .uses_secret = sharepoint_uses};
 }
 
 }  // namespace sheaf

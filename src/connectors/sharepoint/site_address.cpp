@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/base64.h"
 #include "base/file.h"
 #include "base/setting.h"
 #include "base/text.h"
@@ -64,6 +65,20 @@ std::optional<std::string> shown_folder(const Url& url) {
 }  // namespace
 
 void refuse_file_link() { refuse_address("is a link to a single file.", "The file goes in a datasource's path. "); }
+
+std::optional<std::string> path_in_link(const Url& link) {
+  Segments names = segments_of(percent_decode(link.path));
+  const bool is_marked = !names.empty() && names[0].starts_with(':');
+  if (field_value(link.query, "sourcedoc") || (is_marked && (names.size() < 2 || names[1] != "r"))) return std::nullopt;
+  if (is_marked) names.erase(names.begin(), names.begin() + 2);
+  drop_page(names);
+  if (const auto folder = shown_folder(link)) names = segments_of(*folder);
+  return "/" + join(names, "/");
+}
+
+std::string shared_item_resource(const std::string& link) {
+  return fmt::format("/shares/u!{}/driveItem", base64url(link));
+}
 
 SiteAddress parse_site_address(std::string_view text) {
   const auto url = parse_url(trim(text));

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "net/url.h"
 
 namespace sheaf {
 
@@ -17,6 +20,13 @@ struct SiteAddress {
 // Takes the address of a site, one of its pages, a library or a folder, in any form that a browser or Copy link gives.
 // Anything else is a usage error that says what it is.
 SiteAddress parse_site_address(std::string_view text);
+
+// The decoded path on its host of the folder or file that a link shows. Nothing if the link holds only a token or an
+// ID.
+std::optional<std::string> path_in_link(const Url& link);
+
+// The resource of Graph for the item that any link leads to.
+std::string shared_item_resource(const std::string& link);
 
 // For when it only shows later.
 [[noreturn]] void refuse_file_link();

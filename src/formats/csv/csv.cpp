@@ -126,8 +126,8 @@ class CsvWorkbook : public Workbook {
                    line + (is_nul ? " holds a NUL byte, which is not " : " holds bytes that are not ") +
                        options_.encoding + " text.",
                    "Set encoding to the one that the file was saved in (" + advice + "), or save it as CSV UTF-8.");
-    if (!equals_ascii_case(likely, options_.encoding))
-      finding.fixes.push_back({"Read this file as " + likely, {{"encoding", likely}}, FixScope::file});
+    if (equals_ascii_case(likely, options_.encoding)) likely = "utf-8";
+    finding.fixes.push_back({"Read as " + likely, {{"encoding", likely}}, FixScope::file});
     throw Error(Failure::bad_file, std::move(finding));
   }
 

@@ -13,6 +13,7 @@ namespace sheaf::notify {
 // Both functions take the checked settings, with the secrets in clear.
 struct ChannelType {
   std::string_view name;
+  std::string_view title;  // For the web app.
   Settings settings;
   // Refuses what cannot work. It sends nothing.
   void (*check)(const Json& settings);

@@ -150,6 +150,7 @@ void send_email(const Json& settings, const Message& message, const std::stop_to
 ChannelType email_type() {
   using enum SettingType;
   return {"email",
+          "Email",
           {{.name = "host", .help = "The SMTP server of an email channel.", .required = true, .guards_secret = true},
            {.name = "port",
             .type = integer,

@@ -56,6 +56,7 @@ void send_webhook(const Json& settings, const Message& message, const std::stop_
 
 ChannelType webhook_type() {
   return {"webhook",
+          "Webhook (Slack, Teams)",
           {{.name = "url",
             .help = "The address of a webhook: Slack's, a Teams workflow's, or your own.",
             .required = true,

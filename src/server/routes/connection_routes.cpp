@@ -67,7 +67,8 @@ RouteSet connection_routes() {
       "Connections",
       {{"Connection",
         "{name: string, type: string, settings: object, secrets: string[], datasources: string[],"
-        " readable: boolean, can: ('use'|'test'|'edit'|'move')[]}"},
+        " readable: boolean, writable: boolean, authorization?: {authorized: boolean, by?: string, at?: time},"
+        " can: ('use'|'test'|'edit'|'move')[]}"},
        {"ConnectionTest",
         "{connection: string, status: 'succeeded'|'failed', retry?: boolean,"
         " steps: {name: string, passed: boolean, detail: string}[], findings: Finding[]}"},

@@ -3,6 +3,8 @@
 #include "app/runs/runs.h"
 #include "app/table_text.h"
 #include "definition/source_types.h"
+#include "app/views/form_declarations.h"
+#include "app/views/rows.h"
 #include "server/routes/route_table.h"
 
 namespace sheaf::server {
@@ -11,6 +13,8 @@ namespace {
 Json summary_json(const Context& context, const DatasourceState& state, int firings) {
   const Datasource& datasource = state.datasource;
   Json json = state;
+  json["id"] = datasource.id;
+  json["source"] = source_type_of(datasource).name;
   json["kind"] = source_type_of(datasource).kind;
   json["description"] = datasource.definition.description;
   const auto schedule = schedule_state(context.home(), datasource, firings);
@@ -51,9 +55,18 @@ Reply answer_edit_datasource(Call& call) {
 Reply answer_export(Call& call) {
   const ExportRequest request{
       call.name(), call.query.value("version", std::int64_t{0}), {call.format(), call.query.value("raw", false)}};
+  const RowsRequest view{.datasource = request.datasource,
+                         .version = request.version,
+                         .sort = call.query.value("sort", ""),
+                         .descending = call.query.value("descending", false),
+                         .filters = call.query.value("filters", "")};
   return download_table(call.name(), request.options.format,
-                        [context = call.context(), request, effort = call.effort()](const ByteSink& sink) {
-                          export_datasource(context, request, sink, effort);
+                        [context = call.context(), request, view, effort = call.effort()](const ByteSink& sink) {
+                          if (view.sort.empty() && view.filters.empty()) {
+                            export_datasource(context, request, sink, effort);
+                          } else {
+                            export_rows(context, view, request.options, sink, effort);
+                          }
                         });
 }
 
@@ -68,8 +81,8 @@ RouteSet datasource_routes() {
         "'schedule_off'|'failing'|'refused'|'undelivered'|'input_failing'|'overdue'|'paused'|'warning'|'new'"
         "|'healthy'"},
        {"DatasourceSummary",
-        "{name: string, kind: 'import'|'upload'|'flow', connection: string|null, description: string,"
-        " author: string|null, health: Health,"
+        "{id: string, name: string, kind: 'import'|'upload'|'flow', source: string, connection: string|null,"
+        " description: string, author: string|null, health: Health,"
         " status: 'new'|RunStatus, version: ordinal|null, rows: count|null, last_refresh: time|null, warnings: count,"
         " overdue: boolean, schedule: Schedule|null, schedule_paused: boolean,"
         " can: ('refresh'|'read_source'|'edit'|'edit_reading')[]}"},
@@ -131,9 +144,9 @@ RouteSet datasource_routes() {
        {.method = "GET",
         .path = "/datasources/{name}/rows.{format}",
         .id = "exportRows",
-        .summary = "All rows, as a file.",
+        .summary = "All rows as a file, or those that pass `filters`.",
         .needs = "VIEW",
-        .query = "{version?: ordinal, raw?: boolean}",
+        .query = "{version?: ordinal, raw?: boolean, sort?: string, descending?: boolean, filters?: string}",
         .reply = "bytes",
         .answer = answer_export}}};
 }

@@ -45,7 +45,8 @@ RouteSet session_routes() {
   return {"Sessions and tokens",
           {{"Self", "{name: string, administrator: boolean, read_only: boolean, groups: string[], grants: Grant[]}"},
            {"Token",
-            "{id: string, name: string, user: string, read_only: boolean, created_at: time, expires_at: time|null}"}},
+            "{id: string, name: string, user: string, user_disabled: boolean, read_only: boolean, created_at: time,"
+            " expires_at: time|null}"}},
           {{.method = "GET",
             .path = "/setup",
             .id = "showSetup",

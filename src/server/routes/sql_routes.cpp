@@ -10,11 +10,15 @@
 namespace sheaf::server {
 namespace {
 
+QueryRequest query_request(const Call& call, std::optional<std::int64_t> most_rows = std::nullopt) {
+  return {.sql = call.body["sql"], .most_rows = most_rows, .inputs = call.body.value("inputs", Json::object())};
+}
+
 Reply answer_query(Call& call) {
   call.query = call.body;  // `limit` is bounded as a page's is.
   const Effort effort = call.effort();
   const Turn turn = Turn::for_query(call.context(), effort.stop);
-  const QueryResult result = run_query(call.context(), {call.body["sql"], call.page_range().limit}, effort);
+  const QueryResult result = run_query(call.context(), query_request(call, call.page_range().limit), effort);
   return json_text_reply(rows_json(TableFile(result.path), 0, result.rows,
                                    {{"truncated", result.truncated}, {"findings", result.findings}}));
 }
@@ -25,7 +29,7 @@ Reply answer_export_query(Call& call) {
   std::shared_ptr<QueryResult> result;
   {
     const Turn turn = Turn::for_query(call.context(), effort.stop);
-    result = std::make_shared<QueryResult>(run_query(call.context(), {call.body["sql"]}, effort));
+    result = std::make_shared<QueryResult>(run_query(call.context(), query_request(call), effort));
   }
   return download_table(
       "query", options.format, [context = call.context(), result, options, effort](const ByteSink& sink) {
@@ -57,7 +61,7 @@ RouteSet sql_routes() {
             .summary = "The first rows of one SELECT over the datasources that the user may view.",
             .needs = "VIEW",
             .only_reads = true,
-            .body = "{sql: string, limit?: ordinal}",
+            .body = "{sql: string, inputs?: object, limit?: ordinal}",
             .reply = "QueryResult",
             .example = R"({"sql": "select count(*) from orders"})",
             .answer = answer_query},
@@ -67,7 +71,7 @@ RouteSet sql_routes() {
             .summary = "All rows of one SELECT, as a file.",
             .needs = "VIEW",
             .only_reads = true,
-            .body = "{sql: string, raw?: boolean}",
+            .body = "{sql: string, inputs?: object, raw?: boolean}",
             .reply = "bytes",
             .example = R"({"sql": "select * from orders"})",
             .answer = answer_export_query},

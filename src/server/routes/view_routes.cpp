@@ -40,6 +40,10 @@ Reply answer_fixes(Call& call) {
   return json_reply({{"fixes", fixes_for(call.context(), call.name(), call.body["finding"].get<Finding>())}});
 }
 
+Reply answer_form_fixes(Call& call) {
+  return json_reply({{"fixes", fixes_for_settings(call.body["settings"], call.body["finding"].get<Finding>())}});
+}
+
 }  // namespace
 
 RouteSet view_routes() {
@@ -78,11 +82,11 @@ RouteSet view_routes() {
        {.method = "POST",
         .path = "/datasources/{name}/cells",
         .id = "showCells",
-        .summary = "Read the source's cells around a finding.",
+        .summary = "Read the source's cells around a finding, or a text file's first accents in `encoding`.",
         .needs = "VIEW CONNECT",
         .only_reads = true,
-        .body = "{file?: string, sheet?: string, cell?: string}",
-        .reply = "Job",
+        .body = "{file?: string, sheet?: string, cell?: string, encoding?: string}",
+        .reply = "CellsJob",
         .status = 202,
         .example = R"({"file": "stock.csv", "cell": "B2"})",
         .answer = answer_cells},
@@ -95,7 +99,18 @@ RouteSet view_routes() {
         .body = "{finding: Finding}",
         .reply = "{fixes: Fix[]}",
         .example = R"({"finding": {"severity": "warning", "code": "totals_row", "message": "", "remedy": ""}})",
-        .answer = answer_fixes}}};
+        .answer = answer_fixes},
+       {.method = "POST",
+        .path = "/fixes",
+        .id = "listFixesOfSettings",
+        .summary = "The same for settings that are not saved yet.",
+        .needs = "user",
+        .only_reads = true,
+        .body = "{finding: Finding, settings: object}",
+        .reply = "{fixes: Fix[]}",
+        .example = R"({"finding": {"severity": "warning", "code": "totals_row", "message": "", "remedy": ""},
+                       "settings": {"path": "*.csv"}})",
+        .answer = answer_form_fixes}}};
 }
 
 }  // namespace sheaf::server

@@ -124,6 +124,29 @@ def test_a_file_that_a_listing_misses_is_found_again_below_the_folder(sheaf, gra
     assert sheaf.refresh("t")["status"] == "unchanged"
 
 
+@pytest.mark.parametrize("starts_at", ["", "Q-1 #2 50%"])
+def test_browsing_follows_a_link_only_within_the_connection(sheaf, graph, starts_at):
+    library = graph.library
+    folder = stock(library)
+    declare(sheaf, graph.connection(url=f"{library.url}/{quote(starts_at)}"))
+    inner = f"{FOLDER.removeprefix(starts_at).lstrip('/')}/Stock"
+
+    def browse(link, status=0):
+        result = sheaf.run("connection", "browse", "sharepoint", link, "--json", status=status)
+        return result.out if status else [entry["path"] for entry in result.lines]
+
+    for link in (view_link(library, FOLDER), f"{library.url}/{quote(FOLDER)}", graph.share(folder)):
+        assert browse(link) == [inner]
+    assert browse(f"{library.url}/{quote(FOLDER)}/Stock/2026/a.csv") == [f"{inner}/2026/a.csv"]
+
+    other = library.site.add_library("Archive")
+    outside = [graph.share(stock(other)), view_link(other, FOLDER), f"{library.url}2/{quote(FOLDER)}"]
+    if starts_at:
+        outside += [graph.share(library["Stock"]), f"{library.url}/{quote(starts_at)}/../Stock"]
+    for link in outside:
+        assert "leads to nothing that this connection reaches" in browse(link, status=1)
+
+
 def test_what_is_no_folder_is_named(sheaf, graph):
     file = graph.library.put("notes.txt", "x")
     gone = graph.share(graph.library.make_folder("Gone"))

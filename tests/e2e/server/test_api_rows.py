@@ -76,6 +76,37 @@ def test_filters_compare_in_the_type_of_the_column(fruit):
         assert (ids(page), page["total"]) == (expected, len(expected)), filters
 
 
+@pytest.mark.parametrize("zone", ["", "Z"])
+def test_a_typed_date_or_minute_stands_for_all_of_it(stock, server, zone):
+    times = ["13T23:59:59.5", "14T00:00:00", "14T09:30:00", "14T09:30:59.5", "14T23:59:59.5", "15T00:00:00"]
+    stock.put("a.csv", *(f"{n},2026-02-{time}{zone},{time[3:]}" for n, time in enumerate(times)), header="n,at,clock")
+    stock.set()
+    stock.refresh()
+    for column, test, value, expected in (
+        ("at", "equal", "2026-02-14", "1234"),
+        ("at", "not_equal", "2026-02-14", "05"),
+        ("at", "at_most", "2026-02-14", "01234"),
+        ("at", "less", "2026-02-14", "0"),
+        ("at", "greater", "2026-02-14", "5"),
+        ("at", "at_least", "2026-02-14", "12345"),
+        ("at", "equal", "2026-02-14 09:30", "23"),
+        ("at", "equal", "2026-02-14 09:30:59", "3"),
+        ("at", "equal", "2026-02-14 09:30:59.4", ""),
+        ("clock", "equal", "09:30", "23"),
+    ):
+        assert "".join(ids(server.admin.get(ROWS, filters=[where(column, test, value)]))) == expected, (test, value)
+    whole = server.admin.request("GET", f"{ROWS}.jsonl").body
+    assert server.admin.request("GET", f"{ROWS}.jsonl", filters=[where("n", "not_empty")]).body == whole
+
+
+def test_a_filtered_download_holds_the_same_values_as_the_whole_one(fruit):
+    header, *lines = fruit.request("GET", f"{ROWS}.csv").body.splitlines()
+    query = {"filters": [where("price", "not_empty")], "sort": "id"}
+    assert fruit.request("GET", f"{ROWS}.csv", **query).body.splitlines() == [header, *lines[2::-1]]
+    assert fruit.request("GET", f"{ROWS}.csv", filters=[where("id", "equal", "7")]).body.splitlines() == [header]
+    fruit.get(f"{ROWS}.csv", filters=[where("day", "equal", "soon")], status=400)
+
+
 def test_what_cannot_be_meant_is_refused_rather_than_matching_nothing(fruit):
     for query, code, said in (
         ({"sort": "prise"}, "unknown_column", '"price"'),

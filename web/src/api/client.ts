@@ -1,120 +1,112 @@
-// The one way to the API, and the one cache of its answers.
-import { QueryClient, useMutation, useQuery, type UseQueryOptions } from "@tanstack/react-query";
+// The one way to the API. Every call is checked against schema.d.ts, which `make` generates from the server's routes.
+import createClient from "openapi-fetch";
 import { withQuery, type Query } from "../lib/address";
-import type { Finding, Page } from "./types";
+import type { paths } from "./schema";
+import type { Finding } from "./types";
+
+export type Method = "get" | "post" | "put" | "patch" | "delete";
+
+/** The routes that have this method. */
+export type Route<M extends Method> = {
+  [R in keyof paths]: paths[R][M] extends { responses: object } ? R : never;
+}[keyof paths];
+
+type Operation<M extends Method, R extends keyof paths> = NonNullable<paths[R][M]>;
+type Content<T> = T extends { content: { "application/json": infer Json } }
+  ? Json
+  : T extends { content: object }
+    ? Blob
+    : undefined;
+type Body<O> = O extends { requestBody: infer B }
+  ? { body: Content<B> }
+  : O extends { requestBody?: infer B }
+    ? { body?: Content<B> }
+    : never;
+
+export type Reply<M extends Method, R extends keyof paths> =
+  Operation<M, R> extends { responses: infer All } ? Content<All[keyof All & number]> : never;
+
+export type Input<M extends Method, R extends keyof paths> = (Operation<M, R> extends { parameters: infer P }
+  ? Pick<P, keyof P & ("path" | "query")>
+  : never) &
+  Body<Operation<M, R>> & {
+    signal?: AbortSignal;
+    /** Numbers that JavaScript would round or respell arrive as text. */
+    exact?: boolean;
+  };
+
+/** The input can be left out if nothing in it is required. */
+export type Arguments<I, Rest extends unknown[] = []> =
+  Record<never, never> extends I ? [input?: I, ...Rest] : [input: I, ...Rest];
 
 export class ApiError extends Error {
-  constructor(
-    readonly status: number,
-    readonly findings: Finding[],
-  ) {
+  /** 0 if no reply came. The request may have been carried out all the same. */
+  readonly status: number;
+  readonly findings: Finding[];
+
+  constructor(status: number, findings: Finding[]) {
     super(findings[0]?.message);
+    this.status = status;
+    this.findings = findings;
   }
 }
+
+export const hasStatus = (error: unknown, status: number) => error instanceof ApiError && error.status === status;
 
 function plainError(status: number, message: string): ApiError {
   const remedy = "Try again in a moment. If it goes on, tell your administrator.";
   return new ApiError(status, [{ severity: "error", code: "server_unreachable", message, remedy }]);
 }
 
-export const apiAddress = (path: string, query?: Query) => withQuery(`/api/v1${path}`, query);
+const BASE = "/api/v1";
 
-export const pathTo = (list: string, name: string) => `${list}/${encodeURIComponent(name)}`;
-export const datasourcePath = (name: string) => pathTo("/datasources", name);
-export const connectionPath = (name: string) => pathTo("/connections", name);
-export const folderPath = (name: string) => pathTo("/folders", name);
+export const apiAddress = (path: string, query?: Query) => withQuery(BASE + path, query);
 
-interface Options {
-  query?: Query;
-  /** Sent as JSON; a file is sent as it is. */
-  body?: unknown;
-  signal?: AbortSignal;
-  /** Numbers that JavaScript would round or respell arrive as text. */
-  exact?: boolean;
-}
+/** What the app does about any reply, whichever screen asked. */
+export const listeners = { onUnauthorized: (_route: string) => {}, onFindings: (_findings: Finding[]) => {} };
+
+// The server reads a parameter that is an object as JSON.
+const asParameter = (value: unknown) => (typeof value === "object" && value ? JSON.stringify(value) : value);
+
+const client = createClient<paths>({
+  baseUrl: BASE,
+  querySerializer: (query) =>
+    withQuery(
+      "",
+      Object.fromEntries(Object.entries(query).map(([name, value]) => [name, asParameter(value)])) as Query,
+    ),
+  bodySerializer: (body: unknown) => (body instanceof Blob ? body : JSON.stringify(body)),
+});
 
 function keepDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
   return typeof value === "number" && context?.source && context.source !== String(value) ? context.source : value;
 }
 
-/** A good reply, whose body is yet to be read. */
-export async function request(method: string, path: string, { query, body, signal }: Options): Promise<Response> {
-  const isFile = body instanceof Blob;
-  const response = await fetch(apiAddress(path, query), {
-    method,
-    signal,
-    headers: body === undefined ? {} : { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
-    body: isFile || body === undefined ? body : JSON.stringify(body),
-  }).catch((error: unknown) => {
-    throw signal?.aborted ? error : plainError(0, "Sheaf's server did not answer.");
-  });
-  if (response.ok) return response;
-
-  // The session has ended: asking who is signed in brings up the sign-in page. Asking from there would empty its form.
-  if (response.status === 401 && path !== "/me") {
-    void cache.invalidateQueries({ queryKey: ["/me"], predicate: ({ state }) => !state.error });
+/** Sends a request and gives its reply: JSON, or a Blob for a file. A refusal is thrown as an ApiError. */
+export async function api<M extends Method, R extends Route<M>>(
+  method: M,
+  route: R,
+  ...[input]: Arguments<Input<M, R>>
+): Promise<Reply<M, R>> {
+  const { path, query, body, signal, exact } = (input ?? {}) as Input<Method, keyof paths> & { body?: unknown };
+  const headers = body instanceof Blob ? { "Content-Type": "application/octet-stream" } : {};
+  // The signature above has checked the route and its input, which TypeScript cannot see for every route at once.
+  const init = { params: { path, query }, body, signal, headers, parseAs: "blob" as const };
+  const { data, error, response } = await client
+    .request(method as "get", route as "/me", init as { parseAs: "blob" })
+    .catch((failure: unknown) => {
+      throw signal?.aborted ? failure : plainError(0, "Sheaf's server did not answer.");
+    });
+  const type = response.headers.get("Content-Type") ?? "";
+  if (!response.ok) {
+    if (response.status === 401) listeners.onUnauthorized(route);
+    throw error && type.includes("problem+json")
+      ? new ApiError(response.status, error.findings)
+      : plainError(response.status, `The server answered with status ${response.status}.`);
   }
-  if (!response.headers.get("Content-Type")?.includes("problem+json")) {
-    throw plainError(response.status, `The server answered with status ${response.status}.`);
-  }
-  throw new ApiError(response.status, ((await response.json()) as { findings: Finding[] }).findings);
-}
-
-export async function api<T = unknown>(method: string, path: string, options: Options = {}): Promise<T> {
-  const text = await (await request(method, path, options)).text();
-  return (text ? JSON.parse(text, options.exact ? keepDigits : undefined) : undefined) as T;
-}
-
-export const cache = new QueryClient({
-  defaultOptions: {
-    queries: { staleTime: 5000, retry: false, networkMode: "always" },
-    mutations: { networkMode: "always" },
-  },
-});
-
-type GetOptions<T> = Omit<UseQueryOptions<T>, "queryKey" | "queryFn">;
-
-export function useGet<T>(path: string, query?: Query, options?: GetOptions<T>) {
-  return useQuery<T>({
-    queryKey: [path, query],
-    queryFn: ({ signal }) => api<T>("GET", path, { query, signal }),
-    ...options,
-  });
-}
-
-/** Every item of a paged list. */
-export function useList<Item>(path: string, query?: Query, options?: GetOptions<Item[]>) {
-  return useQuery<Item[]>({
-    queryKey: [path, query, "all"],
-    queryFn: async ({ signal }) => {
-      let items: Item[] = [];
-      for (let offset: number | null = 0; offset !== null;) {
-        const page: Page<Item> = await api("GET", path, { query: { ...query, offset, limit: 10_000 }, signal });
-        items = items.concat(page.items);
-        offset = page.next_offset;
-      }
-      return items;
-    },
-    ...options,
-  });
-}
-
-/** Asks again for all that is on show, but for answers that cannot change (`staleTime: "static"`). */
-export const reloadAll = () => cache.invalidateQueries();
-
-/** A request that changes something. It counts as done once the page shows the change. */
-export function useChange<Input = void, Output = unknown>(
-  send: (input: Input) => Promise<Output>,
-  onDone?: (output: Output, input: Input) => void,
-) {
-  return useMutation({
-    mutationFn: async (input: Input) => {
-      const output = await send(input);
-      await reloadAll();
-      return output;
-    },
-    // After a conflict the page shows what the other person did.
-    onError: (error) => (error instanceof ApiError && error.status === 409 ? reloadAll() : undefined),
-    onSuccess: (output, input) => onDone?.(output, input),
-  });
+  const isJson = data && /^application\/json\b/.test(type);
+  const reply = isJson ? JSON.parse(await data.text(), exact ? keepDigits : undefined) : data;
+  // Every save replies with a Change, whose findings must reach the user whichever form sent it.
+  if (isJson && "changed" in reply) listeners.onFindings(reply.findings);
+  return reply;
 }

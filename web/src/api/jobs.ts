@@ -2,76 +2,91 @@
 import { useQuery } from "@tanstack/react-query";
 import { lastPart } from "../lib/names";
 import { toast } from "../ui/Toasts";
-import { api, cache, datasourcePath } from "./client";
-import type { Job, Page, Report, Stopped } from "./types";
+import type { Consent } from "./changes";
+import { api, type Arguments, type Input, type Reply, type Route } from "./client";
+import { cache, FIXED, keyOf, type Keyed } from "./queries";
+import type { Datasource, Finding, Job, Values } from "./types";
 
 /** The refreshes last known to wait or run, and whether this page asked for each. */
 const followed = new Map<string, boolean>();
 
+const unstartedKey = ({ id, last_run }: Datasource) => ["unstarted", id, last_run?.id];
+
 async function announce(id: string) {
-  const job = await api<Job>("GET", `/jobs/${id}`);
-  const report = job.report as Report;
-  cache.setQueryData(["report", job.datasource], report);
-  if (job.status === "succeeded") toast(`${lastPart(job.datasource)} is now at version ${report.version}`);
-  if (job.status === "unchanged") toast(`Nothing has changed in ${lastPart(job.datasource)}`);
+  const { datasource: name, status, report } = await api("get", "/jobs/{id}", { path: { id } });
+  if (!report) return;
+  if (status === "succeeded" && "version" in report) toast(`${lastPart(name)} is now at version ${report.version}`);
+  if (status === "unchanged") toast(`Nothing has changed in ${lastPart(name)}`);
+  if ("run" in report) return;
+  cache.setQueryData(unstartedKey(await api("get", "/datasources/{name}", { path: { name } })), report.findings);
 }
 
 async function pollRefreshes(): Promise<Job[]> {
   const before = [...followed];
-  const { items } = await api<Page<Job>>("GET", "/jobs", { query: { limit: 10_000 } });
+  const { items } = await api("get", "/jobs", { query: { limit: 10_000 } });
   const refreshes = items.filter(({ action }) => action === "refresh");
   const ended = before.filter(([id]) => refreshes.every((job) => job.id !== id) && followed.delete(id));
   for (const { id } of refreshes) followed.set(id, followed.get(id) ?? false);
   if (ended.length > 0) {
     await cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "refreshes" });
-    await Promise.all(ended.filter(([, isOurs]) => isOurs).map(([id]) => announce(id)));
+    // A datasource may have been deleted since, and then there is nothing to announce.
+    await Promise.allSettled(ended.filter(([, isOurs]) => isOurs).map(([id]) => announce(id)));
   }
   return refreshes;
 }
 
-/** The refreshes that wait or run. When one ends, all that is on show is loaded again. */
-export function useRefreshes(): Job[] {
-  const refetchInterval = () => (followed.size > 0 ? 400 : 5000);
-  return useQuery({ queryKey: ["refreshes"], queryFn: pollRefreshes, refetchInterval }).data ?? [];
+/** The refreshes that wait or run. When one ends, all that is on show is loaded again at once. */
+export function useRefreshes() {
+  const refetchInterval = () => (followed.size > 0 ? 400 : 3000);
+  const { data = [], error } = useQuery({ queryKey: ["refreshes"], queryFn: pollRefreshes, refetchInterval });
+  return { jobs: data, error };
 }
 
-/** How the last refresh that this page asked for has ended. One that could not even start leaves no run. */
-export const useLastReport = (name: string) => useQuery<Report>({ queryKey: ["report", name], enabled: false }).data;
+/** Why the refresh that this page last asked for could not even start. Such a refresh leaves no run. */
+export const useUnstartedFindings = (datasource: Datasource) =>
+  useQuery<Finding[]>({ queryKey: unstartedKey(datasource), enabled: false }).data ?? [];
 
 function follow(job: Job) {
   followed.set(job.id, true);
-  cache.setQueryData(["report", job.datasource], null);
+  cache.setQueriesData({ queryKey: ["unstarted"] }, []);
 }
 
-export async function startRefresh(name: string, body: { full?: boolean; accept?: boolean } = {}) {
-  follow(await api<Job>("POST", `${datasourcePath(name)}/refresh`, { body }));
+export async function startRefresh(name: string, { full, accept }: Consent = {}) {
+  follow(await api("post", "/datasources/{name}/refresh", { path: { name }, body: { full, accept } }));
 }
 
-export async function startUpload(name: string, file: File, settings: object = {}) {
-  const query = { file: file.name, settings: JSON.stringify(settings) };
-  follow(await api<Job>("PUT", `${datasourcePath(name)}/upload`, { query, body: file }));
+export async function startUpload(name: string, file: File, settings: Values = {}, signal?: AbortSignal) {
+  const query = { file: file.name, settings };
+  follow(await api("put", "/datasources/{name}/upload", { path: { name }, query, body: file, signal }));
 }
 
-export const cancelJob = (id: string) => api("POST", `/jobs/${id}/cancel`);
+export const cancelJob = (id: string) => api("post", "/jobs/{id}/cancel", { path: { id } });
 
-/** The report of work that changes nothing. It is cancelled once nobody waits for it. `attempt` asks again. */
-export function useTrial<Result>(path: string, body: object | undefined, attempt: number | string = 0) {
-  return useQuery<Result | Stopped>({
-    queryKey: [path, body, attempt],
-    enabled: body !== undefined,
-    staleTime: "static",
+type TrialRoute = { [R in Route<"post">]: Reply<"post", R> extends Job ? R : never }[Route<"post">];
+type ReportOf<R extends TrialRoute> = Reply<"post", R> extends { report?: infer Report } ? Report : never;
+
+/**
+ * The report of work that changes nothing. It starts once there is an input, and is cancelled once nobody waits for it.
+ * A change of `attempt` asks again.
+ */
+export function useTrial<R extends TrialRoute>(route: R, input: Keyed<"post", R> | undefined, attempt?: unknown) {
+  return useQuery({
+    queryKey: keyOf(route, input, attempt),
+    enabled: input !== undefined,
+    ...FIXED,
     gcTime: 0,
     queryFn: async ({ signal }) => {
-      let job = await api<Job>("POST", path, { body });
+      let job = (await api<"post", R>("post", route, ...([input] as Arguments<Input<"post", R>>))) as Job;
       for (let wait = 80; !job.report; wait = Math.min(1000, wait * 1.3)) {
         if (signal.aborted) {
           await cancelJob(job.id);
           throw signal.reason;
         }
         await new Promise((resume) => setTimeout(resume, wait));
-        job = await api<Job>("GET", `/jobs/${job.id}`, { exact: true });
+        job = await api("get", "/jobs/{id}", { path: { id: job.id }, exact: true });
       }
-      return job.report as Result | Stopped;
+      // It is the job that the route replied with, now finished.
+      return job.report as ReportOf<R>;
     },
   });
 }

@@ -1,12 +1,8 @@
 // Short names for the API's shapes. `make` generates schema.d.ts from `sheaf openapi`.
-import type { components, operations } from "./schema";
+import type { Reply } from "./client";
+import type { components } from "./schema";
 
 type Schemas = components["schemas"];
-type ReplyOf<Id extends keyof operations> = operations[Id]["responses"] extends {
-  200: { content: { "application/json": infer Reply } };
-}
-  ? Reply
-  : never;
 
 export type AuditEntry = Schemas["AuditEntry"];
 export type Capability = Schemas["Capability"];
@@ -16,6 +12,7 @@ export type Channel = Schemas["Channel"];
 export type Column = Schemas["Column"];
 export type Connection = Schemas["Connection"];
 export type ConnectionTest = Schemas["ConnectionTest"];
+export type ConnectionType = Schemas["ConnectionType"];
 export type ContractCheck = Schemas["ContractCheck"];
 export type Datasource = Schemas["Datasource"];
 export type DatasourceSummary = Schemas["DatasourceSummary"];
@@ -40,6 +37,7 @@ export type RunDetails = Schemas["RunDetails"];
 export type Schedule = Schemas["Schedule"];
 export type Self = Schemas["Self"];
 export type Setting = Schemas["Setting"];
+export type Source = Schemas["Source"];
 export type Stopped = Schemas["Stopped"];
 export type Token = Schemas["Token"];
 export type User = Schemas["User"];
@@ -47,9 +45,8 @@ export type Value = Schemas["Value"];
 export type Version = Schemas["Version"];
 
 export type Declarations = Schemas["Settings"];
-export type Fixes = ReplyOf<"listFixes">;
-export type Lineage = ReplyOf<"showLineage">;
-export type Page<Item> = Omit<ReplyOf<"listJobs">, "items"> & { items: Item[] };
+export type Fix = NonNullable<Finding["fixes"]>[number];
+export type Lineage = Reply<"get", "/datasources/{name}/lineage">;
 
 /** Settings by name. */
 export type Values = Datasource["settings"];

@@ -1,10 +1,12 @@
+import { useMutation } from "@tanstack/react-query";
 import { KeyRound, LogOut, SunMoon } from "lucide-react";
 import { useState } from "react";
-import { api } from "../api/client";
+import { api, hasStatus } from "../api/client";
 import { useSelf } from "../api/lists";
-import { FormDialog } from "../ui/Dialog";
+import { Dialog, FormDialog } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
 import { Menu } from "../ui/Menu";
+import { Problem } from "../ui/States";
 import { toast } from "../ui/Toasts";
 import { switchTheme } from "./theme";
 
@@ -15,7 +17,7 @@ function PasswordDialog({ onClose }: { onClose: () => void }) {
     <FormDialog
       title="Change password"
       action="Change password"
-      send={() => api("PUT", "/me/password", { body: { current, password } })}
+      send={() => api("put", "/me/password", { body: { current, password } })}
       onDone={() => toast("Password changed")}
       onClose={onClose}
     >
@@ -39,12 +41,19 @@ function PasswordDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-// Loading the page anew leaves nothing of this user's in memory, and shows whether the session has really ended.
-const signOut = () => void api("DELETE", "/session").finally(() => location.assign("/"));
+async function endSession() {
+  await api("delete", "/session").catch((error: unknown) => {
+    // That status means that the session had already ended.
+    if (!hasStatus(error, 401)) throw error;
+  });
+  // Loading the page anew leaves nothing of this user's in memory.
+  location.assign("/");
+}
 
 export function AccountMenu() {
   const { name } = useSelf();
   const [isChanging, setChanging] = useState(false);
+  const signOut = useMutation({ mutationFn: endSession });
   return (
     <>
       <Menu
@@ -53,12 +62,17 @@ export function AccountMenu() {
         items={[
           { label: "Switch theme", icon: SunMoon, onSelect: switchTheme },
           { label: "Change password", icon: KeyRound, onSelect: () => setChanging(true) },
-          { label: "Sign out", icon: LogOut, onSelect: signOut },
+          { label: "Sign out", icon: LogOut, onSelect: () => signOut.mutate() },
         ]}
       >
         <span className="avatar" data-initial={[...name][0]} aria-hidden />
-        <span className="truncate">{name}</span>
+        <span className="truncate nav-label">{name}</span>
       </Menu>
+      {signOut.error && (
+        <Dialog title="You are still signed in" onClose={signOut.reset}>
+          <Problem error={signOut.error} retry={() => signOut.mutate()} />
+        </Dialog>
+      )}
       {isChanging && <PasswordDialog onClose={() => setChanging(false)} />}
     </>
   );

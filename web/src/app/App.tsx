@@ -1,8 +1,8 @@
 import type { ComponentType } from "react";
 import { usePathname } from "wouter/use-browser-location";
-import { ApiError, useGet } from "../api/client";
+import { hasStatus } from "../api/client";
 import { SelfContext } from "../api/lists";
-import type { Self } from "../api/types";
+import { useGet } from "../api/queries";
 import { AdminPage } from "../screens/admin/AdminPage";
 import { AuthorizedPage } from "../screens/connection/Authorize";
 import { ConnectionPage } from "../screens/connection/ConnectionPage";
@@ -32,9 +32,9 @@ const SCREENS: Record<string, ComponentType> = {
 };
 
 export function App() {
-  const self = useGet<Self>("/me", undefined, { refetchOnWindowFocus: (query) => !query.state.error });
+  const self = useGet("/me", {}, { refetchOnWindowFocus: (query) => !query.state.error });
   const path = usePathname();
-  if (self.error instanceof ApiError && self.error.status === 401) return <SignIn />;
+  if (hasStatus(self.error, 401)) return <SignIn />;
   if (!self.data) {
     return (
       self.error && (

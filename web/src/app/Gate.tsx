@@ -1,7 +1,8 @@
 // The pages shown before anyone has signed in.
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
-import { api, cache, useGet } from "../api/client";
+import { api } from "../api/client";
+import { cache, useGet } from "../api/queries";
 import { navigate } from "../lib/address";
 import { Button } from "../ui/Button";
 import { TextField } from "../ui/Field";
@@ -13,7 +14,7 @@ export function Brand() {
   return (
     <div className="brand">
       <img src={logo} alt="" width={22} height={22} />
-      Sheaf
+      <span className="nav-label">Sheaf</span>
     </div>
   );
 }
@@ -37,7 +38,8 @@ function Credentials({ secret }: { secret?: string }) {
   const [password, setPassword] = useState("");
   const enter = useMutation({
     mutationFn: async () => {
-      await api("POST", secret ? "/setup" : "/session", { body: { secret, name, password } });
+      if (secret) await api("post", "/setup", { body: { secret, name, password } });
+      else await api("post", "/session", { body: { name, password } });
       if (location.pathname === "/setup") navigate("/", { replace: true });
       // Whoever was here before may have seen other things.
       await cache.resetQueries();
@@ -63,7 +65,7 @@ function Credentials({ secret }: { secret?: string }) {
 }
 
 export function SignIn() {
-  const setup = useGet<{ needed: boolean }>("/setup");
+  const setup = useGet("/setup");
   const secret = location.pathname === "/setup" ? location.hash.slice(1) : "";
   return (
     <Gate title={setup.data?.needed ? "Welcome" : "Sign in"}>

@@ -1,16 +1,16 @@
 // Above every page, from a restore until an administrator resumes schedules and deliveries.
 import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
-import { api, useGet } from "../api/client";
+import { api } from "../api/client";
 import { useSelf } from "../api/lists";
-import type { RestoreState } from "../api/types";
+import { useGet } from "../api/queries";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
 
 export function RestoreBanner() {
   const { administrator } = useSelf();
   const [isAsking, setAsking] = useState(false);
-  const isWaiting = useGet<RestoreState>("/restore").data?.waiting;
+  const isWaiting = useGet("/restore").data?.waiting;
   if (!isWaiting) return null;
   return (
     <div className="banner warning">
@@ -23,7 +23,7 @@ export function RestoreBanner() {
         <FormDialog
           title="Resume schedules and deliveries"
           action="Resume"
-          send={() => api("POST", "/restore/resume")}
+          send={() => api("post", "/restore/resume")}
           onClose={() => setAsking(false)}
         >
           <p>Stop the original installation first. This one then replaces the tables and files that it delivered.</p>

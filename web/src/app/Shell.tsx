@@ -1,8 +1,10 @@
-import { Folder, LayoutList, Search, Settings, SquareTerminal, type LucideIcon } from "lucide-react";
+import { Folder, LayoutList, Search, Settings, SquareTerminal, Unplug, type LucideIcon } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { usePathname } from "wouter/use-browser-location";
+import { useRefreshes } from "../api/jobs";
 import { useDatasources, useFolders } from "../api/lists";
+import { ReplyFindings } from "../findings/ReplyFindings";
 import { folderPage, usePageName } from "../lib/address";
 import { shortcut } from "../lib/format";
 import { folderOf, isWithin, lastPart } from "../lib/names";
@@ -62,6 +64,18 @@ function FolderTree({ parent }: { parent: string }) {
   );
 }
 
+function Unanswered() {
+  if (!useRefreshes().error) return null;
+  return (
+    <div className="banner warning" role="status">
+      <Unplug className="warn" />
+      <span className="grow">
+        <strong>Out of touch with the server.</strong> This page may be out of date. It catches up by itself.
+      </span>
+    </div>
+  );
+}
+
 export function Shell({ children }: { children: ReactNode }) {
   const path = usePathname();
   const [isFinding, setFinding] = useState(false);
@@ -86,17 +100,17 @@ export function Shell({ children }: { children: ReactNode }) {
         </Link>
         <button type="button" className="nav-item" onClick={() => setFinding(true)}>
           <Search />
-          <span className="grow">Go to</span>
+          <span className="grow nav-label">Go to</span>
           <kbd className="wide-only">{shortcut("K")}</kbd>
         </button>
         <NavItem href="/" icon={LayoutList} current={path === "/"}>
-          Explore
+          <span className="nav-label">Explore</span>
         </NavItem>
         <NavItem href="/sql" icon={SquareTerminal} current={path.startsWith("/sql")}>
-          SQL
+          <span className="nav-label">SQL</span>
         </NavItem>
         <NavItem href="/admin" icon={Settings} current={path.startsWith("/admin")}>
-          Administration
+          <span className="nav-label">Administration</span>
         </NavItem>
         <div className="sidebar-folders">
           <FolderTree parent="" />
@@ -104,7 +118,9 @@ export function Shell({ children }: { children: ReactNode }) {
         <AccountMenu />
       </nav>
       <main tabIndex={-1}>
+        <Unanswered />
         <RestoreBanner />
+        <ReplyFindings />
         <Boundary key={path}>{children}</Boundary>
       </main>
       {isFinding && <Finder onClose={() => setFinding(false)} />}

@@ -11,6 +11,12 @@ export const countOf = (count: number, noun: string) => `${formatNumber(count)} 
 
 export const formatInstant = (iso: string) => instants.format(new Date(iso));
 
+/** The instant at which a day such as "2026-03-31" starts on the user's clock. Nothing for another text. */
+export function startOfLocalDay(day: string): string | undefined {
+  const start = new Date(`${day}T00:00`);
+  return /^\d{4}-\d\d-\d\d$/.test(day) && start.getFullYear() >= 1000 ? start.toISOString() : undefined;
+}
+
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** "Ctrl K" */

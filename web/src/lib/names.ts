@@ -14,3 +14,14 @@ export const matches = (text: string, search: string) =>
     .toLowerCase()
     .split(" ")
     .every((word) => text.toLowerCase().includes(word));
+
+const stepsOf = (path: string) =>
+  path
+    .split(/[/\\]/)
+    .map((step) => step.trim())
+    .filter((step) => step !== "" && step !== ".")
+    .join("/");
+
+/** A delivery names its target in the plainest spelling, and with the placeholders filled in. */
+export const isSameTarget = (declared: string, delivered: string) =>
+  declared.includes("{") || stepsOf(declared) === stepsOf(delivered);

@@ -24,12 +24,17 @@ export interface SqlTable {
   short: string;
 }
 
-export function sqlTables(names: string[]): SqlTable[] {
+/** `inputs` is a flow's: the names in its SQL that stand for another datasource than the one now called so. */
+export function sqlTables(names: string[], inputs: Record<string, string> = {}): SqlTable[] {
   const alike = Map.groupBy(names, (name) => lastPart(name).toLowerCase());
-  return names.map((name) => ({
-    name,
-    short: alike.get(lastPart(name).toLowerCase())?.length === 1 ? lastPart(name) : name,
-  }));
+  const taken = Object.keys(inputs).map((short) => short.toLowerCase());
+  const isFree = (short: string) => !taken.includes(short.toLowerCase());
+  const shortOf = (name: string) =>
+    alike.get(lastPart(name).toLowerCase())?.length === 1 && isFree(lastPart(name)) ? lastPart(name) : name;
+  return [
+    ...Object.entries(inputs).map(([short, name]) => ({ name, short })),
+    ...names.map((name) => ({ name, short: shortOf(name) })).filter(({ short }) => isFree(short)),
+  ];
 }
 
 /** The tables whose names stand in the SQL. */

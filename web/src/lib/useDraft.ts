@@ -22,3 +22,17 @@ export function useDraft<T>(name: string, initial: T) {
     },
   };
 }
+
+/** Names this step of the browser's history. A reload or Back comes to the same step, and a link to a new one. */
+function visitName(): string {
+  const visit: string = history.state?.visit ?? `${Date.now()} ${Math.random()}`;
+  // Not through the router's own replaceState(), which would draw the page again while it is being drawn.
+  History.prototype.replaceState.call(history, { ...history.state, visit }, "");
+  return visit;
+}
+
+/** The draft of a form for something new. Starting the form again gives an empty one. */
+export function useVisitDraft<T>(name: string, initial: T) {
+  const [visit] = useState(visitName);
+  return useDraft(`${name} ${visit}`, initial);
+}

@@ -1,12 +1,12 @@
 // Forms made from the server's declarations: a new setting needs no change here.
 import { Plus, X } from "lucide-react";
-import { useState, type ReactNode } from "react";
-import { useDeclarations } from "../api/lists";
+import { useId, useState, type ReactNode } from "react";
 import type { Setting, Values } from "../api/types";
+import { Prose } from "../findings/Findings";
 import { Button, IconButton } from "../ui/Button";
 import { CheckField, Fold, SelectField, TextAreaField, TextField } from "../ui/Field";
-import { Prose } from "../ui/Findings";
-import { isMap, labelOf, only, without } from "./values";
+import { fieldsOf } from "./declared";
+import { filled, isMap, withoutPastedSpace } from "./values";
 
 interface FormProps {
   settings: Setting[];
@@ -14,8 +14,8 @@ interface FormProps {
   onChange: (values: Values) => void;
   /** The names of the secrets that are stored. Left empty, they stay. */
   secrets?: string[];
-  /** For some settings, the values to choose among, such as a table's columns. */
-  choices?: Record<string, string[]>;
+  /** The values on offer to the settings that pick one, such as a table's columns. */
+  picks?: Partial<Record<Setting["picks"], string[]>>;
 }
 
 interface FieldProps {
@@ -24,15 +24,12 @@ interface FieldProps {
   onChange: (value: unknown) => void;
 }
 
-// Texts of several lines.
-const LONG_TEXTS = ["key", "certificate", "private_key", "sql"];
-
 const listOf = (value: unknown): unknown[] => [value ?? []].flat();
 
 function Group({ setting, children }: { setting: Setting; children: ReactNode }) {
   return (
     <fieldset className="field">
-      <legend>{labelOf(setting.name)}</legend>
+      <legend>{setting.label}</legend>
       {children}
       <p className="field-help">
         <Prose text={setting.help} />
@@ -59,12 +56,15 @@ function CheckList({ setting, value, onChange }: FieldProps) {
   );
 }
 
+const pairsOf = (map: unknown) => Object.entries(map ?? {}).map(([name, text]) => [name, String(text)] as const);
+
 function MapField({ setting, value, onChange }: FieldProps) {
   // As pairs, since two names can be the same while one is being typed.
-  const [pairs, setPairs] = useState(() =>
-    Object.entries(value ?? {}).map(([name, text]) => [name, String(text)] as const),
-  );
-  const label = labelOf(setting.name);
+  const [typed, setPairs] = useState(() => pairsOf(value));
+  // The value also changes from outside, as when the form is discarded or a fix is applied.
+  const pairs =
+    JSON.stringify(pairsOf(Object.fromEntries(typed))) === JSON.stringify(pairsOf(value)) ? typed : pairsOf(value);
+  const { label } = setting;
   function change(next: typeof pairs) {
     setPairs(next);
     onChange(Object.fromEntries(next));
@@ -114,58 +114,40 @@ function parseMap(text: string): Values | undefined {
 
 /** A map of maps or lists, as JSON. Text that is no map is passed on as it is, so that saving names the mistake. */
 function ObjectField({ setting, value, onChange }: FieldProps) {
-  const [text, setText] = useState(() => (isMap(value) ? JSON.stringify(value) : String(value ?? "")));
+  const given = isMap(value) ? JSON.stringify(value) : String(value ?? "");
+  const [typed, setText] = useState(given);
+  const text = JSON.stringify(parseMap(typed)) === given ? typed : given;
   return (
     <TextAreaField
-      label={labelOf(setting.name)}
+      label={setting.label}
       help={<Prose text={`${setting.help} Write it as JSON, with double quotes around each text.`} />}
       className="input mono"
       rows={2}
       spellCheck={false}
       value={text}
-      onChange={(typed) => {
-        setText(typed);
-        onChange(parseMap(typed) ?? typed);
+      onChange={(next) => {
+        setText(next);
+        onChange(parseMap(next) ?? next);
       }}
     />
   );
 }
 
-const plainText = (name: string, required = false): Setting => ({
-  name,
-  required,
-  type: "text",
-  help: "",
-  default: "",
-  choices: [],
-  secret: false,
-  guards_secret: false,
-  source: false,
-});
-
 function ItemsField({ setting, value, onChange }: FieldProps) {
-  const { reading } = useDeclarations();
-  const isOverrides = setting.name === "overrides";
-  const settings = isOverrides
-    ? [plainText("path", true), ...without(reading, ["overrides", "accept_findings"])]
-    : [plainText("code", true), plainText("file"), plainText("column")];
-  const items = listOf(value).map((item) => (typeof item === "string" ? { code: item } : (item as Values)));
+  const settings = setting.items ?? [];
+  // An item that is only a text stands for its first setting.
+  const items = listOf(value).map((item) => (isMap(item) ? item : { [settings[0]?.name ?? ""]: item }));
   return (
     <Group setting={setting}>
       {items.map((item, index) => (
         <div key={`${index} of ${items.length}`} className="item-card">
           <div className="form grow">
-            <SettingsForm
-              settings={settings}
-              common={isOverrides ? ["sheet", "header"] : ["file", "column"]}
-              values={item}
-              onChange={(next) => onChange(items.with(index, next))}
-            />
+            <SettingsForm settings={settings} values={item} onChange={(next) => onChange(items.with(index, next))} />
           </div>
           <IconButton icon={X} label="Remove" onClick={() => onChange(items.toSpliced(index, 1))} />
         </div>
       ))}
-      <Button icon={Plus} aria-label={`Add to ${labelOf(setting.name)}`} onClick={() => onChange([...items, {}])}>
+      <Button icon={Plus} aria-label={`Add to ${setting.label}`} onClick={() => onChange([...items, {}])}>
         Add
       </Button>
     </Group>
@@ -174,9 +156,10 @@ function ItemsField({ setting, value, onChange }: FieldProps) {
 
 function SettingField({ isStored, ...props }: FieldProps & { isStored: boolean }) {
   const { setting, value, onChange } = props;
+  const listId = useId();
   const text = String(value ?? "");
   const shared = {
-    label: labelOf(setting.name),
+    label: setting.label,
     help: setting.help && <Prose text={setting.help} />,
     required: setting.required && !isStored,
   };
@@ -206,12 +189,14 @@ function SettingField({ isStored, ...props }: FieldProps & { isStored: boolean }
       <SelectField {...shared} value={text || (hasDefault ? setting.default : "")} onChange={onChange}>
         {!hasDefault && <option value="">{setting.default}</option>}
         {[...new Set([...setting.choices, text])].filter(Boolean).map((choice) => (
-          <option key={choice}>{choice}</option>
+          <option key={choice} value={choice}>
+            {setting.options.find((option) => option.value === choice)?.label ?? choice}
+          </option>
         ))}
       </SelectField>
     );
   }
-  if (LONG_TEXTS.includes(setting.name)) {
+  if (setting.multiline) {
     return (
       <TextAreaField
         {...shared}
@@ -225,18 +210,40 @@ function SettingField({ isStored, ...props }: FieldProps & { isStored: boolean }
       />
     );
   }
-  const kind =
-    setting.type === "integer"
-      ? { type: "number", min: setting.least, max: setting.most }
-      : setting.secret && { type: "password", autoComplete: "new-password" };
-  return <TextField {...shared} {...kind} placeholder={placeholder} value={text} onChange={onChange} />;
+  if (setting.secret) {
+    return (
+      <TextField
+        {...shared}
+        type="password"
+        autoComplete="new-password"
+        placeholder={placeholder}
+        value={text}
+        onChange={(next) => onChange(withoutPastedSpace(text, next))}
+      />
+    );
+  }
+  const kind = setting.type === "integer" && { type: "number", min: setting.least, max: setting.most };
+  const list = setting.options.length > 0 ? listId : undefined;
+  return (
+    <>
+      <TextField {...shared} {...kind} list={list} placeholder={placeholder} value={text} onChange={onChange} />
+      {list && (
+        <datalist id={list}>
+          {setting.options.map((option) => (
+            <option key={option.value} {...option} />
+          ))}
+        </datalist>
+      )}
+    </>
+  );
 }
 
-export function SettingFields({ settings, values, onChange, secrets = [], choices = {} }: FormProps) {
+/** A field for each of the settings. */
+export function SettingFields({ settings, values, onChange, secrets = [], picks = {} }: FormProps) {
   return settings.map((setting) => (
     <SettingField
       key={setting.name}
-      setting={{ ...setting, choices: choices[setting.name] ?? setting.choices }}
+      setting={{ ...setting, choices: picks[setting.picks] ?? setting.choices }}
       isStored={secrets.includes(setting.name)}
       value={values[setting.name]}
       onChange={(value) => onChange({ ...values, [setting.name]: value })}
@@ -244,23 +251,20 @@ export function SettingFields({ settings, values, onChange, secrets = [], choice
   ));
 }
 
-/** Shows the settings that are `common`, required or already set, and folds the rest away. */
-export function SettingsForm({ common = [], settings, ...form }: FormProps & { common?: string[] }) {
+/** Shows the settings that are usual, required, already set or `wanted`, and folds the rest away. */
+export function SettingsForm({ wanted = [], settings, ...form }: FormProps & { wanted?: string[] }) {
+  // A field stays where it is while the user types in it.
   const [setAtFirst] = useState(() => Object.keys(form.values));
-  const namesOf = (test: (setting: Setting) => boolean) => settings.filter(test).map(({ name }) => name);
-  const shown = [
-    ...new Set([
-      ...namesOf(({ required }) => required),
-      ...common,
-      ...namesOf(({ name }) => setAtFirst.includes(name)),
-    ]),
-  ];
-  const rare = without(settings, shown);
+  const fields = fieldsOf(settings, form.values);
+  const isUsual = ({ name, shown, required }: Setting) => shown === "always" || required || wanted.includes(name);
+  const rare = fields.filter((setting) => !isUsual(setting) && !setAtFirst.includes(setting.name));
+  const others = fields.filter((setting) => !isUsual(setting) && !rare.includes(setting));
+  const hidden = rare.filter(({ name }) => name in filled(form.values)).map(({ label }) => label);
   return (
     <>
-      <SettingFields {...form} settings={only(settings, shown)} />
+      <SettingFields {...form} settings={[...fields.filter(isUsual), ...others]} />
       {rare.length > 0 && (
-        <Fold title="More settings">
+        <Fold title={hidden.length > 0 ? `More settings (set: ${hidden.join(", ")})` : "More settings"}>
           <SettingFields {...form} settings={rare} />
         </Fold>
       )}

@@ -1,25 +1,5 @@
 // Settings between the form and the API.
 import type { Setting, Values } from "../api/types";
-import { capitalized } from "../lib/format";
-
-const WORDS: Record<string, string> = {
-  id: "ID",
-  url: "URL",
-  sql: "SQL",
-  smtp: "SMTP",
-  tls: "TLS",
-  sslmode: "SSL mode",
-  auth: "sign in with",
-};
-
-/** "tenant_id" is labelled "Tenant ID", so that a finding's remedy leads to its field. */
-export const labelOf = (name: string) =>
-  capitalized(
-    name
-      .split("_")
-      .map((word) => WORDS[word] ?? word)
-      .join(" "),
-  );
 
 export const textAt = (values: Values, name: string) => String(values[name] ?? "");
 
@@ -64,6 +44,15 @@ export function editBetween(seen: Values, form: Values): Values {
   );
 }
 
+/** The values after an edit, as the server would apply it: a map's entries join those that are there. */
+export function withEdit(values: Values, edit: Values): Values {
+  const merged = Object.entries(edit).map(([name, value]) => {
+    const held = values[name];
+    return [name, isMap(held) && isMap(value) ? { ...held, ...value } : value];
+  });
+  return { ...values, ...Object.fromEntries(merged) };
+}
+
 /** An edit, with what the user saw of the same settings. The server refuses it if someone has changed those since. */
 export function guarded(seen: Values, settings: Values) {
   const expected = Object.entries(settings).map(([name, value]) => [
@@ -72,6 +61,25 @@ export function guarded(seen: Values, settings: Values) {
   ]);
   return { settings, expected: Object.fromEntries(expected) as Values };
 }
+
+const asText = (value: unknown): unknown =>
+  isMap(value)
+    ? Object.entries(value).map(asText).toSorted()
+    : Array.isArray(value)
+      ? value.map(asText)
+      : String(value).trim();
+
+/** Whether `saved` has each of the `sent` values, but for those `unseen`. A form sends numbers as text. */
+export const holdsAll = (saved: Values, sent: Values, unseen: string[] = []) =>
+  Object.keys(sent).every(
+    (name) => unseen.includes(name) || JSON.stringify(asText(saved[name])) === JSON.stringify(asText(sent[name])),
+  );
+
+/** A secret that is pasted often brings a space or a line's end with it. One that is typed is left as it is. */
+export const withoutPastedSpace = (before: string, after: string) =>
+  Math.abs(after.length - before.length) === 1 && (after.startsWith(before) || before.startsWith(after))
+    ? after
+    : after.trim();
 
 export const only = (settings: Setting[], names: string[]) =>
   names.flatMap((name) => settings.filter((setting) => setting.name === name));

@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { useEffect, useId, useRef, type ReactNode } from "react";
-import { useChange } from "../api/client";
+import { useChange, type Attempt, type Consent } from "../api/changes";
 import { Button, IconButton } from "./Button";
 import { Form } from "./Form";
 import { Problem } from "./States";
@@ -46,21 +46,35 @@ interface FormDialogProps<Output> extends DialogProps {
   /** The words on the button. */
   action: string;
   danger?: boolean;
-  send: () => Promise<Output>;
+  send: (attempt: Attempt) => Promise<Output>;
+  /** The parts of the attempt's consent that `send` passes on. */
+  takes?: (keyof Consent)[];
   onDone?: (output: Output) => void;
 }
 
 /** A few fields or a question, and the request that follows. It stays open to show a refusal. */
-export function FormDialog<Output>({ action, danger, send, onDone, children, ...dialog }: FormDialogProps<Output>) {
+export function FormDialog<Output>({
+  action,
+  danger,
+  send,
+  takes,
+  onDone,
+  children,
+  ...dialog
+}: FormDialogProps<Output>) {
   // `onDone` comes before the page reloads, since it may leave a page whose subject is gone.
-  const change = useChange(() => send().then(onDone), dialog.onClose);
+  const change = useChange((_: undefined, attempt) => send(attempt).then(onDone), dialog.onClose, takes);
+  function cancel() {
+    change.cancel();
+    dialog.onClose();
+  }
   return (
-    <Dialog {...dialog}>
-      <Form onSubmit={change.mutate}>
+    <Dialog {...dialog} onClose={cancel}>
+      <Form onSubmit={() => change.mutate(undefined)}>
         {children}
         <Problem error={change.error} />
         <div className="row end">
-          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button onClick={cancel}>Cancel</Button>
           <Button type="submit" kind={danger ? "danger" : "primary"} busy={change.isPending}>
             {action}
           </Button>

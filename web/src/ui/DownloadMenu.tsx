@@ -1,30 +1,79 @@
+import { useMutation } from "@tanstack/react-query";
 import { Download, FileDown } from "lucide-react";
-import { Spinner } from "./Button";
+import { useRef } from "react";
+import { Button, Spinner } from "./Button";
+import { Dialog } from "./Dialog";
 import { Menu, type MenuItem } from "./Menu";
+import { Problem } from "./States";
 
-const FORMATS = { xlsx: "Excel", csv: "CSV", parquet: "Parquet", jsonl: "JSON Lines" };
+const FORMATS = [
+  ["xlsx", "Excel"],
+  ["csv", "CSV"],
+  ["parquet", "Parquet"],
+  ["jsonl", "JSON Lines"],
+] as const;
 
-/** With no `name`, the server's reply gives it. */
-export const saveFile = (href: string, name = "") =>
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+export type Format = (typeof FORMATS)[number][0];
 
-interface DownloadProps {
-  /** Gets a file name's extension. */
-  onSelect: (format: string) => void;
-  busy?: boolean;
-  more?: MenuItem[];
+type Fetch = (signal: AbortSignal) => Promise<Blob>;
+
+/** Saves a file once all of it has come. A plain link would say nothing of a refusal, or of a file cut short. */
+export function useDownload() {
+  const running = useRef<AbortController>(null);
+  const download = useMutation({
+    mutationFn: async ({ name, fetch }: { name: string; fetch: Fetch }) => {
+      running.current = new AbortController();
+      const href = URL.createObjectURL(await fetch(running.current.signal));
+      Object.assign(document.createElement("a"), { href, download: name }).click();
+      URL.revokeObjectURL(href);
+    },
+  });
+  return {
+    start: (name: string, fetch: Fetch) => download.mutate({ name, fetch }),
+    isPending: download.isPending,
+    cancel() {
+      running.current?.abort();
+      download.reset();
+    },
+    failure: download.error && (
+      <Dialog title="The download failed" onClose={download.reset}>
+        <Problem error={download.error} />
+      </Dialog>
+    ),
+  };
 }
 
-export function DownloadMenu({ onSelect, busy, more = [] }: DownloadProps) {
-  const formats = Object.entries(FORMATS).map(([format, name]) => ({
-    label: `All rows as ${name}`,
-    icon: FileDown,
-    onSelect: () => onSelect(format),
-  }));
+export interface RowSet {
+  /** "All rows" */
+  label: string;
+  fetch: (format: Format, signal: AbortSignal) => Promise<Blob>;
+}
+
+/** `name` is the file's, without its extension. */
+export function DownloadMenu({ name, sets, more = [] }: { name: string; sets: RowSet[]; more?: MenuItem[] }) {
+  const download = useDownload();
+  const items = sets.flatMap(({ label, fetch }) =>
+    FORMATS.map(([format, title]) => ({
+      label: `${label} as ${title}`,
+      icon: FileDown,
+      onSelect: () => download.start(`${name}.${format}`, (signal) => fetch(format, signal)),
+    })),
+  );
+  if (download.isPending) {
+    return (
+      <Button onClick={download.cancel}>
+        <Spinner />
+        Cancel download
+      </Button>
+    );
+  }
   return (
-    <Menu label="Download" className="button" items={[...formats, ...more]}>
-      {busy ? <Spinner /> : <Download />}
-      Download
-    </Menu>
+    <>
+      <Menu label="Download" className="button" items={[...items, ...more]}>
+        <Download />
+        Download
+      </Menu>
+      {download.failure}
+    </>
   );
 }

@@ -1,7 +1,6 @@
 import { FolderInput, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { api } from "../api/client";
-import type { Capability } from "../api/types";
+import type { Capability, Change } from "../api/types";
 import { folderPage, navigate } from "../lib/address";
 import { folderOf, lastPart } from "../lib/names";
 import { FormDialog } from "./Dialog";
@@ -11,12 +10,11 @@ import { toast } from "./Toasts";
 
 interface Thing {
   name: string;
-  /** In the API. */
-  path: string;
   pageOf: (name: string) => string;
   /** What it takes to put it in a folder. */
   capability: Capability;
-  move: (to: string) => Promise<unknown>;
+  move: (to: string) => Promise<Change>;
+  remove: () => Promise<Change>;
   /** What deleting it means. */
   warning: string;
 }
@@ -28,7 +26,10 @@ function MoveDialog({ thing, onClose }: { thing: Thing; onClose: () => void }) {
       title="Rename or move"
       action="Save"
       send={() => thing.move(name)}
-      onDone={() => navigate(thing.pageOf(name), { replace: true })}
+      // The server has the last word on the name: one that ends with a slash is a folder to move into.
+      onDone={({ datasource, connection, folder }) =>
+        navigate(thing.pageOf(datasource ?? connection ?? folder ?? name), { replace: true })
+      }
       onClose={onClose}
     >
       {fields}
@@ -57,7 +58,7 @@ export function useMoveAndDelete(thing: Thing) {
           title={`Delete ${lastPart(thing.name)}?`}
           action="Delete"
           danger
-          send={() => api("DELETE", thing.path)}
+          send={thing.remove}
           onDone={onDeleted}
           onClose={onClose}
         >

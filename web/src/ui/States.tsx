@@ -2,9 +2,12 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { SearchX, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { ApiError } from "../api/client";
+import { repeats } from "../api/changes";
+import { ApiError, hasStatus } from "../api/client";
+import type { Finding } from "../api/types";
+import { Findings, Notice } from "../findings/Findings";
+import { repeatFixes } from "../findings/wording";
 import { Button, LinkButton } from "./Button";
-import { Findings, Notice } from "./Findings";
 
 export function Empty({
   icon: Icon,
@@ -47,10 +50,22 @@ export function Loading() {
 
 export function Problem({ error, retry }: { error: Error | null; retry?: () => void }) {
   if (!error) return null;
+  const repeat = repeats.get(error);
+  const buttonsOf = (finding: Finding) => (
+    <div className="finding-help">
+      <div className="row wrap">
+        {repeatFixes(finding, repeat?.takes ?? []).map(({ label, settings }) => (
+          <Button key={label} onClick={() => repeat?.send(settings)}>
+            {label}
+          </Button>
+        ))}
+      </div>
+    </div>
+  );
   return (
     <div className="stack tight" role="alert">
       {error instanceof ApiError ? (
-        <Findings findings={error.findings} />
+        <Findings findings={error.findings} more={buttonsOf} />
       ) : (
         <Notice severity="error">{error.message}</Notice>
       )}
@@ -71,6 +86,5 @@ export function Loaded<T>({ query, children }: { query: UseQueryResult<T>; child
 
 /** The same for the subject of a whole page, which may be gone. */
 export function LoadedPage<T>(props: { query: UseQueryResult<T>; children: (data: T) => ReactNode }) {
-  const { error } = props.query;
-  return error instanceof ApiError && error.status === 404 ? <NotFound /> : <Loaded {...props} />;
+  return hasStatus(props.query.error, 404) ? <NotFound /> : <Loaded {...props} />;
 }

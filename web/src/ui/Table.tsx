@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 
 export interface TableColumn<Item> {
   title: string;
-  /** Any of: "fill" (takes the spare room), "even", "capped", "tightly", "number", "strong", "muted", "wide-only". */
+  /** Any of: "fill" (takes the spare room), "wrapped" (the same, and breaks its lines), "even", "capped", "tightly", "number", "strong", "muted", "wide-only", "no-phone". */
   className?: string;
   /** The title is only for screen readers. */
   untitled?: boolean;

@@ -3,7 +3,7 @@ import { ScrollText } from "lucide-react";
 import { api } from "../../api/client";
 import type { AuditEntry } from "../../api/types";
 import { setParameters, useParameters } from "../../lib/address";
-import { formatInstant } from "../../lib/format";
+import { formatInstant, startOfLocalDay } from "../../lib/format";
 import { Button } from "../../ui/Button";
 import { SelectField, TextField } from "../../ui/Field";
 import { Empty, Loading, Problem } from "../../ui/States";
@@ -52,15 +52,17 @@ export function AuditLog() {
     value: parameters.get(name) ?? "",
     onChange: (value: string) => setParameters({ [name]: value }),
   });
-  const filter = Object.fromEntries(["actor", "action", "object", "since"].map((name) => [name, field(name).value]));
+  const [actor, action, object] = ["actor", "action", "object"].map((name) => field(name).value);
+  // The entries show the user's own time, so that is the day that they mean.
+  const filter = { actor, action, object, since: startOfLocalDay(field("since").value) };
   const log = useInfiniteQuery({
     queryKey: ["/audit", filter],
     queryFn: ({ pageParam, signal }) =>
-      api<{ items: AuditEntry[]; next_before: number | null }>("GET", "/audit", {
+      api("get", "/audit", {
         query: { ...filter, before: pageParam },
         signal,
       }),
-    initialPageParam: null as number | null,
+    initialPageParam: undefined as number | undefined,
     getNextPageParam: (page) => page.next_before,
     placeholderData: keepPreviousData,
     staleTime: 0,

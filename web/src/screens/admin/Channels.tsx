@@ -1,11 +1,12 @@
 import { BellRing, Pencil, Send } from "lucide-react";
 import { useState } from "react";
-import { api, pathTo, useList } from "../../api/client";
+import { api } from "../../api/client";
 import { useDeclarations } from "../../api/lists";
+import { useList } from "../../api/queries";
 import type { Channel, Values } from "../../api/types";
 import { capitalized, formatNumber } from "../../lib/format";
 import { SettingFields } from "../../settings/SettingsForm";
-import { editBetween, filled, guarded, only, valuesOf, without } from "../../settings/values";
+import { editBetween, filled, guarded, valuesOf } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { FormDialog } from "../../ui/Dialog";
 import { SelectField, TextField } from "../../ui/Field";
@@ -13,28 +14,29 @@ import { toast } from "../../ui/Toasts";
 import { Listing, removal, type Closing } from "./Listing";
 
 function ChannelDialog({ channel, ...closing }: { channel?: Channel } & Closing) {
-  const declared = without(useDeclarations().channel, ["type"]);
+  const types = useDeclarations().channel_types;
   const [name, setName] = useState("");
-  const [type, setType] = useState(channel?.type ?? "webhook");
+  const [type, setType] = useState(channel?.type ?? types[0]?.name);
   const [values, setValues] = useState<Values>(channel?.settings ?? {});
-  const settings = (type === "webhook" ? only : without)(declared, ["url"]).map((setting) => ({
-    ...setting,
-    required: ["url", "host", "from", "to"].includes(setting.name),
-  }));
+  const settings = types.find((each) => each.name === type)?.settings ?? [];
   const send = () =>
     channel
-      ? api("PATCH", pathTo("/channels", channel.name), {
+      ? api("patch", "/channels/{name}", {
+          path: channel,
           body: guarded(channel.settings ?? {}, editBetween(channel.settings ?? {}, values)),
         })
-      : api("POST", "/channels", { body: { name, settings: { type, ...filled(valuesOf(settings, values)) } } });
+      : api("post", "/channels", { body: { name, settings: { type, ...filled(valuesOf(settings, values)) } } });
   return (
     <FormDialog title={channel?.name ?? "New channel"} action={channel ? "Save" : "Create"} send={send} {...closing}>
       {!channel && (
         <div className="fields">
           <TextField label="Name" required value={name} onChange={setName} />
-          <SelectField label="Type" value={type} onChange={(value) => setType(value as Channel["type"])}>
-            <option value="webhook">Webhook (Slack, Teams)</option>
-            <option value="email">Email</option>
+          <SelectField label="Type" value={type ?? ""} onChange={setType}>
+            {types.map((each) => (
+              <option key={each.name} value={each.name}>
+                {each.title}
+              </option>
+            ))}
           </SelectField>
         </div>
       )}
@@ -48,7 +50,7 @@ function TestDialog({ channel, ...closing }: { channel: Channel } & Closing) {
     <FormDialog
       title={`Test ${channel.name}`}
       action="Send"
-      send={() => api("POST", `${pathTo("/channels", channel.name)}/test`)}
+      send={({ signal }) => api("post", "/channels/{name}/test", { path: channel, signal })}
       onDone={() => toast("The test message was delivered")}
       {...closing}
     >
@@ -66,12 +68,16 @@ export function Channels() {
       label="Channels"
       about="A channel tells people when a refresh fails or recovers. Each datasource picks its own."
       empty={{ icon: BellRing, title: "No notification channels yet" }}
-      query={useList<Channel>("/channels")}
+      query={useList("/channels")}
       nameOf={({ name }) => name}
       columns={[
         { title: "Name", className: "even capped strong", cell: ({ name }) => name },
         { title: "Type", className: "even", cell: ({ type }) => capitalized(type) },
-        { title: "Used by", className: "fill muted", cell: ({ datasources }) => datasources?.join(", ") || "–" },
+        {
+          title: "Used by",
+          className: "fill muted no-phone",
+          cell: ({ datasources }) => datasources?.join(", ") || "–",
+        },
         { title: "Messages", className: "even", cell: waitingIn },
       ]}
       add={{ label: "New channel", dialog: (closing) => <ChannelDialog {...closing} /> }}
@@ -81,7 +87,7 @@ export function Channels() {
         removal(
           "Delete",
           channel.name,
-          pathTo("/channels", channel.name),
+          () => api("delete", "/channels/{name}", { path: channel }),
           "Messages that still wait are dropped. A channel that a datasource uses is not deleted.",
         ),
       ]}

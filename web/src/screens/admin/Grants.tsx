@@ -1,7 +1,8 @@
 import { ShieldCheck, UserRound, UsersRound } from "lucide-react";
 import { useState } from "react";
-import { api, pathTo, useGet, useList } from "../../api/client";
+import { api } from "../../api/client";
 import { useFoldersWith } from "../../api/lists";
+import { useGet, useList } from "../../api/queries";
 import type { Capability, Grant } from "../../api/types";
 import { capitalized } from "../../lib/format";
 import { Badge } from "../../ui/Badge";
@@ -24,7 +25,7 @@ const holderOf = (grant: Grant) => grant.user ?? grant.group ?? "";
 const placeOf = ({ folder }: Grant) => folder || "Top level";
 
 function NewGrant(closing: Closing) {
-  const grantees = useGet<{ users: string[]; groups: string[] }>("/grantees");
+  const grantees = useGet("/grantees");
   const folders = useFoldersWith("MANAGE");
   const [folder, setFolder] = useState(folders[0] ?? "");
   const [capability, setCapability] = useState<Capability>("VIEW");
@@ -40,7 +41,7 @@ function NewGrant(closing: Closing) {
         ))}
       </optgroup>
     );
-  const send = () => api("POST", "/grants", { body: { folder, capability, ...JSON.parse(holder) } });
+  const send = () => api("post", "/grants", { body: { folder, capability, ...JSON.parse(holder) } });
   return (
     <FormDialog title="New grant" action="Grant" send={send} {...closing}>
       <Problem error={grantees.error} />
@@ -83,7 +84,7 @@ export function Grants() {
       label="Grants"
       about="A grant lets a user or a group do something in a folder and all below it."
       empty={{ icon: ShieldCheck, title: "No grants yet" }}
-      query={useList<Grant>("/grants")}
+      query={useList("/grants")}
       nameOf={nameOf}
       columns={[
         { title: "Who", className: "even capped", cell: (grant) => <Holder grant={grant} /> },
@@ -95,7 +96,7 @@ export function Grants() {
         removal(
           "Revoke",
           nameOf(grant),
-          pathTo("/grants", grant.id),
+          () => api("delete", "/grants/{id}", { path: grant }),
           "It takes effect at once. Schedules and flows that depend on it switch themselves off.",
         ),
       ]}

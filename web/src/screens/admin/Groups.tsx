@@ -1,7 +1,8 @@
 import { Pencil, UsersRound } from "lucide-react";
 import { useState } from "react";
-import { api, pathTo, useList } from "../../api/client";
-import type { Group, User } from "../../api/types";
+import { api } from "../../api/client";
+import { useList } from "../../api/queries";
+import type { Group } from "../../api/types";
 import { formatNumber } from "../../lib/format";
 import { FormDialog } from "../../ui/Dialog";
 import { CheckField, TextField } from "../../ui/Field";
@@ -11,15 +12,16 @@ import { Listing, removal, type Closing } from "./Listing";
 const lacking = (names: string[], others: string[]) => names.filter((name) => !others.includes(name));
 
 function GroupDialog({ group, ...closing }: { group?: Group } & Closing) {
-  const users = useList<User>("/users");
+  const users = useList("/users");
   const [name, setName] = useState("");
   const [members, setMembers] = useState(group?.members ?? []);
   const send = () =>
     group
-      ? api("PATCH", pathTo("/groups", group.name), {
+      ? api("patch", "/groups/{name}", {
+          path: group,
           body: { add: lacking(members, group.members), remove: lacking(group.members, members) },
         })
-      : api("POST", "/groups", { body: { name, members } });
+      : api("post", "/groups", { body: { name, members } });
   return (
     <FormDialog title={group?.name ?? "New group"} action={group ? "Save" : "Create"} send={send} {...closing}>
       {!group && <TextField label="Name" required value={name} onChange={setName} />}
@@ -50,7 +52,7 @@ export function Groups() {
       label="Groups"
       about="A grant to a group goes to all its members."
       empty={{ icon: UsersRound, title: "No groups yet" }}
-      query={useList<Group>("/groups")}
+      query={useList("/groups")}
       nameOf={({ name }) => name}
       columns={[
         { title: "Name", className: "even capped strong", cell: ({ name }) => name },
@@ -60,7 +62,12 @@ export function Groups() {
       add={{ label: "New group", dialog: (closing) => <GroupDialog {...closing} /> }}
       actionsOf={(group) => [
         { label: "Edit members", icon: Pencil, dialog: (closing) => <GroupDialog group={group} {...closing} /> },
-        removal("Delete", group.name, pathTo("/groups", group.name), "Its members lose what was granted to the group."),
+        removal(
+          "Delete",
+          group.name,
+          () => api("delete", "/groups/{name}", { path: group }),
+          "Its members lose what was granted to the group.",
+        ),
       ]}
     />
   );

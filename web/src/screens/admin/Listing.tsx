@@ -2,7 +2,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { Plus, SearchX, Trash2, type LucideIcon } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { api } from "../../api/client";
 import { setParameters, useParameters } from "../../lib/address";
 import { matches } from "../../lib/names";
 import { Button } from "../../ui/Button";
@@ -33,13 +32,13 @@ interface ListingProps<Item> {
   actionsOf: (item: Item) => (Action | false)[];
 }
 
-export function removal(label: string, subject: string, path: string, warning: string): Action {
+export function removal(label: string, subject: string, send: () => Promise<unknown>, warning: string): Action {
   return {
     label,
     icon: Trash2,
     danger: true,
     dialog: (closing) => (
-      <FormDialog title={`${label} ${subject}?`} action={label} danger send={() => api("DELETE", path)} {...closing}>
+      <FormDialog title={`${label} ${subject}?`} action={label} danger send={send} {...closing}>
         <p>{warning}</p>
       </FormDialog>
     ),
@@ -72,8 +71,8 @@ export function Listing<Item>({ label, about, empty, query, nameOf, columns, add
     const found = items.filter((item) => matches(nameOf(item), search));
     return (
       <div className="stack">
-        <div className="row">
-          <p className="muted grow">{about}</p>
+        <div className="row wrap">
+          <p className="muted grow lead">{about}</p>
           <SearchBox label="Search" value={search} onChange={(text) => setParameters({ search: text })} />
           {addButton}
         </div>

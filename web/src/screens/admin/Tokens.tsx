@@ -1,8 +1,9 @@
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
-import { api, pathTo, useList } from "../../api/client";
+import { api } from "../../api/client";
 import { useSelf } from "../../api/lists";
-import type { Token, User } from "../../api/types";
+import { useList } from "../../api/queries";
+import type { Token } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { Dialog, FormDialog } from "../../ui/Dialog";
@@ -14,7 +15,7 @@ const LIFETIMES = { "7d": "In 7 days", "30d": "In 30 days", "90d": "In 90 days",
 
 function NewToken({ onMade, ...closing }: { onMade: (secret: string) => void } & Closing) {
   const self = useSelf();
-  const users = useList<User>("/users", undefined, { enabled: self.administrator }).data;
+  const users = useList("/users", {}, { enabled: self.administrator }).data;
   const [name, setName] = useState("");
   const [user, setUser] = useState(self.name);
   const [expires, setExpires] = useState("90d");
@@ -24,7 +25,7 @@ function NewToken({ onMade, ...closing }: { onMade: (secret: string) => void } &
     <FormDialog
       title="New API token"
       action="Create"
-      send={() => api<{ token: string }>("POST", "/tokens", { body })}
+      send={() => api("post", "/tokens", { body })}
       onDone={({ token }) => onMade(token)}
       {...closing}
     >
@@ -68,7 +69,8 @@ function Secret({ secret, onClose }: { secret: string } & Closing) {
   );
 }
 
-function Expiry({ at }: { at: string | null }) {
+function Expiry({ token: { expires_at: at, user_disabled } }: { token: Token }) {
+  if (user_disabled) return <Badge tone="bad">User disabled</Badge>;
   if (!at) return "never";
   return Date.parse(at) < Date.now() ? <Badge tone="bad">Expired</Badge> : <Time at={at} />;
 }
@@ -82,18 +84,27 @@ export function Tokens() {
         label="API tokens"
         about="A token lets Excel, Power BI or a script act with its user’s rights."
         empty={{ icon: KeyRound, title: "No tokens yet" }}
-        query={useList<Token>("/tokens")}
+        query={useList("/tokens")}
         nameOf={({ name, user }) => (administrator ? `${name} of ${user}` : name)}
         columns={[
           { title: "Name", className: "fill strong", cell: ({ name }) => name },
           administrator && { title: "Acts as", className: "even capped", cell: ({ user }) => user },
-          { title: "Access", cell: ({ read_only }) => <Badge>{read_only ? "Read-only" : "Full"}</Badge> },
+          {
+            title: "Access",
+            className: "no-phone",
+            cell: ({ read_only }) => <Badge>{read_only ? "Read-only" : "Full"}</Badge>,
+          },
           { title: "Created", className: "even muted wide-only", cell: ({ created_at }) => <Time at={created_at} /> },
-          { title: "Expires", className: "even muted", cell: ({ expires_at }) => <Expiry at={expires_at} /> },
+          { title: "Expires", className: "even muted", cell: (token) => <Expiry token={token} /> },
         ]}
         add={{ label: "New token", dialog: (closing) => <NewToken onMade={setSecret} {...closing} /> }}
         actionsOf={({ id, name }) => [
-          removal("Revoke", name, pathTo("/tokens", id), "Whatever uses it loses its access at once."),
+          removal(
+            "Revoke",
+            name,
+            () => api("delete", "/tokens/{id}", { path: { id } }),
+            "Whatever uses it loses its access at once.",
+          ),
         ]}
       />
       {secret && <Secret secret={secret} onClose={() => setSecret("")} />}

@@ -1,7 +1,8 @@
 import { KeyRound, Pencil, UserRound } from "lucide-react";
 import { useState } from "react";
-import { api, pathTo, useList } from "../../api/client";
+import { api } from "../../api/client";
 import { useSelf } from "../../api/lists";
+import { useList } from "../../api/queries";
 import type { User } from "../../api/types";
 import { editBetween, guarded } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
@@ -18,7 +19,7 @@ function NewUser(closing: Closing) {
   const [name, setName] = useState("");
   const [password, setPassword] = useState("");
   const [administrator, setAdministrator] = useState(false);
-  const send = () => api("POST", "/users", { body: { name, password: password || undefined, administrator } });
+  const send = () => api("post", "/users", { body: { name, password: password || undefined, administrator } });
   return (
     <FormDialog title="New user" action="Create" send={send} {...closing}>
       <TextField label="Name" required value={name} onChange={setName} />
@@ -41,7 +42,7 @@ function EditUser({ user, ...closing }: { user: User } & Closing) {
   function send() {
     const seen = { name: user.name, administrator: user.administrator, disabled: user.disabled };
     const { settings, expected } = guarded(seen, editBetween(seen, { name, administrator, disabled }));
-    return api("PATCH", pathTo("/users", user.name), { body: { ...settings, expected } });
+    return api("patch", "/users/{name}", { path: user, body: { ...settings, expected } });
   }
   return (
     <FormDialog title={`Edit ${user.name}`} action="Save" send={send} {...closing}>
@@ -63,7 +64,7 @@ function ResetPassword({ user, ...closing }: { user: User } & Closing) {
     <FormDialog
       title={`Reset the password of ${user.name}`}
       action="Reset"
-      send={() => api("PUT", `${pathTo("/users", user.name)}/password`, { body: { password } })}
+      send={() => api("put", "/users/{name}/password", { path: user, body: { password } })}
       onDone={() => toast("The password is changed")}
       {...closing}
     >
@@ -91,11 +92,11 @@ export function Users() {
       label="Users"
       about="A member sees nothing until they, or a group of theirs, get a grant."
       empty={{ icon: UserRound, title: "No users yet" }}
-      query={useList<User>("/users")}
+      query={useList("/users")}
       nameOf={({ name }) => name}
       columns={[
         { title: "Name", className: "fill strong", cell: ({ name }) => name },
-        { title: "Groups", className: "even capped muted", cell: ({ groups }) => groups.join(", ") || "–" },
+        { title: "Groups", className: "even capped muted no-phone", cell: ({ groups }) => groups.join(", ") || "–" },
         { title: "Role", className: "even", cell: (user) => <Role user={user} /> },
         { title: "Added", className: "even muted wide-only", cell: ({ created_at }) => <Time at={created_at} /> },
       ]}
@@ -111,7 +112,7 @@ export function Users() {
           removal(
             "Delete",
             user.name,
-            pathTo("/users", user.name),
+            () => api("delete", "/users/{name}", { path: user }),
             "Their grants and tokens go too. What they made stays, but schedules and flows that ran with their rights stop.",
           ),
       ]}

@@ -1,7 +1,8 @@
-// Signing a Microsoft account in to a connection: by a visit to Microsoft's page, or by a code.
-import { useQuery } from "@tanstack/react-query";
+// Signing a user's account in to a connection: by a visit to the service's own page, or by a code.
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { api, connectionPath, reloadAll } from "../../api/client";
+import { api } from "../../api/client";
+import { FIXED, question, reloadAll } from "../../api/queries";
 import { connectionPage, navigate } from "../../lib/address";
 import { LinkButton, Spinner } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -12,29 +13,27 @@ import { toast } from "../../ui/Toasts";
 import { redirectAddress } from "./SetupGuide";
 
 // A sign-in's code works only once.
-const ONCE = { staleTime: "static", gcTime: 0 } as const;
+const ONCE = { ...FIXED, gcTime: 0 };
 
 export async function authorize(connection: string) {
   const body = { redirect_uri: redirectAddress() };
-  location.assign((await api<{ address: string }>("POST", `${connectionPath(connection)}/login`, { body })).address);
+  location.assign((await api("post", "/connections/{name}/login", { path: { name: connection }, body })).address);
 }
 
-/** Completes a sign-in, then shows its connection being tested. */
-function useSignIn(path: string, body: object) {
-  const queryFn = ({ signal }: { signal: AbortSignal }) => api<{ connection: string }>("POST", path, { body, signal });
-  const { data, error } = useQuery({ queryKey: [path, body], queryFn, ...ONCE });
+/** Once a sign-in is complete, shows its connection being tested. */
+function useSignIn({ data, error }: UseQueryResult<{ connection: string }>) {
   useEffect(() => {
     if (!data) return;
     void reloadAll();
-    toast("Your Microsoft account is authorized");
+    toast("Your account is authorized");
     navigate(connectionPage(data.connection, { test: Date.now() }), { replace: true });
   }, [data]);
   return error;
 }
 
-/** Where Microsoft sends the browser back to. */
+/** Where the service sends the browser back to. */
 export function AuthorizedPage() {
-  const error = useSignIn("/login", { query: location.search.slice(1) });
+  const error = useSignIn(useQuery(question("post", "/login", { body: { query: location.search.slice(1) } }, ONCE)));
   return (
     <Page title="Authorize" folder="">
       {error ? (
@@ -50,7 +49,7 @@ export function AuthorizedPage() {
 }
 
 function Waiting({ ticket }: { ticket: string }) {
-  const error = useSignIn("/device-login", { ticket });
+  const error = useSignIn(useQuery(question("post", "/device-login", { body: { ticket } }, ONCE)));
   return error ? (
     <Problem error={error} />
   ) : (
@@ -62,12 +61,7 @@ function Waiting({ ticket }: { ticket: string }) {
 }
 
 export function DeviceCodeDialog({ connection, onClose }: { connection: string; onClose: () => void }) {
-  const path = `${connectionPath(connection)}/device-login`;
-  const code = useQuery({
-    queryKey: [path],
-    queryFn: () => api<{ page: string; user_code: string; ticket: string }>("POST", path),
-    ...ONCE,
-  });
+  const code = useQuery(question("post", "/connections/{name}/device-login", { path: { name: connection } }, ONCE));
   return (
     <Dialog title="Authorize with a code" onClose={onClose}>
       <Loaded query={code}>

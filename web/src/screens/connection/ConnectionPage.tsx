@@ -1,39 +1,49 @@
 import { KeyRound, LogIn, PlugZap, Plus, ScanSearch } from "lucide-react";
 import { useState } from "react";
-import { api, connectionPath, useChange, useGet } from "../../api/client";
-import { useDatasources, useFoldersWith } from "../../api/lists";
-import type { Connection } from "../../api/types";
+import { useChange } from "../../api/changes";
+import { api } from "../../api/client";
+import { useDatasources, useDeclarations, useFoldersWith } from "../../api/lists";
+import { useGet } from "../../api/queries";
+import type { Connection, ConnectionType } from "../../api/types";
+import { SubjectContext } from "../../findings/ActionFixes";
 import { connectionPage, setParameters, usePageName, useParameters, withQuery } from "../../lib/address";
-import { lookOf } from "../../lib/connectionTypes";
 import { folderOf, lastPart } from "../../lib/names";
 import { useTyped } from "../../lib/useTyped";
-import { editBetween, guarded, textAt, valuesOf } from "../../settings/values";
+import { fieldsOf, typeOf } from "../../settings/declared";
+import { editBetween, guarded, valuesOf } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { Button, LinkButton } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Menu } from "../../ui/Menu";
 import { useMoveAndDelete } from "../../ui/MoveAndDelete";
 import { Page, Section } from "../../ui/Page";
-import { LoadedPage, Problem } from "../../ui/States";
+import { LoadedPage, NotFound, Problem } from "../../ui/States";
+import { Time } from "../../ui/Time";
 import { toast } from "../../ui/Toasts";
 import { DatasourceTable } from "../explore/DatasourceTable";
 import { authorize, DeviceCodeDialog } from "./Authorize";
-import { ConnectionFields, useConnectionSettings } from "./ConnectionFields";
+import { ConnectionFields } from "./ConnectionFields";
 import { SetupGuide } from "./SetupGuide";
 import { TestResult } from "./TestResult";
 
 const test = () => setParameters({ test: Date.now() });
 
-function EditForm({ connection }: { connection: Connection }) {
-  const { name, type, settings: saved, secrets } = connection;
-  const form = useTyped(saved);
+interface ViewProps {
+  connection: Connection;
+  type: ConnectionType;
+}
+
+function EditForm({ connection, type }: ViewProps) {
+  const { settings: saved, secrets } = connection;
+  // A finding's fix can lead here with values for the user to look over and save.
+  const form = useTyped(saved, history.state?.proposed && { ...saved, ...history.state.proposed });
   const values = form.value;
-  const settings = useConnectionSettings(type, values);
+  const settings = fieldsOf(type.settings, values);
   const edit = editBetween(valuesOf(settings, form.seen), valuesOf(settings, values));
   const isChanged = Object.keys(edit).length > 0;
   const canEdit = connection.can.includes("edit");
   const save = useChange(
-    () => api("PATCH", connectionPath(name), { body: guarded(form.seen, edit) }),
+    () => api("patch", "/connections/{name}", { path: connection, body: guarded(form.seen, edit) }),
     () => {
       form.discard();
       toast("Connection saved");
@@ -56,7 +66,7 @@ function EditForm({ connection }: { connection: Connection }) {
               <Button
                 onClick={() => {
                   form.discard();
-                  save.reset();
+                  save.cancel();
                 }}
               >
                 Discard
@@ -65,27 +75,38 @@ function EditForm({ connection }: { connection: Connection }) {
           </div>
         )}
       </Form>
-      {canEdit && <SetupGuide type={type} auth={textAt(values, "auth")} />}
+      {canEdit && <SetupGuide type={type} values={values} />}
     </div>
   );
 }
 
-function ConnectionView({ connection }: { connection: Connection }) {
-  const { name, type, can } = connection;
+function Authorization({ state: { authorized, by, at } }: { state: NonNullable<Connection["authorization"]> }) {
+  if (!authorized) return <span className="bad">Not authorized: it reads nothing until someone signs in.</span>;
+  return (
+    <span>
+      Authorized{by && ` by ${by}`} {at && <Time at={at} />}
+    </span>
+  );
+}
+
+function ConnectionView({ connection, type }: ViewProps) {
+  const { name, can, authorization } = connection;
   const folder = folderOf(name);
   const attempt = useParameters().get("test");
-  const datasources = (useDatasources().data ?? []).filter((datasource) => datasource.connection === name);
-  const canRead = useFoldersWith("EDIT").length > 0 && can.includes("use") && connection.readable;
-  const canAuthorize = connection.settings.auth === "user" && can.includes("edit");
+  const datasources = (useDatasources().data ?? []).filter((datasource) =>
+    connection.datasources.includes(datasource.name),
+  );
+  const canRead = useFoldersWith("EDIT").length > 0 && can.includes("use") && type.source !== null;
+  const canAuthorize = authorization !== undefined && can.includes("edit");
   // A new attempt means that the code has been entered.
   const [codeAskedAt, setCodeAskedAt] = useState<string | null>();
   const signIn = useChange(() => authorize(name));
   const { items, dialog } = useMoveAndDelete({
     name,
-    path: connectionPath(name),
     pageOf: connectionPage,
     capability: "CONNECT",
-    move: (to) => api("PATCH", connectionPath(name), { body: { name: to } }),
+    move: (to) => api("patch", "/connections/{name}", { path: connection, body: { name: to } }),
+    remove: () => api("delete", "/connections/{name}", { path: connection }),
     warning:
       "Its stored secret is erased. Your files are not touched, and a connection that datasources use is not deleted.",
   });
@@ -93,7 +114,8 @@ function ConnectionView({ connection }: { connection: Connection }) {
     <Page
       title={lastPart(name)}
       folder={folder}
-      badge={<Badge>{lookOf(type).title}</Badge>}
+      badge={<Badge>{type.title}</Badge>}
+      summary={authorization && <Authorization state={authorization} />}
       actions={
         <>
           {canAuthorize && (
@@ -132,13 +154,15 @@ function ConnectionView({ connection }: { connection: Connection }) {
     >
       <div className="stack loose roomy">
         <Problem error={signIn.error} />
-        {attempt && can.includes("test") && <TestResult connection={name} attempt={attempt} />}
+        {attempt && can.includes("test") && (
+          <TestResult connection={name} attempt={attempt} onCancel={() => setParameters({ test: "" })} />
+        )}
         {datasources.length > 0 && (
           <Section title="Datasources">
             <DatasourceTable label="Datasources" datasources={datasources} folder="" />
           </Section>
         )}
-        <EditForm connection={connection} />
+        <EditForm key={JSON.stringify(history.state?.proposed)} connection={connection} type={type} />
       </div>
       {dialog}
       {codeAskedAt === attempt && <DeviceCodeDialog connection={name} onClose={() => setCodeAskedAt(undefined)} />}
@@ -147,6 +171,17 @@ function ConnectionView({ connection }: { connection: Connection }) {
 }
 
 export function ConnectionPage() {
-  const connection = useGet<Connection>(connectionPath(usePageName()));
-  return <LoadedPage query={connection}>{(loaded) => <ConnectionView connection={loaded} />}</LoadedPage>;
+  const declarations = useDeclarations();
+  return (
+    <LoadedPage query={useGet("/connections/{name}", { path: { name: usePageName() } })}>
+      {(connection) => {
+        const type = typeOf(declarations, connection.type);
+        return (
+          <SubjectContext value={{ connection: connection.name }}>
+            {type ? <ConnectionView connection={connection} type={type} /> : <NotFound />}
+          </SubjectContext>
+        );
+      }}
+    </LoadedPage>
+  );
 }

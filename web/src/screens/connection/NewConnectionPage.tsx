@@ -1,31 +1,29 @@
 import { LogIn, PlugZap } from "lucide-react";
 import { useState } from "react";
-import { api, useChange } from "../../api/client";
+import { useChange } from "../../api/changes";
+import { createOnce } from "../../api/create";
 import { useDeclarations, useSelf } from "../../api/lists";
-import type { Values } from "../../api/types";
+import type { ConnectionType, Values } from "../../api/types";
 import { connectionPage, navigate, useParameters, withQuery } from "../../lib/address";
-import { CONNECTION_LOOKS, lookOf } from "../../lib/connectionTypes";
 import { inFolder } from "../../lib/names";
-import { filled, textAt, valuesOf } from "../../settings/values";
+import { fieldsOf, meets, typeOf } from "../../settings/declared";
+import { filled, valuesOf } from "../../settings/values";
 import { Button } from "../../ui/Button";
+import { iconOf } from "../../ui/connectionIcon";
 import { Form } from "../../ui/Form";
 import { useName } from "../../ui/NameFields";
 import { Page } from "../../ui/Page";
 import { Problem } from "../../ui/States";
 import { Tile } from "../../ui/Tile";
 import { authorize } from "./Authorize";
-import { ConnectionFields, useConnectionSettings } from "./ConnectionFields";
+import { ConnectionFields } from "./ConnectionFields";
 import { SetupGuide } from "./SetupGuide";
-
-// The other types choose what the server touches, so they are for administrators.
-const FOR_EVERYONE = ["sharepoint", "google_sheets"];
 
 function TypeChoice({ folder }: { folder: string }) {
   const { administrator } = useSelf();
-  const order = Object.keys(CONNECTION_LOOKS);
   const types = useDeclarations()
-    .connection_types.filter(({ name }) => administrator || FOR_EVERYONE.includes(name))
-    .toSorted((left, right) => order.indexOf(left.name) - order.indexOf(right.name));
+    .connection_types.filter(({ for_administrators }) => administrator || !for_administrators)
+    .toSorted((left, right) => Number(left.for_administrators) - Number(right.for_administrators));
   return (
     <Page
       title="New connection"
@@ -33,14 +31,14 @@ function TypeChoice({ folder }: { folder: string }) {
       summary="A connection says how to reach the place where your spreadsheets are."
     >
       <div className="tiles large">
-        {types.map(({ name, summary }) => (
+        {types.map((type) => (
           <Tile
-            key={name}
-            href={withQuery("/new-connection", { folder, type: name })}
-            icon={lookOf(name).Icon}
-            title={lookOf(name).title}
+            key={type.name}
+            href={withQuery("/new-connection", { folder, type: type.name })}
+            icon={iconOf(type)}
+            title={type.title}
           >
-            {summary}
+            {type.summary}
           </Tile>
         ))}
       </div>
@@ -48,18 +46,18 @@ function TypeChoice({ folder }: { folder: string }) {
   );
 }
 
-function NewConnectionForm({ folder, type }: { folder: string; type: string }) {
-  const { name, fields } = useName("CONNECT", inFolder(folder, ""), type);
+function NewConnectionForm({ folder, type }: { folder: string; type: ConnectionType }) {
+  const { name, fields } = useName("CONNECT", inFolder(folder, ""), type.name);
   const [values, setValues] = useState<Values>({});
-  const settings = useConnectionSettings(type, values);
-  const isForUser = values.auth === "user";
+  const settings = fieldsOf(type.settings, values);
+  const isForUser = type.login_with !== undefined && meets(type.login_with, type.settings, values);
   const create = useChange(async () => {
-    await api("POST", "/connections", { body: { name, settings: { type, ...filled(valuesOf(settings, values)) } } });
+    await createOnce("/connections", name, { type: type.name, ...filled(valuesOf(settings, values)) });
     navigate(connectionPage(name, { test: !isForUser && Date.now() }), { replace: true });
     if (isForUser) await authorize(name);
   });
   return (
-    <Page title={`New ${lookOf(type).title} connection`} folder={folder}>
+    <Page title={`New ${type.title} connection`} folder={folder}>
       <div className="beside">
         <Form onSubmit={create.mutate}>
           {fields}
@@ -69,7 +67,7 @@ function NewConnectionForm({ folder, type }: { folder: string; type: string }) {
             {isForUser ? "Save & authorize" : "Save & test connection"}
           </Button>
         </Form>
-        <SetupGuide type={type} auth={textAt(values, "auth")} />
+        <SetupGuide type={type} values={values} />
       </div>
     </Page>
   );
@@ -77,6 +75,7 @@ function NewConnectionForm({ folder, type }: { folder: string; type: string }) {
 
 export function NewConnectionPage() {
   const parameters = useParameters();
-  const [folder, type] = [parameters.get("folder") ?? "", parameters.get("type")];
-  return type ? <NewConnectionForm key={type} folder={folder} type={type} /> : <TypeChoice folder={folder} />;
+  const folder = parameters.get("folder") ?? "";
+  const type = typeOf(useDeclarations(), parameters.get("type") ?? "");
+  return type ? <NewConnectionForm key={type.name} folder={folder} type={type} /> : <TypeChoice folder={folder} />;
 }

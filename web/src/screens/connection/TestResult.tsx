@@ -1,28 +1,38 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleCheck, CircleX } from "lucide-react";
-import { api, connectionPath, reloadAll } from "../../api/client";
-import type { ConnectionTest } from "../../api/types";
+import { api } from "../../api/client";
+import { FIXED, reloadAll } from "../../api/queries";
+import { Findings } from "../../findings/Findings";
 import { capitalized } from "../../lib/format";
-import { Spinner } from "../../ui/Button";
-import { Findings } from "../../ui/Findings";
+import { Button, Spinner } from "../../ui/Button";
 import { Problem } from "../../ui/States";
 
+interface TestProps {
+  connection: string;
+  attempt: string;
+  /** It must stop showing this, which aborts the request. */
+  onCancel: () => void;
+}
+
 /** Tests the connection, once for each `attempt`. */
-export function TestResult({ connection, attempt }: { connection: string; attempt: string }) {
-  const path = `${connectionPath(connection)}/test`;
+export function TestResult({ connection: name, attempt, onCancel }: TestProps) {
   const { data, error } = useQuery({
-    queryKey: [path, attempt],
+    queryKey: ["test", name, attempt],
     // A test can pin a host key, which is a setting.
-    queryFn: ({ signal }) => api<ConnectionTest>("POST", path, { signal }).finally(() => void reloadAll()),
-    staleTime: "static",
+    queryFn: ({ signal }) =>
+      api("post", "/connections/{name}/test", { path: { name }, signal }).finally(() => void reloadAll()),
+    ...FIXED,
   });
   if (error) return <Problem error={error} />;
   return (
     <section className="card stack tight" aria-label="Test" aria-live="polite">
-      <h2 className="row">
+      <div className="row">
         {!data && <Spinner />}
-        {!data ? "Testing the connection" : data.status === "succeeded" ? "The connection works" : "The test failed"}
-      </h2>
+        <h2 className="grow">
+          {!data ? "Testing the connection" : data.status === "succeeded" ? "The connection works" : "The test failed"}
+        </h2>
+        {!data && <Button onClick={onCancel}>Cancel</Button>}
+      </div>
       {data && (
         <>
           <ol className="steps">

@@ -1,9 +1,9 @@
 import { ChevronRight, FileSpreadsheet, Folder, Sheet } from "lucide-react";
 import { Fragment, useState } from "react";
-import { connectionPath, useList } from "../../api/client";
-import type { Connection, Entry } from "../../api/types";
+import { useList } from "../../api/queries";
+import type { Connection, Entry, Setting } from "../../api/types";
 import { countOf, formatBytes } from "../../lib/format";
-import { inFolder, lastPart } from "../../lib/names";
+import { folderOf, inFolder, lastPart } from "../../lib/names";
 import { useSettled } from "../../lib/useSettled";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -13,30 +13,38 @@ import { Time } from "../../ui/Time";
 
 const MOST_SHOWN = 500;
 
-export const isGoogle = ({ type }: Connection) => type === "google_sheets";
-
-export const useEntries = (connection: Connection, place: string, search = "", enabled = true) =>
-  useList<Entry>(
-    `${connectionPath(connection.name)}/browse`,
-    { place, search },
-    { enabled, staleTime: "static", gcTime: 0 },
+/** Each answer costs the service a request, so it is asked again only when the user comes back to the window. */
+export const useEntries = ({ name }: Connection, place: string, search = "", enabled = true) =>
+  useList(
+    "/connections/{name}/browse",
+    { path: { name }, query: { place, search } },
+    { enabled, refetchInterval: false, gcTime: 0 },
   );
+
+export const isLink = (text: string) => /^\s*https:\/\/[^/]+\/./i.test(text);
 
 /** In a path, one brace would start a placeholder. */
 const literal = (path: string) => path.replace(/[{}]/g, "$&$&");
 
 interface BrowseProps {
   connection: Connection;
+  /** The setting that is being chosen. */
+  setting: Setting;
+  /** Where to begin: "" for the top, or a link to a folder or a file. */
+  start: string;
   /** Gets a path, or a spreadsheet's ID; and a name for people. */
   onPick: (place: string, name: string) => void;
   onClose: () => void;
 }
 
-export function BrowseDialog({ connection, onPick, onClose }: BrowseProps) {
-  const [place, setPlace] = useState("");
+export function BrowseDialog({ connection, setting, start, onPick, onClose }: BrowseProps) {
+  const [asked, setPlace] = useState(start);
   const [search, setSearch] = useState("");
   const settled = useSettled(search, 250);
-  const entries = useEntries(connection, place, search && settled);
+  const entries = useEntries(connection, asked, search && settled);
+  // Only the server knows where a link leads, and the paths in its answer tell.
+  const [first] = entries.data ?? [];
+  const place = isLink(asked) ? folderOf(first && "path" in first ? first.path : "") : asked;
   const parts = place ? place.split("/") : [];
   const files = (entries.data ?? []).flatMap((entry) => (entry.kind === "file" ? [entry.path] : []));
   const extensions = new Set(files.flatMap((path) => /\.(xls[xmb]?|ods|[ct]sv)$/.exec(path.toLowerCase())?.[0] ?? []));
@@ -76,8 +84,8 @@ export function BrowseDialog({ connection, onPick, onClose }: BrowseProps) {
   }
 
   return (
-    <Dialog title={isGoogle(connection) ? "Choose a spreadsheet" : "Choose files"} wide onClose={onClose}>
-      <div className="row">
+    <Dialog title={`Choose the ${setting.label.toLowerCase()}`} wide onClose={onClose}>
+      <div className="row wrap">
         <nav className="crumbs grow" aria-label="Folders above">
           <button type="button" className="truncate" onClick={() => open("")}>
             {lastPart(connection.name)}
@@ -91,7 +99,7 @@ export function BrowseDialog({ connection, onPick, onClose }: BrowseProps) {
             </Fragment>
           ))}
         </nav>
-        <SearchBox label="Search" value={search} onChange={setSearch} />
+        <SearchBox label="Search here" value={search} onChange={setSearch} />
       </div>
       <div className="picks">
         <Loaded query={entries}>
@@ -103,11 +111,7 @@ export function BrowseDialog({ connection, onPick, onClose }: BrowseProps) {
               )}
               {items.length === 0 && (
                 <p className="muted">
-                  {search
-                    ? "Nothing here has such a name."
-                    : isGoogle(connection)
-                      ? `No spreadsheet is shared with ${connection.settings.email} yet.`
-                      : "This folder is empty."}
+                  {search ? "Nothing here has such a name." : "There is nothing here that the connection can read."}
                 </p>
               )}
             </>

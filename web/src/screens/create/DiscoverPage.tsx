@@ -1,27 +1,35 @@
 import { useQuery } from "@tanstack/react-query";
 import { ScanSearch } from "lucide-react";
 import { useState } from "react";
-import { api, connectionPath, useChange, useGet } from "../../api/client";
+import { useChange } from "../../api/changes";
+import { createOnce } from "../../api/create";
 import { startRefresh } from "../../api/jobs";
 import { useDeclarations, useFoldersWith } from "../../api/lists";
-import type { Connection, Discovery, Proposal, Values } from "../../api/types";
+import { FIXED, question, useGet } from "../../api/queries";
+import type { Connection, Discovery, Proposal, Setting, Values } from "../../api/types";
+import { Findings } from "../../findings/Findings";
 import { folderPage, navigate, useParameters } from "../../lib/address";
 import { countOf } from "../../lib/format";
 import { lastPart } from "../../lib/names";
+import { settingThatPicks, sourceOf } from "../../settings/declared";
 import { SettingsForm } from "../../settings/SettingsForm";
-import { filled, textAt, without } from "../../settings/values";
+import { filled, textAt } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
-import { SelectField } from "../../ui/Field";
-import { Findings } from "../../ui/Findings";
 import { Form } from "../../ui/Form";
 import { FolderField } from "../../ui/NameFields";
 import { Page, Section } from "../../ui/Page";
 import { Empty, Loaded, LoadedPage, Problem } from "../../ui/States";
 import { Table } from "../../ui/Table";
-import { isGoogle } from "./BrowseDialog";
 
-function Proposals({ discovery: { tables, findings }, into }: { discovery: Discovery; into: string }) {
+interface ProposalsProps {
+  discovery: Discovery;
+  into: string;
+  /** Those of the connection's source. */
+  settings: Setting[];
+}
+
+function Proposals({ discovery: { tables, findings }, into, settings }: ProposalsProps) {
   const [chosen, setChosen] = useState<string[]>([]);
   // If one is refused, those before it stand.
   const [created, setCreated] = useState<string[]>([]);
@@ -30,9 +38,9 @@ function Proposals({ discovery: { tables, findings }, into }: { discovery: Disco
   const wanted = offered.filter(({ name }) => chosen.includes(name));
   const importAll = useChange(async () => {
     for (const { name, datasource } of wanted) {
-      await api("POST", "/datasources", { body: { name, settings: { ...datasource, name: undefined } } });
-      setCreated((names) => [...names, name]);
+      await createOnce("/datasources", name, filled({ ...datasource, name: undefined }));
       await startRefresh(name);
+      setCreated((names) => [...names, name]);
     }
     navigate(folderPage(into));
   });
@@ -47,8 +55,22 @@ function Proposals({ discovery: { tables, findings }, into }: { discovery: Disco
           setChosen(target.checked ? [...chosen, table.name] : chosen.filter((name) => name !== table.name))
         }
       />
-      <strong className="truncate">{lastPart(table.name)}</strong>
+      <strong>{lastPart(table.name)}</strong>
     </label>
+  );
+  function origin({ datasource }: Proposal) {
+    const [place, sheet] = [settingThatPicks(settings, "places"), settingThatPicks(settings, "sheets", "tabs")];
+    const sheetName = textAt(datasource, sheet?.name ?? "");
+    return [textAt(datasource, place?.name ?? ""), sheetName && `${sheet?.label.toLowerCase()} “${sheetName}”`]
+      .filter(Boolean)
+      .join(" · ");
+  }
+  const summary = (table: Proposal) => (
+    <div className="proposal">
+      {checkbox(table)}
+      <p className="small">{origin(table)}</p>
+      <p className="muted small clamped">{table.columns.map(({ name }) => name).join(", ")}</p>
+    </div>
   );
   const state = (table: Proposal) =>
     isNew(table) ? (
@@ -92,13 +114,8 @@ function Proposals({ discovery: { tables, findings }, into }: { discovery: Disco
             items={tables}
             itemKey={({ name }) => name}
             columns={[
-              { title: "Name", className: "capped", cell: checkbox },
-              {
-                title: "Columns",
-                className: "fill muted",
-                cell: ({ columns }) => columns.map(({ name }) => name).join(", "),
-              },
-              { title: "Files", className: "number", cell: ({ files }) => files },
+              { title: "Table", className: "wrapped", cell: summary },
+              { title: "Files", className: "number no-phone", cell: ({ files }) => files },
               { title: "State", cell: state },
             ]}
           />
@@ -109,18 +126,23 @@ function Proposals({ discovery: { tables, findings }, into }: { discovery: Disco
 }
 
 function DiscoverForm({ connection, folder }: { connection: Connection; folder: string }) {
-  const google = isGoogle(connection);
+  const { settings = [], discovery = [] } = sourceOf(useDeclarations(), connection) ?? {};
   const folders = useFoldersWith("EDIT");
-  const [values, setValues] = useState<Values>({ ...(!google && { format: "excel" }), into: folder });
+  const [values, setValues] = useState<Values>(() => {
+    // A choice that must be made starts at the first that the form offers.
+    const choices = discovery.filter(({ required }) => required).map(({ name, options }) => [name, options[0]?.value]);
+    return { ...Object.fromEntries(choices), into: folder };
+  });
   const into = folders.find((name) => name === values.into) ?? folders[0] ?? "";
   const [search, setSearch] = useState<{ settings: Values; at: number }>();
-  const path = `${connectionPath(connection.name)}/discover`;
-  const found = useQuery({
-    queryKey: [path, search],
-    queryFn: ({ signal }) => api<Discovery>("POST", path, { body: { settings: search?.settings }, signal }),
-    enabled: search !== undefined,
-    staleTime: "static",
-  });
+  const found = useQuery(
+    question(
+      "post",
+      "/connections/{name}/discover",
+      { path: { name: connection.name }, body: { settings: search?.settings } },
+      { ...FIXED, given: search?.at, enabled: search !== undefined },
+    ),
+  );
   return (
     <Page
       title="Discover tables"
@@ -129,37 +151,27 @@ function DiscoverForm({ connection, folder }: { connection: Connection; folder: 
     >
       <div className="beside result">
         <Form onSubmit={() => setSearch({ settings: filled({ ...values, into }), at: Date.now() })}>
-          {!google && (
-            <SelectField
-              label="Look for"
-              value={textAt(values, "format")}
-              onChange={(format) => setValues({ ...values, format })}
-            >
-              <option value="excel">The sheets of workbooks</option>
-              <option value="csv">Folders of CSV files</option>
-              <option value="tsv">Folders of TSV files</option>
-            </SelectField>
-          )}
           <FolderField folders={folders} value={into} onChange={(next) => setValues({ ...values, into: next })} />
-          <SettingsForm
-            settings={without(useDeclarations().discovery, ["format", "into"])}
-            common={["path", "pattern"]}
-            values={values}
-            onChange={setValues}
-          />
+          <SettingsForm settings={discovery} values={values} onChange={setValues} />
           <Button type="submit" kind={search ? undefined : "primary"} icon={ScanSearch} busy={found.isFetching}>
             Discover
           </Button>
         </Form>
         {search ? (
           <Loaded query={found}>
-            {(discovery) => <Proposals key={search.at} discovery={discovery} into={textAt(search.settings, "into")} />}
+            {(result) => (
+              <Proposals
+                key={search.at}
+                discovery={result}
+                settings={settings}
+                into={textAt(search.settings, "into")}
+              />
+            )}
           </Loaded>
         ) : (
           <div className="card tinted">
             <Empty icon={ScanSearch} title="Let Sheaf find the tables">
-              It reads a sample of each {google ? "tab" : "file"} and proposes a datasource for every table. You choose
-              which to import.
+              It reads a sample of what is there and proposes a datasource for every table. You choose which to import.
             </Empty>
           </div>
         )}
@@ -170,7 +182,7 @@ function DiscoverForm({ connection, folder }: { connection: Connection; folder: 
 
 export function DiscoverPage() {
   const parameters = useParameters();
-  const connection = useGet<Connection>(connectionPath(parameters.get("connection") ?? ""));
+  const connection = useGet("/connections/{name}", { path: { name: parameters.get("connection") ?? "" } });
   return (
     <LoadedPage query={connection}>
       {(loaded) => <DiscoverForm connection={loaded} folder={parameters.get("folder") ?? ""} />}

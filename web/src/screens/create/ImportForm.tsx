@@ -1,14 +1,16 @@
 import { Eye, FolderOpen, ListChecks, ScanSearch } from "lucide-react";
 import { useState } from "react";
-import { api, useChange } from "../../api/client";
+import { useChange } from "../../api/changes";
+import { createOnce } from "../../api/create";
 import { startRefresh, useTrial } from "../../api/jobs";
-import { useDeclarations } from "../../api/lists";
-import type { Connection, Preview, Values } from "../../api/types";
+import type { Connection, Setting, Values } from "../../api/types";
+import { Prose } from "../../findings/Findings";
 import { datasourcePage, navigate, withQuery } from "../../lib/address";
+import { capitalized } from "../../lib/format";
 import { inFolder, lastPart } from "../../lib/names";
-import { useDraft } from "../../lib/useDraft";
+import { useVisitDraft } from "../../lib/useDraft";
 import { useSettled } from "../../lib/useSettled";
-import { settingsOfSource } from "../../settings/sources";
+import { settingThatPicks } from "../../settings/declared";
 import { SettingsForm } from "../../settings/SettingsForm";
 import { filled, textAt, without } from "../../settings/values";
 import { Button, LinkButton } from "../../ui/Button";
@@ -17,7 +19,7 @@ import { Form } from "../../ui/Form";
 import { useName } from "../../ui/NameFields";
 import { Page } from "../../ui/Page";
 import { Problem } from "../../ui/States";
-import { BrowseDialog, isGoogle, useEntries } from "./BrowseDialog";
+import { BrowseDialog, isLink, useEntries } from "./BrowseDialog";
 import { PreviewPanel } from "./PreviewPanel";
 
 /** A name that needs no quotes in SQL. */
@@ -35,78 +37,108 @@ const nameFromPath = (path: string) =>
     .findLast(Boolean) ?? "";
 
 interface SheetProps {
-  label: string;
+  setting: Setting;
   sheets: { name: string; hidden: boolean }[];
   value: string;
   onChange: (sheet: string) => void;
-  canStack?: boolean;
 }
 
-function SheetField({ sheets, canStack, ...field }: SheetProps) {
-  const isOffered = ["", "*", ...sheets.map(({ name }) => name)].includes(field.value);
+function SheetField({ setting, sheets, ...field }: SheetProps) {
+  const isOffered = ["", ...setting.options.map(({ value }) => value), ...sheets.map(({ name }) => name)].includes(
+    field.value,
+  );
   return (
-    <SelectField {...field}>
-      <option value="">{canStack ? "The first sheet" : "The link’s tab, or the first"}</option>
+    <SelectField label={setting.label} {...field}>
+      <option value="">{capitalized(setting.default)}</option>
       {sheets.map(({ name, hidden }) => (
         <option key={name} value={name}>
           {hidden ? `${name} (hidden)` : name}
         </option>
       ))}
-      {canStack && <option value="*">All sheets, stacked</option>}
+      {setting.options.map(({ value, label }) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
       {!isOffered && <option>{field.value}</option>}
     </SelectField>
   );
 }
 
-export function ImportForm({ connection, folder }: { connection: Connection; folder: string }) {
-  const google = isGoogle(connection);
-  const [placeKey, sheetKey] = google ? ["spreadsheet", "tab"] : ["path", "sheet"];
-  const draft = useDraft<{ values: Values; title: string }>(`import ${connection.name}`, { values: {}, title: "" });
+interface ImportProps {
+  connection: Connection;
+  folder: string;
+  /** Those of the connection's source. */
+  settings: Setting[];
+  /** The one among them that says where the rows are. */
+  placeSetting: Setting;
+}
+
+export function ImportForm({ connection, folder, settings, placeSetting }: ImportProps) {
+  const sheetSetting = settingThatPicks(settings, "sheets", "tabs");
+  const sheetKey = sheetSetting?.name ?? "";
+  // Tabs are listed by browsing their place, which is one document. Sheets come with a preview of the files.
+  const hasTabs = sheetSetting?.picks === "tabs";
+  const draft = useVisitDraft<{ values: Values; title: string }>(`import ${connection.name}`, {
+    values: {},
+    title: "",
+  });
   const { values, title } = draft.value;
   const setValues = (next: Values) => draft.set({ values: next, title });
-  const place = textAt(values, placeKey);
+  const place = textAt(values, placeSetting.name);
   const { name, fields } = useName(
     "EDIT",
     inFolder(folder, ""),
-    suggestedName(title) || (google ? "spreadsheet" : nameFromPath(place) || "files"),
+    suggestedName(title) || (hasTabs ? placeSetting.name : nameFromPath(place) || "files"),
   );
   const request = (chosen: Values) => ({ name, settings: { connection: connection.name, ...filled(chosen) } });
 
-  const [isBrowsing, setBrowsing] = useState(false);
+  const [browsedFrom, setBrowsedFrom] = useState<string>();
   const [trial, setTrial] = useState<{ body: ReturnType<typeof request>; at: number }>();
-  const preview = useTrial<Preview>("/previews", trial?.body, trial?.at);
-  const tryOut = (chosen: Values) => setTrial({ body: request(chosen), at: Date.now() });
+  const preview = useTrial("/previews", trial && { body: trial.body }, trial?.at);
 
   // The sheets stay on offer while another preview runs.
   const [workbookSheets, setWorkbookSheets] = useState<SheetProps["sheets"]>([]);
   const previewed = preview.data && "sheets" in preview.data ? preview.data.sheets : workbookSheets;
   if (previewed !== workbookSheets) setWorkbookSheets(previewed);
   const settledPlace = useSettled(place, 300);
-  const tabs = useEntries(connection, settledPlace, "", google && settledPlace !== "");
-  const sheets = google ? (tabs.data ?? []).filter((entry) => entry.kind === "tab") : workbookSheets;
+  const tabs = useEntries(connection, settledPlace, "", hasTabs && settledPlace !== "");
+  const sheets = hasTabs ? (tabs.data ?? []).filter((entry) => entry.kind === "tab") : workbookSheets;
 
-  function setPlace(next: string, nextTitle: string) {
-    draft.set({ values: { ...values, [placeKey]: next, ...(google && { tab: "" }) }, title: nextTitle });
+  // A path is no link, so a link leads to the browser, at the folder that it names.
+  const needsBrowsing = (text: string) => !hasTabs && isLink(text);
+
+  function tryOut(chosen: Values) {
+    if (needsBrowsing(place)) return setBrowsedFrom(place);
+    setTrial({ body: request(chosen), at: Date.now() });
+    if (tabs.error) void tabs.refetch();
   }
 
-  function setSheet(sheet: string) {
-    const next = { ...values, [sheetKey]: sheet };
+  function setPlace(next: string, nextTitle: string) {
+    draft.set({
+      values: { ...values, [placeSetting.name]: next, ...(hasTabs && { [sheetKey]: "" }) },
+      title: nextTitle,
+    });
+    const isPasted = !place.startsWith(next) && next.slice(0, -1) !== place;
+    if (isPasted && needsBrowsing(next)) setBrowsedFrom(next);
+  }
+
+  function change(next: Values) {
     setValues(next);
     if (trial) tryOut(next);
   }
 
   const create = useChange(async () => {
-    await api("POST", "/datasources", { body: request(values) });
+    await createOnce("/datasources", name, request(values).settings);
     await startRefresh(name);
     draft.discard();
     navigate(datasourcePage(name), { replace: true });
   });
 
-  const settings = without(settingsOfSource(useDeclarations(), google ? "google" : "files"), [
-    placeKey,
-    "tab",
-    ...(sheets.length > 0 ? ["sheet"] : []),
-  ]);
+  const others = without(
+    settings.filter(({ picks }) => picks !== "connections"),
+    [placeSetting.name, ...(hasTabs || sheets.length > 0 ? [sheetKey] : [])],
+  );
   return (
     <Page
       title="New datasource"
@@ -119,15 +151,8 @@ export function ImportForm({ connection, folder }: { connection: Connection; fol
       }
     >
       <div className="beside result">
-        <Form onSubmit={create.mutate}>
-          <Field
-            label={google ? "Spreadsheet" : "Path"}
-            help={
-              google
-                ? title || "Paste its link, or browse those that are shared with the account."
-                : "One file, or many with * and placeholders, as in Sales/{today:yyyy}/*.xlsx."
-            }
-          >
+        <Form onSubmit={() => (needsBrowsing(place) ? setBrowsedFrom(place) : create.mutate())}>
+          <Field label={placeSetting.label} help={(hasTabs && title) || <Prose text={placeSetting.help} />}>
             {(link) => (
               <div className="row">
                 <input
@@ -139,31 +164,30 @@ export function ImportForm({ connection, folder }: { connection: Connection; fol
                   value={place}
                   onChange={(event) => setPlace(event.target.value, "")}
                 />
-                <Button icon={FolderOpen} onClick={() => setBrowsing(true)}>
+                <Button icon={FolderOpen} onClick={() => setBrowsedFrom("")}>
                   Browse
                 </Button>
               </div>
             )}
           </Field>
-          {!google && (
+          {!hasTabs && (
             <Button icon={ListChecks} disabled={!place} onClick={() => tryOut(values)}>
               Check files
             </Button>
           )}
-          <Problem error={tabs.error} />
-          {sheets.length > 0 && (
+          <Problem error={tabs.error} retry={() => void tabs.refetch()} />
+          {sheetSetting && sheets.length > 0 && (
             <SheetField
-              label={google ? "Tab" : "Sheet"}
+              setting={sheetSetting}
               sheets={sheets}
-              canStack={!google}
               value={textAt(values, sheetKey)}
-              onChange={setSheet}
+              onChange={(sheet) => change({ ...values, [sheetKey]: sheet })}
             />
           )}
           {fields}
           <SettingsForm
-            settings={settings}
-            common={["header", ...(place.includes("{") ? ["variables"] : [])]}
+            settings={others}
+            wanted={place.includes("{") ? ["variables"] : []}
             values={values}
             onChange={setValues}
           />
@@ -179,10 +203,19 @@ export function ImportForm({ connection, folder }: { connection: Connection; fol
         </Form>
         <PreviewPanel
           preview={preview}
+          fixes={{ values, onChange: change }}
           isOutdated={JSON.stringify(trial?.body.settings) !== JSON.stringify(request(values).settings)}
         />
       </div>
-      {isBrowsing && <BrowseDialog connection={connection} onPick={setPlace} onClose={() => setBrowsing(false)} />}
+      {browsedFrom !== undefined && (
+        <BrowseDialog
+          connection={connection}
+          setting={placeSetting}
+          start={browsedFrom}
+          onPick={setPlace}
+          onClose={() => setBrowsedFrom(undefined)}
+        />
+      )}
     </Page>
   );
 }

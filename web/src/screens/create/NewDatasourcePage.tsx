@@ -1,17 +1,19 @@
 import { FileUp, Plus, Workflow } from "lucide-react";
-import { connectionPath, useGet } from "../../api/client";
-import { useConnections, useFoldersWith } from "../../api/lists";
-import type { Connection } from "../../api/types";
+import { useConnections, useDeclarations, useFoldersWith } from "../../api/lists";
+import { useGet } from "../../api/queries";
+import { SubjectContext } from "../../findings/ActionFixes";
 import { useParameters, withQuery } from "../../lib/address";
-import { lookOf, reachOf } from "../../lib/connectionTypes";
 import { lastPart } from "../../lib/names";
+import { reachOf, settingThatPicks, sourceOf, typeOf } from "../../settings/declared";
+import { iconOf } from "../../ui/connectionIcon";
 import { Page, Section } from "../../ui/Page";
-import { Loaded, LoadedPage } from "../../ui/States";
+import { Loaded, LoadedPage, NotFound } from "../../ui/States";
 import { Tile } from "../../ui/Tile";
 import { ImportForm } from "./ImportForm";
 import { UploadForm } from "./UploadForm";
 
 function SourceChoice({ folder }: { folder: string }) {
+  const declarations = useDeclarations();
   const connections = useConnections();
   const canConnect = useFoldersWith("CONNECT").length > 0;
   return (
@@ -23,15 +25,15 @@ function SourceChoice({ folder }: { folder: string }) {
               {(items) => (
                 <div className="tiles large">
                   {items
-                    .filter((item) => item.readable && item.can.includes("use"))
+                    .filter((item) => sourceOf(declarations, item) && item.can.includes("use"))
                     .map((item) => (
                       <Tile
                         key={item.name}
                         href={withQuery("/new-datasource", { folder, connection: item.name })}
-                        icon={lookOf(item.type).Icon}
+                        icon={iconOf(typeOf(declarations, item.type))}
                         title={lastPart(item.name)}
                       >
-                        {reachOf(item)}
+                        {reachOf(declarations, item)}
                       </Tile>
                     ))}
                   <Tile href={withQuery("/new-connection", { folder })} icon={Plus} title="New connection">
@@ -57,14 +59,26 @@ function SourceChoice({ folder }: { folder: string }) {
   );
 }
 
-function Import({ connection, folder }: { connection: string; folder: string }) {
-  const query = useGet<Connection>(connectionPath(connection));
-  return <LoadedPage query={query}>{(loaded) => <ImportForm connection={loaded} folder={folder} />}</LoadedPage>;
+function Import({ name, folder }: { name: string; folder: string }) {
+  const declarations = useDeclarations();
+  return (
+    <LoadedPage query={useGet("/connections/{name}", { path: { name } })}>
+      {(connection) => {
+        const settings = sourceOf(declarations, connection)?.settings ?? [];
+        const placeSetting = settingThatPicks(settings, "places");
+        return (
+          <SubjectContext value={{ connection: connection.name }}>
+            {placeSetting ? <ImportForm {...{ connection, folder, settings, placeSetting }} /> : <NotFound />}
+          </SubjectContext>
+        );
+      }}
+    </LoadedPage>
+  );
 }
 
 export function NewDatasourcePage() {
   const parameters = useParameters();
   const [folder, connection] = [parameters.get("folder") ?? "", parameters.get("connection")];
-  if (connection) return <Import key={connection} connection={connection} folder={folder} />;
+  if (connection) return <Import key={connection} name={connection} folder={folder} />;
   return parameters.has("upload") ? <UploadForm folder={folder} /> : <SourceChoice folder={folder} />;
 }

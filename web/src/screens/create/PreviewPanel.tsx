@@ -1,24 +1,24 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { Eye } from "lucide-react";
 import type { Preview, Stopped, Value } from "../../api/types";
+import { Findings, Notice } from "../../findings/Findings";
 import { countOf, formatBytes, formatNumber } from "../../lib/format";
 import { Spinner } from "../../ui/Button";
 import { Fold } from "../../ui/Field";
-import { Findings, Notice } from "../../ui/Findings";
 import { FramedGrid } from "../../ui/grid/FramedGrid";
 import { Section } from "../../ui/Page";
 import { Empty, Problem } from "../../ui/States";
 import { Table } from "../../ui/Table";
 import { Time } from "../../ui/Time";
+import { FormFixes, type FixTarget } from "./FormFixes";
 
 const MOST_FILES = 200;
 
 function Result({ preview }: { preview: Preview }) {
-  const { findings, expansions, files, files_read, columns, first_rows } = preview;
+  const { expansions, files, files_read, columns, first_rows } = preview;
   const sampled = files_read < files.length ? `, from the first ${files_read} files` : "";
   return (
     <>
-      <Findings findings={findings} />
       {files.length > 0 && (
         <Section
           title="Files"
@@ -66,9 +66,12 @@ function Result({ preview }: { preview: Preview }) {
 export function PreviewPanel({
   preview,
   isOutdated,
+  fixes,
 }: {
   preview: UseQueryResult<Preview | Stopped>;
   isOutdated: boolean;
+  /** The form that a finding's fix fills in. */
+  fixes: FixTarget;
 }) {
   if (preview.isFetching)
     return (
@@ -92,7 +95,8 @@ export function PreviewPanel({
   return (
     <div className="stack">
       {isOutdated && <Notice severity="notice">The settings have changed since this preview.</Notice>}
-      {"files" in preview.data ? <Result preview={preview.data} /> : <Findings findings={preview.data.findings} />}
+      <Findings findings={preview.data.findings} more={(finding) => <FormFixes finding={finding} {...fixes} />} />
+      {"files" in preview.data && <Result preview={preview.data} />}
     </div>
   );
 }

@@ -1,12 +1,12 @@
-import { useState } from "react";
-import { useChange } from "../../api/client";
+import { useRef, useState } from "react";
+import { useChange } from "../../api/changes";
+import { hasStatus } from "../../api/client";
 import { startUpload } from "../../api/jobs";
 import { useDatasources, useDeclarations } from "../../api/lists";
 import type { Values } from "../../api/types";
 import { datasourcePage, navigate } from "../../lib/address";
 import { inFolder } from "../../lib/names";
 import { SettingsForm } from "../../settings/SettingsForm";
-import { settingsOfSource } from "../../settings/sources";
 import { filled } from "../../settings/values";
 import { Button } from "../../ui/Button";
 import { FileField } from "../../ui/FileField";
@@ -21,15 +21,20 @@ export function UploadForm({ folder }: { folder: string }) {
   const [values, setValues] = useState<Values>({});
   const { name, fields } = useName("EDIT", inFolder(folder, ""), suggestedName(file?.name.replace(/\.\w+$/, "") ?? ""));
   const datasources = useDatasources();
+  // After a network cut, it may be this form's own first try that has the name.
+  const claimed = useRef<string>(null);
   const upload = useChange(async () => {
     // The same request makes the next version of an upload that exists.
     const { data = [] } = await datasources.refetch({ throwOnError: true });
-    if (data.some((other) => other.name.toLowerCase() === name.toLowerCase())) {
+    if (claimed.current !== name && data.some((other) => other.name.toLowerCase() === name.toLowerCase())) {
       throw new Error(
         "A datasource already has this name. Choose another, or open that one to upload its next version.",
       );
     }
-    await startUpload(name, file as File, filled(values));
+    await startUpload(name, file as File, filled(values)).catch((error: unknown) => {
+      if (hasStatus(error, 0)) claimed.current = name;
+      throw error;
+    });
     navigate(datasourcePage(name), { replace: true });
   });
   return (
@@ -42,7 +47,7 @@ export function UploadForm({ folder }: { folder: string }) {
         <Form onSubmit={upload.mutate}>
           <FileField file={file} onChange={setFile} />
           {fields}
-          <SettingsForm settings={settingsOfSource(useDeclarations(), "upload")} values={values} onChange={setValues} />
+          <SettingsForm settings={useDeclarations().upload} values={values} onChange={setValues} />
           <Problem error={upload.error} />
           <Button type="submit" kind="primary" busy={upload.isPending}>
             Upload &amp; import

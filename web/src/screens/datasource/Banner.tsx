@@ -1,12 +1,13 @@
 // The one line under a datasource's tabs that says what is going on, or what has gone wrong.
 import { CircleAlert, TriangleAlert } from "lucide-react";
-import { useChange } from "../../api/client";
+import { useChange } from "../../api/changes";
 import { cancelJob } from "../../api/jobs";
 import type { Datasource, Job } from "../../api/types";
+import { Prose } from "../../findings/Findings";
+import { sentenceOf } from "../../findings/wording";
 import { datasourcePage } from "../../lib/address";
 import { capitalized, countOf } from "../../lib/format";
 import { Button, LinkButton, Spinner } from "../../ui/Button";
-import { sentenceOf } from "../../ui/Findings";
 import { isAlarming } from "../../ui/Status";
 import type { TabProps } from "./edit";
 
@@ -58,7 +59,7 @@ export function Trouble({ datasource }: TabProps) {
     <div className={`banner ${isError ? "error" : "warning"}`} role="status">
       {isError ? <CircleAlert className="bad" /> : <TriangleAlert className="warn" />}
       <span className="truncate grow">
-        <strong>{title}</strong> {first && sentenceOf(first)}
+        <strong>{title}</strong> {first && <Prose text={sentenceOf(first)} />}
       </span>
       <LinkButton href={datasourcePage(datasource.name, { tab: "problems" })}>See why</LinkButton>
     </div>

@@ -1,17 +1,20 @@
-import { useQuery } from "@tanstack/react-query";
 import { GitCompare, Undo2 } from "lucide-react";
 import { useState } from "react";
-import { api, ApiError, datasourcePath, useList } from "../../api/client";
-import type { Diff, Report, Version } from "../../api/types";
+import { requireSuccess } from "../../api/changes";
+import { api } from "../../api/client";
+import { FIXED, useGet, useList } from "../../api/queries";
+import type { Version } from "../../api/types";
 import { setParameters, useParameters } from "../../lib/address";
 import { countOf, formatInstant } from "../../lib/format";
 import { Button } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
 import { Empty, Loaded } from "../../ui/States";
-import { isGood } from "../../ui/Status";
 import { toast } from "../../ui/Toasts";
 import { DiffView } from "./DiffView";
 import type { TabProps } from "./edit";
+
+// How many cells and rows of each kind are listed, at first and after each press of Show more.
+const LIMITS = [50, 500, 2500, 10_000];
 
 function RollbackDialog({
   datasource: { name, schedule },
@@ -19,8 +22,7 @@ function RollbackDialog({
   onClose,
 }: TabProps & { version: number; onClose: () => void }) {
   async function rollBack() {
-    const report = await api<Report>("POST", `${datasourcePath(name)}/rollback`, { body: { version } });
-    if (!isGood(report)) throw new ApiError(422, report.findings);
+    requireSuccess(await api("post", "/datasources/{name}/rollback", { path: { name }, body: { version } }));
     toast(`Rolled back to the rows of version ${version}`);
     setParameters({ from: "", to: "" });
   }
@@ -36,16 +38,22 @@ function RollbackDialog({
 
 function Comparison({ datasource, versions }: TabProps & { versions: Version[] }) {
   const parameters = useParameters();
-  const [isRollingBack, setRollingBack] = useState(false);
+  // It is kept apart from `from`, which moves on when a new version comes.
+  const [rollbackTarget, setRollbackTarget] = useState<number>();
   const chosen = (key: string) => versions.find(({ version }) => version === Number(parameters.get(key)))?.version;
   const to = chosen("to") ?? versions[0]?.version ?? 0;
   const from = chosen("from") ?? versions.find(({ version }) => version < to)?.version ?? to;
-  const path = `${datasourcePath(datasource.name)}/diff`;
-  const diff = useQuery({
-    queryKey: [path, from, to, datasource.settings.keys],
-    queryFn: ({ signal }) => api<Diff>("GET", path, { query: { from, to, limit: 50 }, signal, exact: true }),
-    staleTime: "static",
-  });
+  const limit = LIMITS.find((each) => each === Number(parameters.get("most"))) ?? LIMITS[0] ?? 0;
+  const more = LIMITS.find((each) => each > limit);
+  const diff = useGet(
+    "/datasources/{name}/diff",
+    { path: datasource, query: { from, to, limit }, exact: true },
+    {
+      ...FIXED,
+      given: datasource.settings.keys,
+      placeholderData: (shown) => (shown?.from === from && shown.to === to ? shown : undefined),
+    },
+  );
   const choice = (key: string, label: string, value: number) => (
     <select
       className="input fit"
@@ -68,25 +76,40 @@ function Comparison({ datasource, versions }: TabProps & { versions: Version[] }
         {choice("to", "Later version", to)}
         <span className="grow" />
         {datasource.can.includes("edit") && from !== datasource.version && (
-          <Button icon={Undo2} onClick={() => setRollingBack(true)}>
+          <Button icon={Undo2} onClick={() => setRollbackTarget(from)}>
             Roll back to version {from}
           </Button>
         )}
       </div>
-      <Loaded query={diff}>{(loaded) => <DiffView diff={loaded} />}</Loaded>
+      <Loaded query={diff}>
+        {(loaded) => (
+          <DiffView
+            diff={loaded}
+            more={
+              more && (
+                <Button busy={diff.isFetching} onClick={() => setParameters({ most: more })}>
+                  Show more
+                </Button>
+              )
+            }
+          />
+        )}
+      </Loaded>
       {!datasource.settings.keys && (
         <p className="muted small">
           A row that was edited counts as one removed and one added. Set Keys, under Settings, to see which cells
           changed.
         </p>
       )}
-      {isRollingBack && <RollbackDialog datasource={datasource} version={from} onClose={() => setRollingBack(false)} />}
+      {rollbackTarget && (
+        <RollbackDialog datasource={datasource} version={rollbackTarget} onClose={() => setRollbackTarget(undefined)} />
+      )}
     </div>
   );
 }
 
 export function ChangesTab({ datasource }: TabProps) {
-  const versions = useList<Version>(`${datasourcePath(datasource.name)}/versions`);
+  const versions = useList("/datasources/{name}/versions", { path: datasource });
   return (
     <Loaded query={versions}>
       {(items) =>

@@ -1,4 +1,3 @@
-import { datasourcePath } from "../../api/client";
 import { useTrial } from "../../api/jobs";
 import type { Report, Stopped } from "../../api/types";
 import { countOf } from "../../lib/format";
@@ -18,7 +17,7 @@ function verdictOf(report: Report | Stopped): string {
 
 /** Reads as a refresh would, and changes nothing. */
 export function CheckDialog({ datasource, onClose }: TabProps & { onClose: () => void }) {
-  const check = useTrial<Report>(`${datasourcePath(datasource.name)}/check`, {}, JSON.stringify(datasource.settings));
+  const check = useTrial("/datasources/{name}/check", { path: datasource, body: {} }, datasource.settings);
   return (
     <Dialog title="Check" wide onClose={onClose}>
       <Loaded query={check}>

@@ -1,8 +1,8 @@
 import { useQueries } from "@tanstack/react-query";
 import { Pencil } from "lucide-react";
 import { useState } from "react";
-import { api, datasourcePath } from "../../api/client";
-import type { Page, Profile } from "../../api/types";
+import { FIXED, question } from "../../api/queries";
+import type { Profile } from "../../api/types";
 import { countOf, formatNumber } from "../../lib/format";
 import { useTyped } from "../../lib/useTyped";
 import { Button, IconButton } from "../../ui/Button";
@@ -67,17 +67,19 @@ function DescriptionDialog({
   );
 }
 
-export function ColumnsTab({ datasource: { name, version, rows, columns, settings, can } }: TabProps) {
+export function ColumnsTab({ datasource }: TabProps) {
+  const { name, version, rows, columns, settings, can } = datasource;
   const [pageCount, setPageCount] = useState(1);
   const [described, setDescribed] = useState<string>();
-  const path = `${datasourcePath(name)}/profile`;
   const pages = useQueries({
-    queries: Array.from({ length: pageCount }, (_, page) => ({
-      queryKey: [path, version, page],
-      queryFn: ({ signal }: { signal: AbortSignal }) =>
-        api<Page<Profile>>("GET", path, { query: { offset: page * PAGE_COLUMNS, limit: PAGE_COLUMNS }, signal }),
-      staleTime: "static" as const,
-    })),
+    queries: Array.from({ length: pageCount }, (_, page) =>
+      question(
+        "get",
+        "/datasources/{name}/profile",
+        { path: datasource, query: { offset: page * PAGE_COLUMNS, limit: PAGE_COLUMNS } },
+        { ...FIXED, given: version },
+      ),
+    ),
   });
   const failed = pages.find(({ error }) => error);
   const descriptions = new Map(Object.entries((settings.column_descriptions ?? {}) as Record<string, string>));
@@ -115,12 +117,16 @@ export function ColumnsTab({ datasource: { name, version, rows, columns, setting
           },
           {
             title: "Distinct",
-            className: "number",
+            className: "number no-phone",
             cell: ({ profile }) => (profile ? formatNumber(profile.distinct) : "…"),
           },
           { title: "Least", className: "capped muted wide-only", cell: ({ profile }) => String(profile?.min ?? "") },
           { title: "Greatest", className: "capped muted wide-only", cell: ({ profile }) => String(profile?.max ?? "") },
-          { title: "Spread", className: "even", cell: ({ profile }) => profile && <Histogram profile={profile} /> },
+          {
+            title: "Spread",
+            className: "even no-phone",
+            cell: ({ profile }) => profile && <Histogram profile={profile} />,
+          },
           can.includes("edit") && {
             title: "Describe",
             untitled: true,

@@ -1,20 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
 import { FileDown, Pencil, Plus, ShieldCheck, Sparkles, X } from "lucide-react";
 import { useState } from "react";
-import { api, apiAddress, datasourcePath, useChange } from "../../api/client";
-import type { ContractCheck, Values } from "../../api/types";
+import { useChange } from "../../api/changes";
+import { api, apiAddress } from "../../api/client";
+import { useDeclarations } from "../../api/lists";
+import { FIXED, question } from "../../api/queries";
+import type { Declarations, Values } from "../../api/types";
+import { Findings } from "../../findings/Findings";
 import { capitalized } from "../../lib/format";
 import { useDraft } from "../../lib/useDraft";
-import { textAt } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { Button, IconButton } from "../../ui/Button";
-import { Findings } from "../../ui/Findings";
 import { Section } from "../../ui/Page";
 import { Empty, Problem } from "../../ui/States";
 import { Table } from "../../ui/Table";
 import { toast } from "../../ui/Toasts";
-import { itemsOf, type TabProps } from "./edit";
-import { RuleDialog, titleOfRule } from "./RuleDialog";
+import { itemsOf, takeOver, type TabProps } from "./edit";
+import { RuleDialog } from "./RuleDialog";
 
 const RESULTS = {
   passed: <Badge tone="good">Holds</Badge>,
@@ -23,38 +25,43 @@ const RESULTS = {
 };
 
 /** For as long as the server has not worded it. */
-function roughly(rule: Values): string {
+function roughly({ rules }: Declarations, rule: Values): string {
   const parts = Object.entries(rule).filter(([key]) => key !== "rule" && key !== "severity");
-  return `${titleOfRule(textAt(rule, "rule"))}: ${parts.map(([key, value]) => `${key} ${value}`).join(", ")}`;
+  return `${rules.find(({ name }) => name === rule.rule)?.title}: ${parts.map(([key, value]) => `${key} ${value}`).join(", ")}`;
 }
 
 export function ContractTab({ datasource }: TabProps) {
   const { name, version } = datasource;
-  const path = `${datasourcePath(name)}/contract`;
+  const declarations = useDeclarations();
   const canEdit = datasource.can.includes("edit");
-  const draft = useDraft(`contract ${name}`, itemsOf(datasource, "contract"));
+  const draft = useDraft(`contract ${datasource.id}`, itemsOf(datasource, "contract"));
   const rules = draft.value;
   // A dialog's result goes into the rules as they were when it opened, whatever the page has loaded since.
   const [edited, setEdited] = useState<{ rule?: Values; onDone: (rule: Values) => void }>();
   const edit = (index: number) =>
     setEdited({ rule: rules[index], onDone: (rule) => draft.set(rules.toSpliced(index, 1, rule)) });
-  const check = useQuery({
-    queryKey: [path, version, rules],
-    queryFn: ({ signal }) =>
-      api<ContractCheck>("POST", `${path}/check`, { body: draft.isDrafted ? { rules } : {}, signal }),
-    enabled: version !== null && rules.length > 0,
-    staleTime: "static",
-  });
+  const check = useQuery(
+    question(
+      "post",
+      "/datasources/{name}/contract/check",
+      { path: datasource, body: draft.isDrafted ? { rules } : {} },
+      { ...FIXED, given: [version, rules], enabled: version !== null && rules.length > 0 },
+    ),
+  );
   const propose = useChange(
-    () => api<{ contract: Values[] }>("POST", `${path}/propose`, { exact: true }),
+    () => api("post", "/datasources/{name}/contract/propose", { path: { name }, exact: true }),
     ({ contract }) => draft.set(contract),
   );
   const save = useChange(
-    () => api("PUT", path, { body: { rules, expected: draft.seen } }),
+    async (seen: Values[], { consent }) => {
+      if (consent.take_over) await takeOver(name);
+      await api("put", "/datasources/{name}/contract", { path: { name }, body: { rules, expected: seen } });
+    },
     () => {
       draft.discard();
       toast("Contract saved");
     },
+    ["take_over"],
   );
   const add = canEdit && (
     <Button icon={Plus} onClick={() => edit(rules.length)}>
@@ -72,12 +79,12 @@ export function ContractTab({ datasource }: TabProps) {
           <Button
             onClick={() => {
               draft.discard();
-              save.reset();
+              save.cancel();
             }}
           >
             Discard
           </Button>
-          <Button kind="primary" busy={save.isPending} onClick={() => save.mutate()}>
+          <Button kind="primary" busy={save.isPending} onClick={() => save.mutate(draft.seen)}>
             Save contract
           </Button>
         </div>
@@ -110,7 +117,11 @@ export function ContractTab({ datasource }: TabProps) {
           actions={
             <>
               {!draft.isDrafted && (
-                <a className="button quiet" href={apiAddress(`${path}/odcs`)} download>
+                <a
+                  className="button quiet"
+                  href={apiAddress(`/datasources/${encodeURIComponent(name)}/contract/odcs`)}
+                  download
+                >
                   <FileDown />
                   Export as ODCS
                 </a>
@@ -125,12 +136,13 @@ export function ContractTab({ datasource }: TabProps) {
             columns={[
               {
                 title: "Rule",
-                className: "fill",
-                cell: (rule, index) => capitalized(check.data?.rules[index]?.description ?? roughly(rule)),
+                className: "wrapped",
+                cell: (rule, index) =>
+                  capitalized(check.data?.rules[index]?.description ?? roughly(declarations, rule)),
               },
               {
                 title: "If broken",
-                className: "even muted",
+                className: "even muted no-phone",
                 cell: ({ severity }) => (severity === "warning" ? "Warn" : "Refuse"),
               },
               {

@@ -1,14 +1,15 @@
 import { CircleDashed } from "lucide-react";
 import type { ComponentType } from "react";
 import { Link } from "wouter";
-import { datasourcePath, useChange, useGet } from "../../api/client";
-import { startRefresh, useLastReport, useRefreshes } from "../../api/jobs";
+import { useChange } from "../../api/changes";
+import { startRefresh, useRefreshes, useUnstartedFindings } from "../../api/jobs";
 import { useVisibleName } from "../../api/lists";
-import type { Datasource } from "../../api/types";
+import { useGet } from "../../api/queries";
+import { SubjectContext } from "../../findings/ActionFixes";
+import { Findings } from "../../findings/Findings";
 import { connectionPage, datasourcePage, usePageName, useParameters } from "../../lib/address";
 import { capitalized, countOf } from "../../lib/format";
 import { folderOf, lastPart } from "../../lib/names";
-import { Findings } from "../../ui/Findings";
 import { Page } from "../../ui/Page";
 import { Empty, LoadedPage, Loading, Problem } from "../../ui/States";
 import { DatasourceStatus, RunStatus } from "../../ui/Status";
@@ -96,8 +97,8 @@ function NoVersion({ datasource, isRunning }: TabProps & { isRunning: boolean })
 function DatasourceView({ datasource }: TabProps) {
   const { name, kind, version, can } = datasource;
   const parameters = useParameters();
-  const job = useRefreshes().find((item) => item.datasource === name);
-  const report = useLastReport(name);
+  const job = useRefreshes().jobs.find((item) => item.datasource === name);
+  const unstarted = useUnstartedFindings(datasource);
   const refresh = useChange((full: boolean) => startRefresh(name, { full }));
   const tabs = Object.keys(TABS).filter(
     (tab) =>
@@ -107,6 +108,7 @@ function DatasourceView({ datasource }: TabProps) {
   );
   const tab = tabs.find((item) => item === parameters.get("tab")) ?? "rows";
   const lacksVersion = version === null && (tab === "rows" || tab === "columns");
+  const showsLastRun = Number(parameters.get("run")) === datasource.last_run?.run;
   const Tab = TABS[tab] ?? RowsTab;
   return (
     <Page
@@ -125,11 +127,11 @@ function DatasourceView({ datasource }: TabProps) {
       banner={
         <>
           <Problem error={refresh.error} />
-          {report && !report.run && <Findings findings={report.findings} />}
+          <Findings findings={unstarted} />
           {job ? (
             <Progress key={job.id} job={job} canCancel={can.includes("refresh")} />
           ) : (
-            !lacksVersion && tab !== "problems" && !parameters.has("run") && <Trouble datasource={datasource} />
+            !lacksVersion && tab !== "problems" && !showsLastRun && <Trouble datasource={datasource} />
           )}
         </>
       }
@@ -145,6 +147,13 @@ function DatasourceView({ datasource }: TabProps) {
 }
 
 export function DatasourcePage() {
-  const datasource = useGet<Datasource>(datasourcePath(usePageName()), undefined, { refetchInterval: 15_000 });
-  return <LoadedPage query={datasource}>{(loaded) => <DatasourceView datasource={loaded} />}</LoadedPage>;
+  return (
+    <LoadedPage query={useGet("/datasources/{name}", { path: { name: usePageName() } })}>
+      {(datasource) => (
+        <SubjectContext value={{ datasource: datasource.name, connection: datasource.connection }}>
+          <DatasourceView key={datasource.id} datasource={datasource} />
+        </SubjectContext>
+      )}
+    </LoadedPage>
+  );
 }

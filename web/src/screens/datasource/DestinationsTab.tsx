@@ -1,31 +1,27 @@
 import { Pencil, Plus, Send, X } from "lucide-react";
 import { useState } from "react";
+import type { Attempt } from "../../api/changes";
 import { useConnections, useDeclarations, useVisibleName } from "../../api/lists";
 import type { Connection, Declarations, Values } from "../../api/types";
+import { Findings } from "../../findings/Findings";
+import { isSameTarget } from "../../lib/names";
+import { typeOf } from "../../settings/declared";
 import { SettingFields } from "../../settings/SettingsForm";
 import { filled, only, valuesOf } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { Button, IconButton } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
-import { Findings } from "../../ui/Findings";
 import { Section } from "../../ui/Page";
 import { Empty, Problem } from "../../ui/States";
 import { RunStatus } from "../../ui/Status";
 import { Table } from "../../ui/Table";
-import { editDatasource, itemsOf, useEdit, type TabProps } from "./edit";
+import { EDIT_TAKES, editDatasource, itemsOf, useEdit, type TabProps } from "./edit";
 
 interface DestinationProps extends TabProps {
   /** The number of destinations stands for a new one. */
   index: number;
   writable: Connection[];
   onClose: () => void;
-}
-
-/** The keys that a destination on this connection takes. None if it takes no deliveries. */
-function keysOf({ connection_types }: Declarations, connection: Connection): string[] {
-  const type = connection_types.find(({ name }) => name === connection.type);
-  const needsLeave = type?.settings.some(({ name }) => name === "allow_write");
-  return !type || (needsLeave && !connection.settings.allow_write) ? [] : type.destination_keys;
 }
 
 /** The table or the path, as it is declared. */
@@ -39,23 +35,24 @@ function DestinationDialog({ datasource, index, writable, onClose }: Destination
   const [values, setValues] = useState<Values>(destinations[index] ?? { connection: writable[0]?.name });
   const declarations = useDeclarations();
   const connection = writable.find(({ name }) => name === values.connection);
-  const keys = connection ? keysOf(declarations, connection) : Object.keys(values);
+  const keys = typeOf(declarations, connection?.type ?? "")?.destination_keys ?? Object.keys(values);
   const settings = only(declarations.destination, [...new Set(["connection", ...keys])]);
-  const send = () =>
+  const send = ({ consent }: Attempt) =>
     editDatasource(
       datasource.name,
       { destinations },
       {
         destinations: destinations.toSpliced(index, 1, filled(valuesOf(settings, values))),
       },
+      consent,
     );
   return (
-    <FormDialog title="Destination" action="Save" send={send} onClose={onClose}>
+    <FormDialog title="Destination" action="Save" send={send} takes={EDIT_TAKES} onClose={onClose}>
       <SettingFields
         settings={settings}
         values={values}
         onChange={setValues}
-        choices={{ connection: writable.map(({ name }) => name) }}
+        picks={{ connections: writable.map(({ name }) => name) }}
       />
     </FormDialog>
   );
@@ -66,7 +63,7 @@ export function DestinationsTab({ datasource }: TabProps) {
   const deliveries = datasource.last_run?.deliveries ?? [];
   const declarations = useDeclarations();
   const writable = (useConnections().data ?? []).filter(
-    (connection) => connection.can.includes("use") && keysOf(declarations, connection).length > 0,
+    (connection) => connection.can.includes("use") && connection.writable,
   );
   const visibleName = useVisibleName();
   const canEdit = datasource.can.includes("edit");
@@ -78,12 +75,10 @@ export function DestinationsTab({ datasource }: TabProps) {
     </Button>
   );
 
-  // A delivery names its target with the placeholders filled in.
   function lastDelivery(destination: Values, index: number) {
     const declared = targetOf(declarations, destination);
-    const isSame = (target: string) => target === declared || declared.includes("{");
     const delivery = deliveries.length === destinations.length ? deliveries[index] : undefined;
-    return delivery && delivery.connection === destination.connection && isSame(delivery.target) ? (
+    return delivery && delivery.connection === destination.connection && isSameTarget(declared, delivery.target) ? (
       <RunStatus status={delivery.status} />
     ) : (
       <Badge>None</Badge>
@@ -95,8 +90,8 @@ export function DestinationsTab({ datasource }: TabProps) {
       <Problem error={remove.error} />
       {destinations.length === 0 ? (
         <Empty icon={Send} title="No destinations" actions={add}>
-          Each new version can also be sent to a PostgreSQL table, or written as a file.
-          {canEdit && !add && " That takes a PostgreSQL connection, or one with Allow write turned on."}
+          Each new version can also be sent to a table in a database, or written as a file.
+          {canEdit && !add && " That takes a connection that may be written to."}
         </Empty>
       ) : (
         <Section title="Destinations" note="Each new version is sent to these" actions={add}>
@@ -107,7 +102,7 @@ export function DestinationsTab({ datasource }: TabProps) {
               { title: "Target", className: "fill", cell: (item) => targetOf(declarations, item) },
               {
                 title: "Connection",
-                className: "capped muted",
+                className: "capped muted no-phone",
                 cell: ({ connection }) => visibleName(connection) || "–",
               },
               { title: "In the last run", className: "even", cell: lastDelivery },

@@ -1,8 +1,10 @@
 import { Equal } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Diff, DiffRow, Values } from "../../api/types";
+import { Findings } from "../../findings/Findings";
+import { placeOf } from "../../findings/wording";
 import { capitalized, formatNumber } from "../../lib/format";
 import { Badge, type Tone } from "../../ui/Badge";
-import { Findings, placeOf } from "../../ui/Findings";
 import { Section } from "../../ui/Page";
 import { Empty } from "../../ui/States";
 import { Table } from "../../ui/Table";
@@ -14,10 +16,17 @@ const changeBadge = ({ change }: { change: string }) => (
   <Badge tone={TONES[change] ?? "warn"}>{capitalized(change)}</Badge>
 );
 const firstOf = (shown: number, total: number) =>
-  shown < total ? `the first ${shown} of ${formatNumber(total)}` : undefined;
+  shown < total ? `the first ${formatNumber(shown)} of ${formatNumber(total)}` : undefined;
 const keyInWords = (key: Values) => Object.values(key).join(", ");
 
-function RowList({ title, rows, total }: { title: string; rows: DiffRow[]; total: number }) {
+interface RowListProps {
+  title: string;
+  rows: DiffRow[];
+  total: number;
+  more: ReactNode;
+}
+
+function RowList({ title, rows, total, more }: RowListProps) {
   if (!rows[0]) return null;
   const names = Object.keys(rows[0].values).slice(0, MOST_COLUMNS);
   return (
@@ -34,11 +43,13 @@ function RowList({ title, rows, total }: { title: string; rows: DiffRow[]; total
           })),
         ]}
       />
+      {rows.length < total && <div>{more}</div>}
     </Section>
   );
 }
 
-export function DiffView({ diff }: { diff: Diff }) {
+/** `more` stands under each list that is cut short. */
+export function DiffView({ diff, more }: { diff: Diff; more: ReactNode }) {
   const { rows, cells, columns, files, findings } = diff;
   const counts = {
     "Rows added": rows.added,
@@ -90,10 +101,11 @@ export function DiffView({ diff }: { diff: Diff }) {
               { title: "Where", className: "fill muted", cell: placeOf },
             ]}
           />
+          {cells.length < diff.cells_changed && <div>{more}</div>}
         </Section>
       )}
-      <RowList title="Added rows" rows={diff.added_rows} total={rows.added} />
-      <RowList title="Removed rows" rows={diff.removed_rows} total={rows.removed} />
+      <RowList title="Added rows" rows={diff.added_rows} total={rows.added} more={more} />
+      <RowList title="Removed rows" rows={diff.removed_rows} total={rows.removed} more={more} />
       {files.length > 0 && (
         <Section title="Files">
           <Table

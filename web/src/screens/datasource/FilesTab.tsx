@@ -1,7 +1,10 @@
+import { keepPreviousData } from "@tanstack/react-query";
 import { Files } from "lucide-react";
 import { useState } from "react";
-import { api, datasourcePath, useGet, useList } from "../../api/client";
-import type { Run, RunDetails } from "../../api/types";
+import { requireSuccess } from "../../api/changes";
+import { api } from "../../api/client";
+import { useGet, useList } from "../../api/queries";
+import type { RunDetails } from "../../api/types";
 import { formatInstant, formatNumber } from "../../lib/format";
 import { matches } from "../../lib/names";
 import { Button } from "../../ui/Button";
@@ -21,7 +24,12 @@ export function ForgetDialog({ datasource, file, onClose }: { datasource: string
       title="Forget this file?"
       action="Forget"
       danger
-      send={() => api("POST", `${datasourcePath(datasource)}/forget`, { body: { file } })}
+      send={({ consent: { accept } }) =>
+        api("post", "/datasources/{name}/forget", { path: { name: datasource }, body: { file, accept } }).then(
+          requireSuccess,
+        )
+      }
+      takes={["accept"]}
       onClose={onClose}
     >
       <p>
@@ -46,7 +54,7 @@ export function UsedFiles({ files, onForget }: { files: RunDetails["used_files"]
         label="Files"
         items={found.slice(0, MOST_SHOWN)}
         columns={[
-          { title: "File", className: "fill", cell: ({ file }) => file },
+          { title: "File", className: "wrapped", cell: ({ file }) => file },
           {
             title: "Modified",
             className: "muted",
@@ -73,8 +81,12 @@ const NONE = (
   </Empty>
 );
 
-function FilesOfRun({ datasource: { name, can, settings }, run }: TabProps & { run: number }) {
-  const details = useGet<RunDetails>(`${datasourcePath(name)}/runs/${run}`);
+function FilesOfRun({ datasource: { id, name, can, settings }, run }: TabProps & { run: number }) {
+  const details = useGet(
+    "/datasources/{name}/runs/{run}",
+    { path: { id, name, run } },
+    { placeholderData: keepPreviousData },
+  );
   const [forgotten, setForgotten] = useState<string>();
   const keepsRows = String(settings.mode).startsWith("append");
   return (
@@ -94,7 +106,7 @@ function FilesOfRun({ datasource: { name, can, settings }, run }: TabProps & { r
 }
 
 export function FilesTab({ datasource }: TabProps) {
-  const runs = useList<Run>(`${datasourcePath(datasource.name)}/runs`);
+  const runs = useList("/datasources/{name}/runs", { path: datasource });
   return (
     <Loaded query={runs}>
       {(items) => {

@@ -1,6 +1,6 @@
 import { ListFilter, X } from "lucide-react";
 import { useState } from "react";
-import { api, datasourcePath } from "../../api/client";
+import { api } from "../../api/client";
 import type { Datasource } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
@@ -57,7 +57,8 @@ function FilterDialog({
   const takesValue = !is.endsWith("empty");
   const next = [...filters, { column, is, ...(takesValue && { value }) }];
   // Asking first keeps the dialog open if the value does not suit the column.
-  const send = () => api("GET", `${datasourcePath(name)}/rows`, { query: { filters: JSON.stringify(next), limit: 1 } });
+  const send = () =>
+    api("get", "/datasources/{name}/rows", { path: { name }, query: { filters: JSON.stringify(next), limit: 1 } });
   return (
     <FormDialog title="Filter rows" action="Apply" send={send} onDone={() => onChange(next)} onClose={onClose}>
       <SelectField label="Column" value={column} onChange={setColumn}>

@@ -1,7 +1,7 @@
 import { FileSpreadsheet, Send, Table2, Workflow } from "lucide-react";
 import { Link } from "wouter";
-import { datasourcePath, useGet } from "../../api/client";
 import { useVisibleName } from "../../api/lists";
+import { useGet } from "../../api/queries";
 import type { Lineage } from "../../api/types";
 import { datasourcePage } from "../../lib/address";
 import { capitalized } from "../../lib/format";
@@ -80,12 +80,12 @@ function Graph({ lineage, current }: { lineage: Lineage; current: string }) {
   );
 }
 
-export function LineageTab({ datasource: { name } }: TabProps) {
+export function LineageTab({ datasource }: TabProps) {
   return (
-    <Loaded query={useGet<Lineage>(`${datasourcePath(name)}/lineage`)}>
+    <Loaded query={useGet("/datasources/{name}/lineage", { path: datasource })}>
       {(lineage) =>
         lineage.edges.length > 0 ? (
-          <Graph lineage={lineage} current={name} />
+          <Graph lineage={lineage} current={datasource.name} />
         ) : (
           <Empty icon={Workflow} title="This table stands alone">
             Flows that read it, and its destinations, appear here.

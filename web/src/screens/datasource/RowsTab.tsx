@@ -1,15 +1,17 @@
 import { useQueries } from "@tanstack/react-query";
 import { Link2, SearchX, SquareTerminal, Table2 } from "lucide-react";
 import { useCallback, useState } from "react";
-import { api, apiAddress, datasourcePath, useGet } from "../../api/client";
+import { api, apiAddress } from "../../api/client";
+import { FIXED, question, useGet } from "../../api/queries";
 import type { Rows } from "../../api/types";
-import { setParameters, useParameters, withQuery, type Query } from "../../lib/address";
+import { setParameters, useParameters, withQuery } from "../../lib/address";
 import { countOf, formatNumber } from "../../lib/format";
+import { lastPart } from "../../lib/names";
 import { quoted } from "../../lib/sqlNames";
 import { useSettled } from "../../lib/useSettled";
 import { Button, LinkButton } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { DownloadMenu, saveFile } from "../../ui/DownloadMenu";
+import { DownloadMenu, type RowSet } from "../../ui/DownloadMenu";
 import { Copyable } from "../../ui/Field";
 import { Grid } from "../../ui/grid/Grid";
 import { Empty, Loaded, Problem } from "../../ui/States";
@@ -18,15 +20,17 @@ import { Filters, parseFilters } from "./Filters";
 
 const PAGE_ROWS = 100;
 // A version's rows never change. Pages that were scrolled past are soon let go.
-const PAGE_OPTIONS = { staleTime: "static", gcTime: 10_000 } as const;
+const PAGE_OPTIONS = { ...FIXED, gcTime: 10_000 };
 
-interface PagedProps {
-  path: string;
-  query: Query;
-  first: Rows;
+/** Which rows the tab shows, and in what order. */
+interface View {
+  version?: number;
+  sort?: string;
+  descending: boolean;
+  filters?: string;
 }
 
-function PagedGrid({ path, query, first }: PagedProps) {
+function PagedGrid({ datasource, query, first }: TabProps & { query: View; first: Rows }) {
   const [middle, setMiddle] = useState(0);
   const onShow = useCallback(
     (top: number, bottom: number) => setMiddle(Math.floor((top + bottom) / 2 / PAGE_ROWS)),
@@ -35,17 +39,19 @@ function PagedGrid({ path, query, first }: PagedProps) {
   const settled = useSettled(middle, 50);
   const numbers = [settled, settled + 1, settled - 1].filter((page) => page > 0 && page * PAGE_ROWS < first.total);
   const pages = useQueries({
-    queries: numbers.map((page) => ({
-      queryKey: [path, query, page],
-      queryFn: ({ signal }: { signal: AbortSignal }) =>
-        api<Rows>("GET", path, { query: { ...query, offset: page * PAGE_ROWS }, signal }),
-      ...PAGE_OPTIONS,
-    })),
+    queries: numbers.map((page) =>
+      question(
+        "get",
+        "/datasources/{name}/rows",
+        { path: datasource, query: { ...query, limit: PAGE_ROWS, offset: page * PAGE_ROWS } },
+        PAGE_OPTIONS,
+      ),
+    ),
   });
   const rowAt = (index: number) =>
     (index < PAGE_ROWS ? first : pages[numbers.indexOf(Math.floor(index / PAGE_ROWS))]?.data)?.rows[index % PAGE_ROWS];
   const failed = pages.find(({ error }) => error);
-  const sort = { column: String(query.sort ?? ""), descending: Boolean(query.descending) };
+  const sort = { column: query.sort ?? "", descending: query.descending };
 
   // Ascending, descending, then as the table has them.
   function onSort(column: string) {
@@ -62,19 +68,25 @@ function PagedGrid({ path, query, first }: PagedProps) {
         rows={first.rows}
         paged={{ total: first.total, rowAt, onShow }}
         sort={{ ...sort, onSort }}
-        place={path}
+        place={datasource.id}
         order={JSON.stringify([sort, query.filters])}
       />
     </>
   );
 }
 
-function Downloads({ path }: { path: string }) {
+function Downloads({ datasource: { name }, view }: TabProps & { view: View }) {
+  const rowSet = (label: string, query: Partial<View>): RowSet => ({
+    label,
+    fetch: (format, signal) =>
+      api("get", "/datasources/{name}/rows.{format}", { path: { name, format }, query, signal }),
+  });
   const [showsLink, setShowsLink] = useState(false);
   return (
     <>
       <DownloadMenu
-        onSelect={(format) => saveFile(apiAddress(`${path}.${format}`))}
+        name={lastPart(name)}
+        sets={[...(view.filters ? [rowSet("Filtered rows", view)] : []), rowSet("All rows", { version: view.version })]}
         more={[{ label: "Link for Power BI or Excel", icon: Link2, onSelect: () => setShowsLink(true) }]}
       />
       {showsLink && (
@@ -84,7 +96,10 @@ function Downloads({ path }: { path: string }) {
             choose <strong>Basic</strong>, and give any user name with a token as the password. Tokens are made under
             Administration.
           </p>
-          <Copyable text={location.origin + apiAddress(`${path}.csv`, { raw: true })} label="the address" />
+          <Copyable
+            text={location.origin + apiAddress(`/datasources/${encodeURIComponent(name)}/rows.csv`, { raw: true })}
+            label="the address"
+          />
         </Dialog>
       )}
     </>
@@ -95,15 +110,17 @@ export function RowsTab({ datasource }: TabProps) {
   const { name, version, rows } = datasource;
   const parameters = useParameters();
   const filters = parseFilters(parameters.get("filters"));
-  const path = `${datasourcePath(name)}/rows`;
   const query = {
-    version,
-    limit: PAGE_ROWS,
-    sort: parameters.get("sort"),
+    version: version ?? undefined,
+    sort: parameters.get("sort") ?? undefined,
     descending: parameters.has("descending"),
-    filters: parameters.get("filters"),
+    filters: parameters.get("filters") ?? undefined,
   };
-  const first = useGet<Rows>(path, query, { ...PAGE_OPTIONS, placeholderData: (previous) => previous });
+  const first = useGet(
+    "/datasources/{name}/rows",
+    { path: datasource, query: { ...query, limit: PAGE_ROWS } },
+    { ...PAGE_OPTIONS, placeholderData: (previous) => previous },
+  );
   const total = first.data?.total;
   return (
     <>
@@ -130,11 +147,11 @@ export function RowsTab({ datasource }: TabProps) {
         >
           Query
         </LinkButton>
-        <Downloads path={path} />
+        <Downloads datasource={datasource} view={query} />
       </div>
       <Loaded query={first}>
         {(page) => {
-          if (page.total > 0) return <PagedGrid path={path} query={query} first={page} />;
+          if (page.total > 0) return <PagedGrid datasource={datasource} query={query} first={page} />;
           return filters.length > 0 ? (
             <Empty icon={SearchX} title="No row passes these filters" />
           ) : (

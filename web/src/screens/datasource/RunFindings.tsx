@@ -1,75 +1,101 @@
 // A run's findings, each with what can be done about it from here.
 import { useQuery } from "@tanstack/react-query";
-import { BellOff, Grid3x3, Wand } from "lucide-react";
+import { BellOff, Grid3x3, Languages, Wand } from "lucide-react";
 import { useState } from "react";
-import { api, datasourcePath, useChange } from "../../api/client";
+import { useChange, type Consent } from "../../api/changes";
 import { startRefresh } from "../../api/jobs";
-import type { Datasource, Finding, Fixes, Values } from "../../api/types";
+import { FIXED, question } from "../../api/queries";
+import type { Datasource, Finding, Values } from "../../api/types";
+import { Findings } from "../../findings/Findings";
+import { repeatFixes } from "../../findings/wording";
 import { datasourcePage, navigate } from "../../lib/address";
 import { Button } from "../../ui/Button";
-import { Findings } from "../../ui/Findings";
 import { Problem } from "../../ui/States";
-import { editDatasource, itemsOf } from "./edit";
-import { ForgetDialog } from "./FilesTab";
+import { EDIT_TAKES, editDatasource, itemsOf } from "./edit";
+import { EncodingDialog, encodingFixOf } from "./EncodingDialog";
 import { SourceCells } from "./SourceCells";
 
 const AT_ONCE = 10;
 
+interface Cure {
+  edit?: Values;
+  refresh?: Consent;
+}
+
 function Help({ datasource, finding, isFirst }: { datasource: Datasource; finding: Finding; isFirst: boolean }) {
-  const { name, can, kind } = datasource;
-  const { severity, code, file, cell, column, remedy } = finding;
-  const hasCells = can.includes("read_source") && cell !== undefined;
-  const canFix = can.includes("edit_reading") && kind !== "flow";
+  const { name, can } = datasource;
+  const { severity, code, file, cell, column } = finding;
+  const canFix = can.includes("edit_reading");
+  const encodingFix = canFix && can.includes("read_source") ? encodingFixOf(finding) : undefined;
+  const hasCells = can.includes("read_source") && cell !== undefined && !encodingFix;
   const [showsCells, setShowsCells] = useState(isFirst && severity === "error");
-  const [isForgetting, setForgetting] = useState(false);
-  const path = `${datasourcePath(name)}/fixes`;
-  const fixes = useQuery({
-    queryKey: [path, finding, datasource.settings],
-    queryFn: () => api<Fixes>("POST", path, { body: { finding } }),
-    enabled: canFix,
-    staleTime: "static",
-  });
-  const cure = useChange(async ({ settings, accept }: { settings?: Values; accept?: boolean }) => {
-    if (settings) await editDatasource(name, datasource.settings, settings);
-    await startRefresh(name, { accept });
+  const [isPicking, setPicking] = useState(false);
+  const edits = useQuery(
+    question(
+      "post",
+      "/datasources/{name}/fixes",
+      { path: datasource, body: { finding } },
+      { ...FIXED, given: datasource.settings, enabled: canFix },
+    ),
+  );
+  const repeats = repeatFixes(
+    finding,
+    can.includes("refresh") ? ["full", ...(can.includes("edit") ? ["accept"] : [])] : [],
+  );
+
+  async function apply({ edit, refresh }: Cure, consent?: Consent) {
+    if (edit) await editDatasource(name, datasource.settings, edit, consent);
+    await startRefresh(name, refresh);
     navigate(datasourcePage(name));
-  });
+  }
+  const cure = useChange((chosen: Cure, { consent }) => apply(chosen, consent), undefined, EDIT_TAKES);
   const silence = () =>
-    cure.mutate({ settings: { accept_findings: [...itemsOf(datasource, "accept_findings"), { code, file, column }] } });
+    cure.mutate({ edit: { accept_findings: [...itemsOf(datasource, "accept_findings"), { code, file, column }] } });
 
   return (
     <div className="finding-help">
-      {hasCells && showsCells && <SourceCells datasource={name} finding={finding} />}
+      {hasCells && showsCells && <SourceCells datasource={datasource} finding={finding} />}
       <fieldset className="row wrap" disabled={cure.isPending}>
-        {fixes.data?.fixes.map(({ label, settings }, index) => (
+        {encodingFix && (
+          <Button kind="primary" icon={Languages} onClick={() => setPicking(true)}>
+            Choose the encoding…
+          </Button>
+        )}
+        {edits.data?.fixes.map(({ label, settings }, index) => (
           <Button
             key={label}
-            kind={index === 0 && severity === "error" ? "primary" : undefined}
+            kind={index === 0 && severity === "error" && !encodingFix ? "primary" : undefined}
             icon={Wand}
-            onClick={() => cure.mutate({ settings })}
+            onClick={() => cure.mutate({ edit: settings })}
           >
             {label}
           </Button>
         ))}
-        {can.includes("edit") && can.includes("refresh") && remedy.includes("--accept") && (
-          <Button onClick={() => cure.mutate({ accept: true })}>Accept and refresh</Button>
-        )}
-        {can.includes("edit") && code === "file_vanished" && (
-          <Button onClick={() => setForgetting(true)}>Forget this file</Button>
-        )}
+        {repeats.map(({ label, settings }) => (
+          <Button key={label} onClick={() => cure.mutate({ refresh: settings })}>
+            {label}
+          </Button>
+        ))}
         {hasCells && !showsCells && (
           <Button icon={Grid3x3} onClick={() => setShowsCells(true)}>
             Show the cells
           </Button>
         )}
-        {canFix && severity === "warning" && (
+        {canFix && severity === "warning" && datasource.kind !== "flow" && (
           <Button kind="quiet" icon={BellOff} onClick={silence}>
             Stop warning of this
           </Button>
         )}
       </fieldset>
-      <Problem error={cure.error ?? fixes.error} />
-      {isForgetting && file && <ForgetDialog datasource={name} file={file} onClose={() => setForgetting(false)} />}
+      <Problem error={cure.error ?? edits.error} />
+      {isPicking && encodingFix && (
+        <EncodingDialog
+          {...{ datasource, finding }}
+          fix={encodingFix}
+          apply={(edit) => apply({ edit })}
+          onClose={() => setPicking(false)}
+        />
+      )}
     </div>
   );
 }

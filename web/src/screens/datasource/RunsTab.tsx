@@ -1,13 +1,14 @@
 import { ArrowLeft, History } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { datasourcePath, useGet, useList } from "../../api/client";
 import { useVisibleName } from "../../api/lists";
+import { useGet, useList } from "../../api/queries";
 import type { Outcome, Run, RunDetails } from "../../api/types";
+import { Findings, Prose } from "../../findings/Findings";
+import { sentenceOf } from "../../findings/wording";
 import { datasourcePage, setParameters, useParameters } from "../../lib/address";
 import { capitalized, countOf, formatDuration, formatInstant, formatNumber } from "../../lib/format";
 import { Button, LinkButton } from "../../ui/Button";
-import { Findings, sentenceOf } from "../../ui/Findings";
 import { Section } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/States";
 import { isGood, RunStatus } from "../../ui/Status";
@@ -101,7 +102,7 @@ function RunView({ datasource, run }: TabProps & { run: RunDetails }) {
 }
 
 function OneRun({ datasource, number }: TabProps & { number: number }) {
-  const run = useGet<RunDetails>(`${datasourcePath(datasource.name)}/runs/${number}`);
+  const run = useGet("/datasources/{name}/runs/{run}", { path: { ...datasource, run: number } });
   return <Loaded query={run}>{(details) => <RunView datasource={datasource} run={details} />}</Loaded>;
 }
 
@@ -141,13 +142,21 @@ function RunList({ name, runs }: { name: string; runs: Run[] }) {
             { title: "State", cell: ({ status }) => <RunStatus status={status} /> },
             {
               title: "Outcome",
-              className: "fill muted",
+              className: "fill muted no-phone",
               cell: (run) =>
-                run.findings[0] && run.findings[0].severity !== "notice"
-                  ? sentenceOf(run.findings[0])
-                  : filesInWords(run),
+                run.findings[0] && run.findings[0].severity !== "notice" ? (
+                  <span title={sentenceOf(run.findings[0])}>
+                    <Prose text={sentenceOf(run.findings[0])} />
+                  </span>
+                ) : (
+                  filesInWords(run)
+                ),
             },
-            { title: "Rows", className: "number", cell: (run) => (isGood(run) ? formatNumber(run.rows) : "–") },
+            {
+              title: "Rows",
+              className: "number no-phone",
+              cell: (run) => (isGood(run) ? formatNumber(run.rows) : "–"),
+            },
             { title: "By", className: "capped muted wide-only", cell: ({ actor }) => actor },
             { title: "Took", className: "number muted wide-only", cell: durationOf },
             { title: "Started", className: "muted", cell: ({ started_at }) => <Time at={started_at} /> },
@@ -163,15 +172,15 @@ function RunList({ name, runs }: { name: string; runs: Run[] }) {
   );
 }
 
-function AllRuns({ name }: { name: string }) {
+function AllRuns({ datasource }: TabProps) {
   return (
-    <Loaded query={useList<Run>(`${datasourcePath(name)}/runs`)}>
-      {(runs) => <RunList name={name} runs={runs} />}
+    <Loaded query={useList("/datasources/{name}/runs", { path: datasource })}>
+      {(runs) => <RunList name={datasource.name} runs={runs} />}
     </Loaded>
   );
 }
 
 export function RunsTab({ datasource }: TabProps) {
   const number = Number(useParameters().get("run"));
-  return number ? <OneRun datasource={datasource} number={number} /> : <AllRuns name={datasource.name} />;
+  return number ? <OneRun datasource={datasource} number={number} /> : <AllRuns datasource={datasource} />;
 }

@@ -1,17 +1,20 @@
-import { useChange, useList } from "../../api/client";
-import { useDeclarations } from "../../api/lists";
-import type { Channel, Schedule } from "../../api/types";
+import { useState } from "react";
+import { useChange } from "../../api/changes";
+import { useDeclarations, useSelf } from "../../api/lists";
+import { useList } from "../../api/queries";
+import type { Schedule } from "../../api/types";
+import { Findings, Notice } from "../../findings/Findings";
 import { useTyped } from "../../lib/useTyped";
 import { Button } from "../../ui/Button";
 import { CheckField, SelectField, TextField } from "../../ui/Field";
-import { Findings, Notice } from "../../ui/Findings";
 import { Form } from "../../ui/Form";
 import { Section } from "../../ui/Page";
 import { Loaded, Problem } from "../../ui/States";
 import { Time } from "../../ui/Time";
 import { toast } from "../../ui/Toasts";
 import { cronOf, inWords, planOf, REPEATS, type Plan } from "./cron";
-import { editDatasource, itemsOf, useEdit, type TabProps } from "./edit";
+import { EDIT_TAKES, editDatasource, itemsOf, useEdit, type TabProps } from "./edit";
+import { canTakeOver, TakeOverDialog } from "./TakeOverDialog";
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
@@ -22,11 +25,13 @@ function ScheduleForm({ datasource: { name, schedule } }: TabProps) {
   const cron = cronOf(plan);
   const isChanged = cron !== (form.seen.cron ?? "");
   const save = useChange(
-    () => editDatasource(name, { schedule: form.seen.cron }, { schedule: cron || null }),
+    (wanted: string, { consent }) =>
+      editDatasource(name, { schedule: form.seen.cron }, { schedule: wanted || null }, consent),
     () => {
       form.discard();
       toast("Schedule saved");
     },
+    EDIT_TAKES,
   );
   const part = (key: keyof Plan) => ({
     value: plan[key],
@@ -34,7 +39,7 @@ function ScheduleForm({ datasource: { name, schedule } }: TabProps) {
   });
   const words = inWords(cron);
   return (
-    <Form onSubmit={save.mutate}>
+    <Form onSubmit={() => save.mutate(cron)}>
       <div className="fields">
         <SelectField label="Refresh" {...part("repeat")}>
           {Object.entries(REPEATS).map(([repeat, label]) => (
@@ -91,7 +96,7 @@ function ScheduleForm({ datasource: { name, schedule } }: TabProps) {
           <Button
             onClick={() => {
               form.discard();
-              save.reset();
+              save.cancel();
             }}
           >
             Discard
@@ -99,6 +104,23 @@ function ScheduleForm({ datasource: { name, schedule } }: TabProps) {
         )}
       </div>
     </Form>
+  );
+}
+
+/** In place of the next times, while the schedule's author may not refresh the table. */
+function Stalled({ datasource }: TabProps) {
+  const [isTakingOver, setTakingOver] = useState(false);
+  const self = useSelf();
+  return (
+    <section className="stack tight" aria-label="Why it cannot fire">
+      <Findings findings={datasource.problems.slice(0, 1)} />
+      {canTakeOver(datasource, self.name) && (
+        <div>
+          <Button onClick={() => setTakingOver(true)}>Take over…</Button>
+        </div>
+      )}
+      {isTakingOver && <TakeOverDialog datasource={datasource} onClose={() => setTakingOver(false)} />}
+    </section>
   );
 }
 
@@ -130,14 +152,12 @@ function Firings({ schedule: { cron, timezone, state, next, findings = [] } }: {
 }
 
 function Notifications({ datasource }: TabProps) {
-  const channels = useList<Channel>("/channels");
+  const channels = useList("/channels");
   const save = useEdit(datasource, "Notifications saved");
-  const chosen = save.isPending ? (save.variables.notify as string[]) : itemsOf<string>(datasource, "notify");
+  const chosen = save.isPending ? (save.input?.notify as string[]) : itemsOf<string>(datasource, "notify");
   return (
     <Section title="Notifications">
-      <p className="muted">
-        One message when it starts to fail, is refused or overdue, loses a column, or is well again.
-      </p>
+      <p className="muted">One message when it starts to fail, is refused or overdue, loses a column, or recovers.</p>
       <Loaded query={channels}>
         {(items) =>
           items.length === 0 ? (
@@ -184,7 +204,8 @@ export function ScheduleTab({ datasource }: TabProps) {
         </Section>
         {can.includes("edit") && <Notifications datasource={datasource} />}
       </div>
-      {schedule && <Firings schedule={schedule} />}
+      {schedule &&
+        (datasource.health === "schedule_off" ? <Stalled datasource={datasource} /> : <Firings schedule={schedule} />)}
     </div>
   );
 }

@@ -1,58 +1,55 @@
 import { SquareTerminal } from "lucide-react";
 import { useState } from "react";
-import { useChange } from "../../api/client";
+import { useChange } from "../../api/changes";
 import { useConnections, useDeclarations } from "../../api/lists";
+import type { Values } from "../../api/types";
 import { withQuery } from "../../lib/address";
 import { useTyped } from "../../lib/useTyped";
+import { fieldsOf, sourceNamed, sourceOf } from "../../settings/declared";
 import { SettingsForm } from "../../settings/SettingsForm";
-import { settingsOfSource } from "../../settings/sources";
-import { editBetween, labelOf, only, textAt, valuesOf } from "../../settings/values";
+import { editBetween, only, textAt, valuesOf } from "../../settings/values";
 import { Button, LinkButton } from "../../ui/Button";
 import { CheckField } from "../../ui/Field";
-import { Findings } from "../../ui/Findings";
 import { Form } from "../../ui/Form";
 import { Section } from "../../ui/Page";
 import { Problem } from "../../ui/States";
 import { toast } from "../../ui/Toasts";
-import { editDatasource, type TabProps } from "./edit";
+import { EDIT_TAKES, editDatasource, type TabProps } from "./edit";
 
-function SettingsEditor({ datasource: { name, kind, settings: saved, columns, can } }: TabProps) {
+function SettingsEditor({ datasource: { name, source, settings: saved, columns, can } }: TabProps) {
   const declarations = useDeclarations();
   const connections = (useConnections().data ?? []).filter(
-    (connection) => connection.readable && connection.can.includes("use"),
+    (connection) => sourceOf(declarations, connection)?.name === source && connection.can.includes("use"),
   );
-  const all = [
-    ...(kind === "import" ? only(declarations.datasource, ["connection"]) : []),
-    ...settingsOfSource(declarations, kind !== "import" ? kind : saved.spreadsheet ? "google" : "files"),
-  ];
+  const all = fieldsOf(sourceNamed(declarations, source)?.settings ?? []);
   const settings = can.includes("edit_reading") ? all : only(all, ["description"]);
   const form = useTyped(saved);
   const [repoint, setRepoint] = useState(false);
   const edit = editBetween(valuesOf(settings, form.seen), valuesOf(settings, form.value));
   const isChanged = Object.keys(edit).length > 0;
-  const moved = settings
-    .filter((setting) => setting.source && setting.name in edit)
-    .map((setting) => labelOf(setting.name));
+  const moved = settings.filter((setting) => setting.source && setting.name in edit).map((setting) => setting.label);
   const save = useChange(
-    () => editDatasource(name, form.seen, edit, { repoint: moved.length > 0 && repoint }),
+    (changes: Values, { consent }) =>
+      editDatasource(name, form.seen, changes, { repoint: moved.length > 0 && repoint, ...consent }),
     () => {
       form.discard();
       setRepoint(false);
       toast("Saved. It applies from the next refresh.");
     },
+    EDIT_TAKES,
   );
-  const choices = {
-    connection: connections.map((connection) => connection.name),
-    keys: columns.map((column) => column.name),
+  const picks = {
+    connections: connections.map((connection) => connection.name),
+    columns: columns.map((column) => column.name),
   };
   return (
-    <Form onSubmit={save.mutate}>
+    <Form onSubmit={() => save.mutate(edit)}>
       <SettingsForm
         settings={settings}
-        common={["description", "connection", "path", "spreadsheet", "sheet", "tab", "header"]}
+        wanted={["description"]}
         values={form.value}
         onChange={form.set}
-        choices={choices}
+        picks={picks}
       />
       {moved.length > 0 && (
         <CheckField
@@ -64,7 +61,6 @@ function SettingsEditor({ datasource: { name, kind, settings: saved, columns, ca
         />
       )}
       <Problem error={save.error} />
-      <Findings findings={save.data?.findings ?? []} />
       <div className="form-foot row">
         <Button type="submit" kind="primary" busy={save.isPending} disabled={!isChanged}>
           Save changes
@@ -73,7 +69,7 @@ function SettingsEditor({ datasource: { name, kind, settings: saved, columns, ca
           <Button
             onClick={() => {
               form.discard();
-              save.reset();
+              save.cancel();
             }}
           >
             Discard

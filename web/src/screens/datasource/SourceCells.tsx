@@ -1,9 +1,9 @@
 import { ExternalLink } from "lucide-react";
-import { datasourcePath } from "../../api/client";
 import { useTrial } from "../../api/jobs";
 import type { Cells, Finding } from "../../api/types";
-import { Findings } from "../../ui/Findings";
+import { Findings } from "../../findings/Findings";
 import { Loaded } from "../../ui/States";
+import type { TabProps } from "./edit";
 
 function Sheet({ cells: { columns, rows, cell: marked, sheet, url } }: { cells: Cells }) {
   return (
@@ -52,9 +52,12 @@ function Sheet({ cells: { columns, rows, cell: marked, sheet, url } }: { cells: 
   );
 }
 
-/** The cells around a finding, drawn as a sheet. */
-export function SourceCells({ datasource, finding: { file, sheet, cell } }: { datasource: string; finding: Finding }) {
-  const query = useTrial<Cells>(`${datasourcePath(datasource)}/cells`, { file, sheet, cell });
+/** The cells around a finding, drawn as a sheet. `encoding` is tried in place of the datasource's own. */
+export function SourceCells({ datasource, finding, encoding }: TabProps & { finding: Finding; encoding?: string }) {
+  const { file, sheet, cell } = finding;
+  const input = { path: datasource, body: { file, sheet, cell, encoding } };
+  // After another run, the same cell may hold something else.
+  const query = useTrial("/datasources/{name}/cells", input, datasource.last_run?.finished_at);
   return (
     <Loaded query={query}>
       {(cells) => ("rows" in cells ? <Sheet cells={cells} /> : <Findings findings={cells.findings} />)}

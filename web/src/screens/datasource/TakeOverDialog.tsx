@@ -1,15 +1,18 @@
-import { api, datasourcePath } from "../../api/client";
+import type { Datasource } from "../../api/types";
 import { lastPart } from "../../lib/names";
 import { FormDialog } from "../../ui/Dialog";
 import { toast } from "../../ui/Toasts";
-import type { TabProps } from "./edit";
+import { takeOver, type TabProps } from "./edit";
+
+export const canTakeOver = ({ author, can, kind }: Datasource, user: string) =>
+  user !== author && (can.includes("edit") || (can.includes("refresh") && kind === "import"));
 
 export function TakeOverDialog({ datasource: { name, author }, onClose }: TabProps & { onClose: () => void }) {
   return (
     <FormDialog
       title={`Take over ${lastPart(name)}?`}
       action="Take over"
-      send={() => api("PATCH", datasourcePath(name), { body: { take_over: true } })}
+      send={() => takeOver(name)}
       onDone={() => toast("You are now its author")}
       onClose={onClose}
     >

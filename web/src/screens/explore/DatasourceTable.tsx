@@ -47,7 +47,7 @@ export function DatasourceTable({
   folder: string;
 }) {
   const running = new Map(
-    useRefreshes().map((job) => [job.datasource, <RunStatus key={job.id} status={job.status} />]),
+    useRefreshes().jobs.map((job) => [job.datasource, <RunStatus key={job.id} status={job.status} />]),
   );
   return (
     <Table
@@ -67,11 +67,19 @@ export function DatasourceTable({
           className: "even",
           cell: (datasource) => running.get(datasource.name) ?? <DatasourceStatus datasource={datasource} />,
         },
-        { title: "Rows", className: "even number", cell: ({ rows }) => (rows === null ? "–" : formatNumber(rows)) },
-        { title: "Last refresh", className: "even muted", cell: ({ last_refresh }) => <Time at={last_refresh} /> },
+        {
+          title: "Rows",
+          className: "even number no-phone",
+          cell: ({ rows }) => (rows === null ? "–" : formatNumber(rows)),
+        },
+        {
+          title: "Last refresh",
+          className: "even muted no-phone",
+          cell: ({ last_refresh }) => <Time at={last_refresh} />,
+        },
         {
           title: "Next refresh",
-          className: "even muted",
+          className: "even muted no-phone",
           cell: (datasource) => <NextRefresh datasource={datasource} />,
         },
       ]}

@@ -1,14 +1,15 @@
 import { Folder, FolderPlus, Plug, Plus, SearchX, Table2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { api, folderPath } from "../../api/client";
-import { useConnections, useDatasources, useFolders, useFoldersWith } from "../../api/lists";
+import { api } from "../../api/client";
+import { useConnections, useDatasources, useDeclarations, useFolders, useFoldersWith } from "../../api/lists";
 import type { Connection, DatasourceSummary } from "../../api/types";
 import { connectionPage, folderPage, setParameters, usePageName, useParameters, withQuery } from "../../lib/address";
-import { lookOf, reachOf } from "../../lib/connectionTypes";
 import { formatNumber } from "../../lib/format";
 import { folderOf, inFolder, isWithin, lastPart, matches } from "../../lib/names";
+import { reachOf, typeOf } from "../../settings/declared";
 import { Button, LinkButton } from "../../ui/Button";
+import { iconOf } from "../../ui/connectionIcon";
 import { FormDialog } from "../../ui/Dialog";
 import { SearchBox } from "../../ui/Field";
 import { Menu } from "../../ui/Menu";
@@ -28,7 +29,7 @@ function NewFolderDialog({ parent, onClose }: { parent: string; onClose: () => v
     <FormDialog
       title="New folder"
       action="Create"
-      send={() => api("POST", "/folders", { body: { name } })}
+      send={() => api("post", "/folders", { body: { name } })}
       onClose={onClose}
     >
       {fields}
@@ -41,10 +42,10 @@ function FolderMenu({ folder }: { folder: string }) {
   const [isAdding, setAdding] = useState(false);
   const { items, dialog } = useMoveAndDelete({
     name: folder,
-    path: folderPath(folder),
     pageOf: folderPage,
     capability: "MANAGE",
-    move: (to) => api("POST", `${folderPath(folder)}/move`, { body: { to } }),
+    move: (to) => api("post", "/folders/{name}/move", { path: { name: folder }, body: { to } }),
+    remove: () => api("delete", "/folders/{name}", { path: { name: folder } }),
     warning:
       "Its grants and empty subfolders go with it. A folder that holds a connection or a datasource is not deleted.",
   });
@@ -84,6 +85,7 @@ function NewButtons({ folder }: { folder: string }) {
 }
 
 function ConnectionTable({ connections, folder }: { connections: Connection[]; folder: string }) {
+  const declarations = useDeclarations();
   return (
     <Table
       label="Connections"
@@ -94,12 +96,21 @@ function ConnectionTable({ connections, folder }: { connections: Connection[]; f
           title: "Name",
           className: "fill",
           cell: ({ name, type }) => (
-            <NameCell icon={lookOf(type).Icon} name={name} folder={folder} href={connectionPage(name)} />
+            <NameCell
+              icon={iconOf(typeOf(declarations, type))}
+              name={name}
+              folder={folder}
+              href={connectionPage(name)}
+            />
           ),
         },
-        { title: "Reaches", className: "muted capped", cell: reachOf },
-        { title: "Type", className: "even muted", cell: ({ type }) => lookOf(type).title },
-        { title: "Datasources", className: "even number", cell: ({ datasources }) => formatNumber(datasources.length) },
+        { title: "Reaches", className: "muted capped no-phone", cell: (item) => reachOf(declarations, item) },
+        { title: "Type", className: "even muted", cell: ({ type }) => typeOf(declarations, type)?.title },
+        {
+          title: "Datasources",
+          className: "even number no-phone",
+          cell: ({ datasources }) => formatNumber(datasources.length),
+        },
       ]}
     />
   );
@@ -115,7 +126,7 @@ function Contents({ folder, search, all }: ContentsProps) {
   const most = Number(useParameters().get("most") ?? PAGE_SIZE);
   const canCreate = useFoldersWith("EDIT").length > 0;
   const folders = (useFolders().data ?? []).filter(
-    ({ name }) => name && folderOf(name) === folder && matches(name, search),
+    ({ name }) => name && (search ? isWithin(name, folder) && matches(name, search) : folderOf(name) === folder),
   );
   const connections = all.connections.filter(({ name }) => isWithin(name, folder) && matches(name, search));
   const datasources = all.datasources.filter(
@@ -145,9 +156,14 @@ function Contents({ folder, search, all }: ContentsProps) {
         <Section title="Folders">
           <div className="tiles">
             {folders.map(({ name }) => (
-              <Link key={name} className="tile" href={folderPage(name)} title={lastPart(name)}>
+              <Link key={name} className="tile" href={folderPage(name)} title={name}>
                 <Folder />
-                <strong className="truncate grow">{lastPart(name)}</strong>
+                <div className="grow">
+                  <div className="truncate">
+                    <strong>{lastPart(name)}</strong>
+                  </div>
+                  {folderOf(name) !== folder && <div className="truncate muted small">in {folderOf(name)}</div>}
+                </div>
                 <span className="muted small">
                   {all.datasources.filter((item) => isWithin(item.name, name)).length || ""}
                 </span>

@@ -1,4 +1,4 @@
-import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, moveCompletionSelection } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { keywordCompletionSource, SQLDialect } from "@codemirror/lang-sql";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
@@ -14,6 +14,9 @@ const DUCKDB = SQLDialect.define({
     "group having ilike in inner intersect interval is join left like limit not nulls offset on or order outer over " +
     "partition pivot qualify recursive right select semi then union unpivot using values when where window with",
 });
+
+const acceptSelectedOrFirst = (view: EditorView) =>
+  acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
 
 export interface EditorHandle {
   insert: (text: string) => void;
@@ -55,7 +58,7 @@ export default function Editor({ ref, initial, tables, onChange, onRun }: Editor
       extensions: [
         keymap.of([
           { key: "Mod-Enter", run },
-          { key: "Tab", run: acceptCompletion },
+          { key: "Tab", run: acceptSelectedOrFirst },
           ...defaultKeymap,
           ...historyKeymap,
         ]),
@@ -65,6 +68,8 @@ export default function Editor({ ref, initial, tables, onChange, onRun }: Editor
         DUCKDB.language,
         autocompletion({
           icons: false,
+          // Enter starts a new line unless the user has picked a name with the arrow keys.
+          selectOnOpen: false,
           override: [(context) => completeNames(context, latest().tables), keywordCompletionSource(DUCKDB)],
         }),
         editorLook,

@@ -1,38 +1,44 @@
-import { useMutation, type UseMutationResult } from "@tanstack/react-query";
-import { SquareTerminal } from "lucide-react";
-import { api, request } from "../../api/client";
-import type { Finding, Rows } from "../../api/types";
+import { useMutation } from "@tanstack/react-query";
+import { CircleStop, SquareTerminal } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { api, type Reply } from "../../api/client";
+import type { Values } from "../../api/types";
+import { Findings } from "../../findings/Findings";
 import { countOf, formatDuration } from "../../lib/format";
-import { DownloadMenu, saveFile } from "../../ui/DownloadMenu";
-import { Findings } from "../../ui/Findings";
+import { DownloadMenu, type RowSet } from "../../ui/DownloadMenu";
 import { Grid } from "../../ui/grid/Grid";
 import { Empty, Loading, Problem } from "../../ui/States";
 
 const SHOWN_ROWS = 1000;
 
-interface Result extends Rows {
-  truncated: boolean;
-  findings: Finding[];
+interface Statement {
   sql: string;
-  milliseconds: number;
+  inputs?: Values;
 }
 
-export async function runQuery(sql: string): Promise<Result> {
-  const start = performance.now();
-  const answer = await api<Result>("POST", "/query", { body: { sql, limit: SHOWN_ROWS } });
-  return { ...answer, sql, milliseconds: performance.now() - start };
-}
+type Result = Reply<"post", "/query"> & { statement: Statement; milliseconds: number };
 
-async function saveResult(sql: string, format: string) {
-  const response = await request("POST", `/query.${format}`, { body: { sql } });
-  const href = URL.createObjectURL(await response.blob());
-  saveFile(href, `query.${format}`);
-  URL.revokeObjectURL(href);
+/** One query at a time. Stopping it, or leaving the page, aborts its request, and the server then ends it. */
+export function useSqlQuery() {
+  const running = useRef<AbortController>(null);
+  const query = useMutation({
+    mutationFn: async (statement: Statement): Promise<Result> => {
+      const { signal } = (running.current = new AbortController());
+      const start = performance.now();
+      const answer = await api("post", "/query", { body: { ...statement, limit: SHOWN_ROWS }, signal });
+      return { ...answer, statement, milliseconds: performance.now() - start };
+    },
+  });
+  useEffect(() => () => running.current?.abort(), []);
+  return { ...query, stop: () => running.current?.abort() };
 }
 
 function Answer({ result }: { result: Result }) {
-  const { columns, rows, truncated, findings, sql, milliseconds } = result;
-  const download = useMutation({ mutationFn: (format: string) => saveResult(sql, format) });
+  const { columns, rows, truncated, findings, statement, milliseconds } = result;
+  const all: RowSet = {
+    label: "All rows",
+    fetch: (format, signal) => api("post", "/query.{format}", { path: { format }, body: statement, signal }),
+  };
   return (
     <>
       <div className="toolbar">
@@ -43,11 +49,10 @@ function Answer({ result }: { result: Result }) {
             {truncated && " · A download or a flow gets them all"}
           </span>
         </span>
-        <DownloadMenu busy={download.isPending} onSelect={download.mutate} />
+        <DownloadMenu name="query" sets={[all]} />
       </div>
-      {(findings.length > 0 || download.error) && (
+      {findings.length > 0 && (
         <div className="sql-notes stack tight">
-          <Problem error={download.error} />
           <Findings findings={findings} />
         </div>
       )}
@@ -56,8 +61,9 @@ function Answer({ result }: { result: Result }) {
   );
 }
 
-export function Results({ query }: { query: UseMutationResult<Result, Error, string> }) {
+export function Results({ query }: { query: ReturnType<typeof useSqlQuery> }) {
   if (query.data) return <Answer result={query.data} />;
+  if (query.error?.name === "AbortError") return <Empty icon={CircleStop} title="The query was stopped" />;
   if (query.isIdle) {
     return (
       <Empty icon={SquareTerminal} title="Ask a question of your tables">

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { api } from "../../api/client";
+import { createOnce } from "../../api/create";
 import { startRefresh } from "../../api/jobs";
 import { useSelf } from "../../api/lists";
 import type { Datasource } from "../../api/types";
@@ -26,7 +26,7 @@ export function NewFlowDialog({ sql, onSaved, onClose }: SaveProps) {
   const { name, fields } = useName("EDIT", inFolder(useParameters().get("folder") ?? "", ""));
   const [description, setDescription] = useState("");
   async function send() {
-    await api("POST", "/datasources", { body: { name, settings: { sql, description: description || undefined } } });
+    await createOnce("/datasources", name, { sql, ...(description && { description }) });
     await startRun(name, onSaved);
   }
   return (

@@ -1,8 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
-import { Play, Workflow } from "lucide-react";
+import { Play, Square, Workflow } from "lucide-react";
 import { lazy, Suspense, useMemo, useRef, useState } from "react";
-import { datasourcePath, useGet } from "../../api/client";
 import { useDatasources, useFoldersWith } from "../../api/lists";
+import { useGet } from "../../api/queries";
 import type { Datasource } from "../../api/types";
 import { useParameters } from "../../lib/address";
 import { shortcut } from "../../lib/format";
@@ -10,11 +9,11 @@ import { folderOf, lastPart } from "../../lib/names";
 import { sqlTables } from "../../lib/sqlNames";
 import { useDraft } from "../../lib/useDraft";
 import { textAt } from "../../settings/values";
-import { Button } from "../../ui/Button";
+import { Button, Spinner } from "../../ui/Button";
 import { Page } from "../../ui/Page";
 import { Loaded, LoadedPage, NotFound } from "../../ui/States";
 import type { EditorHandle } from "./Editor";
-import { Results, runQuery } from "./Results";
+import { Results, useSqlQuery } from "./Results";
 import { ChangeFlowDialog, NewFlowDialog } from "./SaveFlow";
 import { TableList } from "./TableList";
 
@@ -22,26 +21,33 @@ const Editor = lazy(() => import("./Editor"));
 
 function Workbench({ initial, flow }: { initial: string; flow?: Datasource }) {
   // What was typed is kept apart for each flow, and for each text that one can start from.
-  const draft = useDraft(JSON.stringify(["sql", flow?.name, flow ? "" : initial]), initial);
+  const draft = useDraft(JSON.stringify(["sql", flow?.id, flow ? "" : initial]), initial);
   const sql = draft.value;
   const editor = useRef<EditorHandle>(null);
   const datasources = useDatasources();
+  const inputs = flow?.settings.inputs as Record<string, string> | undefined;
   const tables = useMemo(() => {
     const all = datasources.data ?? [];
-    return sqlTables(all.map(({ name }) => name)).filter((_, index) => all[index]?.version);
-  }, [datasources.data]);
-  const query = useMutation({ mutationFn: runQuery });
+    const imported = new Set(all.filter(({ version }) => version).map(({ name }) => name));
+    return sqlTables(
+      all.map(({ name }) => name),
+      inputs,
+    ).filter(({ name }) => imported.has(name));
+  }, [datasources.data, inputs]);
+  const renamed = Object.entries(inputs ?? {}).map(([table, name]) => `${table} stands for ${name}`);
+  const query = useSqlQuery();
   const [discards, setDiscards] = useState(0);
   const [isSaving, setSaving] = useState(false);
   const canCreate = useFoldersWith("EDIT").length > 0;
   const isBlank = sql.trim() === "";
-  const run = () => !isBlank && !query.isPending && query.mutate(sql);
+  const run = () => !isBlank && !query.isPending && query.mutate({ sql, inputs });
   const saving = { sql, onSaved: draft.discard, onClose: () => setSaving(false) };
 
   return (
     <Page
       title={flow ? `SQL of ${lastPart(flow.name)}` : "SQL"}
       folder={flow && folderOf(flow.name)}
+      summary={renamed.length > 0 && <p>In this flow, {renamed.join(", and ")}.</p>}
       flush
       actions={
         <>
@@ -60,16 +66,16 @@ function Workbench({ initial, flow }: { initial: string; flow?: Datasource }) {
               {flow ? "Save the flow" : "Save as a flow"}
             </Button>
           )}
-          <Button
-            kind="primary"
-            icon={Play}
-            title={shortcut("Enter")}
-            disabled={isBlank}
-            busy={query.isPending}
-            onClick={run}
-          >
-            Run
-          </Button>
+          {query.isPending ? (
+            <Button icon={Square} onClick={query.stop}>
+              Stop
+              <Spinner />
+            </Button>
+          ) : (
+            <Button kind="primary" icon={Play} title={shortcut("Enter")} disabled={isBlank} onClick={run}>
+              Run
+            </Button>
+          )}
         </>
       }
     >
@@ -102,11 +108,15 @@ function Workbench({ initial, flow }: { initial: string; flow?: Datasource }) {
 }
 
 function FlowWorkbench({ name }: { name: string }) {
-  const query = useGet<Datasource>(datasourcePath(name));
+  const query = useGet("/datasources/{name}", { path: { name } });
   return (
     <LoadedPage query={query}>
       {(flow) =>
-        flow.kind === "flow" ? <Workbench initial={textAt(flow.settings, "sql")} flow={flow} /> : <NotFound />
+        flow.kind === "flow" ? (
+          <Workbench key={flow.id} initial={textAt(flow.settings, "sql")} flow={flow} />
+        ) : (
+          <NotFound />
+        )
       }
     </LoadedPage>
   );

@@ -1,7 +1,6 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { datasourcePath, useGet } from "../../api/client";
-import type { Datasource } from "../../api/types";
+import { useGet } from "../../api/queries";
 import { matches } from "../../lib/names";
 import { quoted, type SqlTable } from "../../lib/sqlNames";
 import { IconButton } from "../../ui/Button";
@@ -17,7 +16,7 @@ interface Picking {
 
 function ColumnList({ table, onPick }: { table: SqlTable } & Picking) {
   return (
-    <Loaded query={useGet<Datasource>(datasourcePath(table.name))}>
+    <Loaded query={useGet("/datasources/{name}", { path: { name: table.name } })}>
       {({ columns }) => (
         <ul className="sql-columns">
           {columns.map(({ name, type }) => (
@@ -62,7 +61,7 @@ export function TableList({ tables, onPick }: { tables: SqlTable[] } & Picking) 
       <SearchBox label="Find a table" value={search} onChange={setSearch} />
       <ul className="sql-table-list">
         {found.slice(0, MOST_SHOWN).map((table) => (
-          <TableItem key={table.name} table={table} onPick={onPick} />
+          <TableItem key={table.short} table={table} onPick={onPick} />
         ))}
       </ul>
       {found.length === 0 && <p className="muted">{search ? "No table matches." : "There are no tables yet."}</p>}

@@ -1,15 +1,13 @@
 import { insertCompletionText, type Completion, type CompletionContext } from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
-import { api, cache, datasourcePath } from "../../api/client";
-import type { Datasource } from "../../api/types";
+import { cache, question } from "../../api/queries";
 import { folderOf } from "../../lib/names";
 import { quoted, tablesIn, type SqlTable } from "../../lib/sqlNames";
 
 async function columnsOf({ name }: SqlTable) {
-  const path = datasourcePath(name);
-  const queryFn = () => api<Datasource>("GET", path);
+  const datasource = cache.fetchQuery(question("get", "/datasources/{name}", { path: { name } }));
   // A table that has just gone only offers nothing.
-  return (await cache.fetchQuery({ queryKey: [path, undefined], queryFn }).catch(() => undefined))?.columns ?? [];
+  return (await datasource.catch(() => undefined))?.columns ?? [];
 }
 
 /** Offers tables after FROM and JOIN, and elsewhere the columns of the tables that the SQL names. */

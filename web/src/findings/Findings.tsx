@@ -1,7 +1,11 @@
+import { useQuery } from "@tanstack/react-query";
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { use, type ReactNode } from "react";
+import { DECLARATIONS, SelfContext } from "../api/lists";
 import type { Finding } from "../api/types";
-import { capitalized } from "../lib/format";
+import { labelsOf } from "../settings/declared";
+import { ActionFixes } from "./ActionFixes";
+import { piecesOf, placeOf, sentenceOf } from "./wording";
 
 const LOOKS = {
   error: { Icon: CircleAlert, tone: "bad" },
@@ -9,16 +13,16 @@ const LOOKS = {
   notice: { Icon: Info, tone: "muted" },
 };
 
-/** Findings put commands and settings between backticks. */
+const NO_LABELS = new Map<string, string>();
+
+/** A text of the server's, with each setting that it names called by the label of its field. */
 export function Prose({ text }: { text: string }) {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+  const labels = useQuery({ ...DECLARATIONS, select: labelsOf, enabled: use(SelfContext) !== null }).data;
+  return piecesOf(text, labels ?? NO_LABELS).map((piece, index) => {
+    if (piece.kind === "code") return <code key={index}>{piece.text}</code>;
+    return piece.kind === "field" ? `“${piece.text}”` : piece.text;
+  });
 }
-
-export const placeOf = ({ file, sheet, cell }: Pick<Finding, "file" | "sheet" | "cell">) =>
-  [file, sheet && `sheet “${sheet}”`, cell && `cell ${cell}`].filter(Boolean).join(" · ");
-
-/** A message starts in lower case, to follow its place. The name of a setting must stay as it is. */
-export const sentenceOf = ({ message }: Finding) => (/^\w*_/.test(message) ? message : capitalized(message));
 
 export function Notice({ severity, children }: { severity: Finding["severity"]; children: ReactNode }) {
   const { Icon, tone } = LOOKS[severity];
@@ -54,6 +58,7 @@ export function Findings({
             </p>
           )}
           {more?.(finding, index)}
+          {finding.fixes?.some(({ scope }) => scope === "action") && <ActionFixes finding={finding} />}
         </Notice>
       ))}
     </div>
