@@ -20,7 +20,8 @@ std::string preview_text(const std::string& name, const Preview& preview) {
   Json report = {{"datasource", name},      {"status", has_error(preview.findings) ? "failed" : "succeeded"},
                  {"dry_run", true},         {"expansions", preview.expansions},
                  {"files", Json::array()},  {"files_read", preview.files_read},
-                 {"sheets", Json::array()}, {"findings", preview.findings}};
+                 {"sheets", Json::array()}, {"findings", preview.findings},
+                 {"proved", preview.proved}};
   for (const Item& file : preview.files) {
     report["files"].push_back(
         {{"path", file.path}, {"size", file.size}, {"modified_at", format_utc_timestamp(file.modified_at)}});

@@ -6,6 +6,7 @@ std::vector<Command> all_commands() {
   std::vector<Command> commands = {
       // Files, with no home folder.
       read_command(),
+      layout_command(),
       cells_command(),
       completion_command(),
 

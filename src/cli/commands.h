@@ -11,6 +11,7 @@ std::vector<Command> all_commands();
 
 // Files, with no home folder.
 Command read_command();
+Command layout_command();
 Command cells_command();
 Command completion_command();
 

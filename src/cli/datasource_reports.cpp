@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "cli/listing.h"
 #include "cli/run_reports.h"
+#include "cli/setting_flags.h"
 #include "cli/table_output.h"
 #include "cli/wording.h"
 #include "definition/source_types.h"
@@ -140,6 +141,10 @@ void print_preview(const Invocation& call, const std::string& name, const Previe
   print_some(console, paths.empty() ? "Tabs:" : "Sheets of the first file:", sheets);
   if (preview.table) print_table(console, *preview.table, Json::object());
   console.findings(preview.findings);
+  for (const auto& [setting, value] : preview.proved.items()) {
+    console.note(fmt::format("These files prove --{} {}. Give it, for later files that prove nothing.",
+                             flag_name(setting), shell_word(value)));
+  }
   console.note(preview.table ? "This is a sample: a refresh reads every row of every file, and can find other types. "
                                "Nothing was saved."
                              : "Nothing was saved.");

@@ -26,6 +26,7 @@ class FirstRows final : public Workbook {
   std::optional<std::string> delimiter() const override { return whole_.delimiter(); }
   bool untyped() const override { return whole_.untyped(); }
   bool was_cut() const { return was_cut_; }
+  void want_looks() override { whole_.want_looks(); }
 
   SheetNotes read(std::size_t sheet, const BlockSink& sink, const Effort& effort) override {
     std::int64_t taken = 0;
@@ -53,7 +54,7 @@ struct SampleSink final : PartSink {
 
   void begin(const std::string& /*sheet*/, const std::vector<PartColumn>& /*columns*/) override {}
   void write(Batch /*batch*/) override {}
-  void end(Part part) override { sample = {std::move(part.columns), part.rows.size() > 0}; }
+  void end(Part part) override { sample = {std::move(part.columns), part.rows.size() > 0, false, part.spelling}; }
 };
 
 std::int64_t last_header_row(Workbook& workbook, const SheetSettings& settings) {

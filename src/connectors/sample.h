@@ -17,6 +17,7 @@ struct Sample {
   std::vector<PartColumn> columns;  // None for an empty sheet.
   bool has_rows = false;
   bool has_more = false;  // The sheet goes on after the sample.
+  Spelling spelling;
 };
 
 // The reader stops after `rows` rows below the header. A sheet that is no table is a bad_file Error.

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "base/text.h"
+#include "table/proposal/shape_refusal.h"
 #include "writers/terminal_text.h"
 
 namespace sheaf {
@@ -65,7 +66,7 @@ Json Survey::settings_of(const FoundTable& table) const {
     const bool is_fixed = table.known != nullptr ? require_setting(reading_settings(), name).source : name == "sheet";
     if (!is_fixed) settings[name] = value;
   }
-  for (const auto& [name, new_name] : table.renames) settings["rename"][name] = new_name;
+  settings.update(table.reading, true);
   if (!type_.has(Needs::file)) return settings;
   for (const char* column : {"_file_name", "_file_id"}) {
     const auto lists_it = [&](const Json& columns) { return std::ranges::contains(columns, Json(column)); };
@@ -83,13 +84,24 @@ Sample Survey::sample(FoundTable& table, const std::function<Sample(const ReadSe
   try {
     return read(reading_of(table));
   } catch (const Error& error) {
-    if (table.known != nullptr || !std::ranges::contains(error.findings(), "reserved_name", &Finding::code)) throw;
+    const Fix* layout = offered_layout(error.findings());
+    const bool is_reserved = std::ranges::contains(error.findings(), "reserved_name", &Finding::code);
+    if (table.known != nullptr || !table.reading.empty() || (layout == nullptr && !is_reserved)) throw;
+    if (layout != nullptr) table.reading = layout->settings;
     for (const Finding& finding : error.findings()) {
       const std::string name = fold_case(finding.place.column);
-      if (finding.code == "reserved_name") table.renames[name] = "source" + name;
+      if (finding.code == "reserved_name") table.reading["rename"][name] = "source" + name;
     }
   }
   return read(reading_of(table));
+}
+
+void describe_table(FoundTable& table, const std::vector<Sample>& samples) {
+  table.columns = united_columns(samples);
+  std::vector<Spelling> spellings;
+  spellings.reserve(samples.size());
+  for (const Sample& sample : samples) spellings.push_back(sample.spelling);
+  if (table.known == nullptr) table.reading.update(proved_settings(spellings));
 }
 
 std::string table_name(const std::vector<std::string>& parts) {

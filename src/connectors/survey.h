@@ -26,7 +26,7 @@ struct FoundTable {
   const ExistingTable* known = nullptr;
   std::int64_t files = 1;
   std::vector<Column> columns;
-  std::map<std::string, std::string> renames;
+  Json reading = Json::object();  // The settings that its samples call for: a layout, and what they prove.
 };
 
 struct Found {
@@ -58,8 +58,8 @@ class Survey {
   Json settings_of(const FoundTable& table) const;
   ReadSettings reading_of(const FoundTable& table) const;
 
-  // Calls `read` with the table's settings. A file that Sheaf itself delivered has a column `_file`, which a datasource
-  // refuses: a new table then gets a `rename` for it, and is read again.
+  // Calls `read` with the table's settings. A new table that is refused is read again with what cures that: a proposed
+  // layout, or a `rename` for the column `_file` of a file that Sheaf itself delivered.
   Sample sample(FoundTable& table, const std::function<Sample(const ReadSettings&)>& read) const;
 
  private:
@@ -70,6 +70,9 @@ class Survey {
   std::vector<ExistingTable> datasources_;
   std::multimap<std::string, const ExistingTable*> by_path_;
 };
+
+// Gives the table its columns and, if it is new, the settings that its samples prove.
+void describe_table(FoundTable& table, const std::vector<Sample>& samples);
 
 // The names of a table's folders, from the outermost, and then its own, joined as `crm_public__users`.
 std::string table_name(const std::vector<std::string>& parts);

@@ -49,6 +49,7 @@ struct FileRequest {
   // Of the content that was last read from this file, if any.
   std::int64_t earlier_size = 0;
   std::string earlier_digest;
+  std::string last_sheet;  // See ReadFileOptions.
 };
 
 struct ReadResult {
@@ -83,6 +84,7 @@ class TableSource {
   // bad_file Error.
   virtual ReadResult read(const FileRequest& request, PartSink& sink, const Effort& effort) = 0;
   // The cells at a finding's place as they are now; at least those within `window`. It needs no list().
+  // An open window asks for the first rows, with their looks.
   virtual SourceCells cells(const Place& place, const CellRange& window) = 0;
   // In a preview: the sheets to choose from, as far as list() and read() have seen them.
   virtual std::vector<SheetInfo> sheets() const { return {}; }
@@ -138,12 +140,14 @@ struct DatasetName {
 
 struct SourceType {
   std::string_view name;
-  std::string_view label;  // In a form, where a connection offers several types.
+  std::string_view label;            // In a form, where a connection offers several types.
   std::string_view kind = "import";  // A datasource's `kind` in the API.
   std::string_view words;            // For messages: "a Google Sheet, which is chosen by spreadsheet and tab".
   Settings settings;                 // Its own. Giving the first of them is how a user chooses this type.
   std::vector<Needs> offers;         // Decides which of the shared settings apply.
   Audience audience = Audience::one_table;
+  // Each file replaces the last, so what the first one proves about dates and decimals is saved as settings.
+  bool saves_proofs = false;
   // Optional. Refuses, on saving, settings that cannot work. It sends no request.
   std::function<void(const Json& settings, Micros now)> check;
   std::function<std::unique_ptr<TableSource>(const SourceSetup&)> open;

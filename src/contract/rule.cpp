@@ -191,7 +191,7 @@ Setting contract_setting() {
           .help = "Rules that a new table must keep to be published, such as {rule: not_null, column: code}.",
           .needs = Needs::nothing,
           .affects = Affects::publishing,
-.form = {.shown = InForm::apart}};
+          .form = {.shown = InForm::apart}};
 }
 
 const Settings& rule_settings(Kind kind) {

@@ -67,7 +67,8 @@ Example example_at(const TableFile& table, const Manifest& manifest, const std::
   const KnownFile& file = manifest.files.at(stored.file);
   if (file.path.empty()) return example;
   example.row = stored.part.sheet_row(row - stored.first_row);
-  example.place = {file.path, stored.part.sheet, cell_in(stored.part, fields, slice.part.rows.at(row - slice.first_row))};
+  example.place = {stored.part.path_in(file.path), stored.part.sheet,
+                   cell_in(stored.part, fields, stored.part.rows.at(row - stored.first_row))};
   example.is_old = !stored.latest || file.state != FileState::fresh;
   return example;
 }

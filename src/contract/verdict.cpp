@@ -97,7 +97,8 @@ class Judge {
       for (const PartColumn& column : stored.part.columns) {
         if (column.example_cell.empty() || !is_wrong(column.type) || fold_case(column.name) != key) continue;
         const std::string& file = subject_.manifest.files[stored.file].path;
-        verdict_.examples.push_back({column.example, {file, stored.part.sheet, column.example_cell}});
+        verdict_.examples.push_back(
+            {column.example, {stored.part.path_in(file), stored.part.sheet, column.example_cell}});
         if (verdict_.examples.size() == kMostExamples) return;
       }
     }

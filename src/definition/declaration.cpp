@@ -30,7 +30,8 @@ Settings refreshing_settings() {
        .type = name_list,
        .help = "The columns by which append_by_key replaces rows, and by which diff finds changed cells.",
        .needs = Needs::nothing,
-       .affects = Affects::reading, .form = {.picks = Picks::columns}},
+       .affects = Affects::reading,
+       .form = {.picks = Picks::columns}},
       {.name = "keep_versions",
        .type = integer,
        .help = "How many versions are kept.",
@@ -71,12 +72,14 @@ Settings refreshing_settings() {
       {.name = "schedule",
        .help = "When a server should refresh it, as five cron fields in its APP__TIMEZONE.",
        .needs = Needs::polling,
-       .affects = Affects::nothing, .form = {.shown = InForm::apart}},
+       .affects = Affects::nothing,
+       .form = {.shown = InForm::apart}},
       {.name = "notify",
        .type = name_list,
        .help = "The channels to tell when its health changes, or it loses a column.",
        .needs = Needs::nothing,
-       .affects = Affects::nothing, .form = {.shown = InForm::apart}},
+       .affects = Affects::nothing,
+       .form = {.shown = InForm::apart}},
       destinations_setting(),
       {.name = "description",
        .help = "Free text about the table.",
@@ -86,7 +89,8 @@ Settings refreshing_settings() {
        .type = text_map,
        .help = "Free text about each column, by its name.",
        .needs = Needs::nothing,
-       .affects = Affects::nothing, .form = {.shown = InForm::apart}},
+       .affects = Affects::nothing,
+       .form = {.shown = InForm::apart}},
   };
 }
 
@@ -112,7 +116,8 @@ Setting connection_setting() {
           .help = "The name of the connection to read through. Flows and uploads have none.",
           .source = true,
           .needs = Needs::connection,
-          .affects = Affects::reading, .form = {.shown = InForm::always, .help = "The connection to read through.", .picks = Picks::connections}};
+          .affects = Affects::reading,
+          .form = {.shown = InForm::always, .help = "The connection to read through.", .picks = Picks::connections}};
 }
 
 // A source without a connection is chosen by its own setting. A connection offers its own types, the first by default.
@@ -191,7 +196,8 @@ void refuse_source_change(const Datasource& before, const Datasource& after) {
                          fmt::format("this would change the {} of {}, and a datasource's source is fixed.",
                                      list_some(changed, changed.size()), in_quotes(before.name)),
                          "If you change it all the same, the history stays, and the next refresh reads "
- "everything again. Or give the new source a datasource of its own.").with_fix("Change the source", {{"repoint", true}}, FixScope::request));
+                         "everything again. Or give the new source a datasource of its own.")
+                  .with_fix("Change the source", {{"repoint", true}}, FixScope::request));
 }
 
 }  // namespace

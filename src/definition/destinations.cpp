@@ -116,7 +116,7 @@ Setting destinations_setting() {
       .help = "Where each new version is also sent: {connection: NAME, table: NAME} or {connection: NAME, path: FILE}.",
       .needs = Needs::nothing,
       .affects = Affects::publishing,
-.form = {.shown = InForm::apart}};
+      .form = {.shown = InForm::apart}};
 }
 
 const Settings& destination_settings() {

@@ -41,7 +41,15 @@ bool RefreshSettings::has_data_key() const {
 
 // The extension can decide the delimiter.
 std::string RefreshSettings::rules_for(std::string_view path) const {
-  return Digest().add(reading.for_file(path).fingerprint).add(type->has(Needs::file) ? file_extension(path) : "").hex();
+  const SheetSettings& own = reading.for_file(path);
+  Digest digest;
+  digest.add(own.fingerprint).add(type->has(Needs::file) ? file_extension(path) : "");
+  // These also apply to the files within an archive.
+  if (own.unpack || file_extension(path) == "zip") {
+    for (const std::string& glob : reading.exclude) digest.add(glob);
+    for (const auto& [glob, settings] : reading.overrides) digest.add(glob).add(settings.fingerprint);
+  }
+  return digest.hex();
 }
 
 std::string source_value(const Json& settings, const Setting& setting) {

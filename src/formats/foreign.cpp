@@ -65,32 +65,32 @@ bool starts_as_html(std::string_view text) {
 
 void refuse_if_markup(std::string_view head) {
   switch (markup_of(head)) {
-    case Markup::none: return;
-    case Markup::html:
-    case Markup::mhtml:
+    case MarkupKind::none: return;
+    case MarkupKind::html:
+    case MarkupKind::mhtml:
       refuse_kind("a web page (HTML)",
                   "If it shows the table, give it a name that ends in .xls. If it is a sign-in or error page, download "
                   "the file again.");
-    case Markup::flat_ods: refuse_kind("a flat OpenDocument XML document", kSaveAsXlsx);
+    case MarkupKind::flat_ods: refuse_kind("a flat OpenDocument XML document", kSaveAsXlsx);
     default: refuse_kind("an XML document", kExportAgain);
   }
 }
 
 }  // namespace
 
-Markup markup_of(std::string_view head) {
+MarkupKind markup_of(std::string_view head) {
   const std::string text = comparable_text(head);
   if (text.starts_with("mime-version:") || (text.starts_with("from:") && text.contains("\nmime-version:")))
-    return Markup::mhtml;
+    return MarkupKind::mhtml;
   const bool xml = text.starts_with("<?xml") || text.starts_with("<?mso-") || text.starts_with("<workbook") ||
                    text.starts_with("<ss:workbook");
   if (xml && text.contains("urn:schemas-microsoft-com:office:spreadsheet") && !text.contains("<html ") &&
       !text.contains("<html>")) {
-    return Markup::xml2003;
+    return MarkupKind::xml2003;
   }
-  if (starts_as_html(text) || (xml && text.contains("<html"))) return Markup::html;
-  if (!xml) return Markup::none;
-  return text.contains("opendocument") ? Markup::flat_ods : Markup::other_xml;
+  if (starts_as_html(text) || (xml && text.contains("<html"))) return MarkupKind::html;
+  if (!xml) return MarkupKind::none;
+  return text.contains("opendocument") ? MarkupKind::flat_ods : MarkupKind::other_xml;
 }
 
 void refuse_page_without_table() {

@@ -7,10 +7,10 @@
 
 namespace sheaf {
 
-enum class Markup { none, html, mhtml, xml2003, flat_ods, other_xml };
+enum class MarkupKind { none, html, mhtml, xml2003, flat_ods, other_xml };
 
 // The kind of markup that a file starts as.
-Markup markup_of(std::string_view head);
+MarkupKind markup_of(std::string_view head);
 
 // Refuses a file whose first bytes show it to be empty, a web page, XML, a PDF or another known kind.
 void refuse_if_foreign(std::string_view head, bool is_whole_file);

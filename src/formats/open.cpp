@@ -64,10 +64,10 @@ std::unique_ptr<Workbook> open_workbook(File file, std::string_view path, Format
   if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) return open_zipped(ZipArchive(file));
   if (starts_as_xls(head)) return open_xls(std::move(file));
   const std::string extension = file_extension(without_gz(path));
-  const Markup markup = markup_of(head);
-  if (markup == Markup::xml2003) return open_xml2003(file, csv.encoding);
-  if ((markup == Markup::html || markup == Markup::mhtml) && may_be_a_page(extension, format)) {
-    auto book = markup == Markup::html ? open_html(file, csv.encoding) : open_mhtml(file, csv.encoding);
+  const MarkupKind markup = markup_of(head);
+  if (markup == MarkupKind::xml2003) return open_xml2003(file, csv.encoding);
+  if ((markup == MarkupKind::html || markup == MarkupKind::mhtml) && may_be_a_page(extension, format)) {
+    auto book = markup == MarkupKind::html ? open_html(file, csv.encoding) : open_mhtml(file, csv.encoding);
     if (!book) refuse_page_without_table();
     return book;
   }

@@ -45,8 +45,8 @@ struct DiffSide {
 
   DiffRow row_at(std::int64_t row) const {
     const StoredPart& stored = part_at(row);
-    DiffRow found{manifest.files[stored.file].path, stored.part.sheet, stored.part.sheet_row(row - stored.first_row),
-                  Json::object()};
+    DiffRow found{stored.part.path_in(manifest.files[stored.file].path), stored.part.sheet,
+                  stored.part.sheet_row(row - stored.first_row), Json::object()};
     table.read(row, 1, [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
       for (int i = 0; i < batch->num_columns(); ++i) {
         found.values[manifest.columns[i].name] = value_as_json(*batch->column(i), table.columns()[i].type);
@@ -109,7 +109,7 @@ std::vector<FileChange> match_versions_of_files(DiffSide& before, DiffSide& afte
 ComparedSnapshot rows_to_compare(const DiffSide& side, const DiffSide& other) {
   const auto signature = [](const DiffSide& owner, const StoredPart& stored) {
     std::string text =
-        fmt::format("{} {} {}", owner.identity[stored.file], stored.part.digest,
+        fmt::format("{} {} {} {}", owner.identity[stored.file], stored.part.member, stored.part.digest,
                     std::ranges::contains(owner.manifest.origin_columns, "_sheet") ? stored.part.sheet : "");
     for (const Parameter& each : owner.manifest.files[stored.file].parameters) {
       text += fmt::format("\n{}={} {}", each.variable, each.text, each.instant);
@@ -207,10 +207,10 @@ class DiffCollector {
       const std::string& name = after_.manifest.columns[comparison_.columns[i].after].name;
       const std::string& old_name = before_.manifest.columns[comparison_.columns[i].before].name;
       Place place{.file = new_row.file, .sheet = new_row.sheet, .column = name};
-      const Slice& slice = after_.part_at(changed.after);
-      for (const PartColumn& column : slice.part.columns) {
+      const StoredPart& stored = after_.part_at(changed.after);
+      for (const PartColumn& column : stored.part.columns) {
         if (fold_case(column.name) != fold_case(name)) continue;
-        place.cell = column.cell(slice.part.rows.at(changed.after - slice.first_row));
+        place.cell = column.cell(stored.part.rows.at(changed.after - stored.first_row));
       }
       diff_.cells.push_back({key, std::move(place), old_row.values[old_name], new_row.values[name]});
     }

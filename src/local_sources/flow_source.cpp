@@ -52,17 +52,21 @@ class FlowSource final : public TableSource {
 };
 
 Settings flow_settings() {
-  return {{.name = "sql", .help = "In place of a connection: one SELECT over other datasources, which makes a flow.", .form = {.shown = InForm::apart}},
+  return {{.name = "sql",
+           .help = "In place of a connection: one SELECT over other datasources, which makes a flow.",
+           .form = {.shown = InForm::apart}},
           {.name = "inputs",
            .type = SettingType::text_map,
            .help = "The datasource that a table name in sql stands for, where that is not its own name.",
-           .affects = Affects::reading, .form = {.shown = InForm::apart}}};
+           .affects = Affects::reading,
+           .form = {.shown = InForm::apart}}};
 }
 
 }  // namespace
 
 const SourceType& flow_source_type() {
-  static const SourceType type{.name = "flow", .label = "A flow",
+  static const SourceType type{.name = "flow",
+                               .label = "A flow",
                                .kind = "flow",
                                .words = "a flow, which reads no files",
                                .settings = flow_settings(),

@@ -3,6 +3,7 @@
 
 #include "store/home.h"
 #include "store/input_rights.h"
+#include "store/upload_draft.h"
 
 namespace sheaf {
 
@@ -10,6 +11,7 @@ struct LocalAccess {
   Home& home;
   const Datasource& datasource;
   const InputRights& rights;
+  const UploadDraft* draft = nullptr;  // In a preview, it stands for the last file that was sent.
 };
 
 }  // namespace sheaf

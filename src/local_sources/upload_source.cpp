@@ -16,9 +16,8 @@ namespace {
 
 class UploadStore final : public FileStore {
  public:
-  UploadStore(Home& home, Datasource datasource, const UploadedFile& file)
-      : home_(home),
-        datasource_(std::move(datasource)),
+  UploadStore(const LocalAccess& local, const UploadedFile& file)
+      : local_(local),
         item_{.id = file.name,
               .path = file.name,
               .tag = file.stored,
@@ -44,23 +43,25 @@ class UploadStore final : public FileStore {
 
   std::optional<File> fetch(const Item& file, const std::string& /*spool_folder*/,
                             const std::stop_token& stop) override {
-    return File::open(stored_file(home_, datasource_, file.tag, stop));
+    return File::open(local_.draft ? local_.draft->path : stored_file(local_.home, local_.datasource, file.tag, stop));
   }
 
  private:
-  Home& home_;
-  Datasource datasource_;
+  const LocalAccess& local_;
   Item item_;
 };
 
 std::unique_ptr<TableSource> open_upload(const SourceSetup& setup) {
   const Datasource& datasource = setup.local.datasource;
-  const std::optional<UploadedFile> file = uploaded_file(setup.local.home.catalog(), datasource);
+  const UploadDraft* draft = setup.local.draft;
+  const std::optional<UploadedFile> file =
+      draft ? UploadedFile{draft->name, "draft", File::open(draft->path).size(), setup.now}
+            : uploaded_file(setup.local.home.catalog(), datasource);
   if (!file) {
     fail("no_upload", fmt::format("no file has been sent to {} yet.", in_quotes(datasource.name)),
          "Upload a file to it.", {}, {action_fix("Upload a file", "upload", datasource.name)});
   }
-  return open_file_source(std::make_unique<UploadStore>(setup.local.home, datasource, *file), setup, file->name);
+  return open_file_source(std::make_unique<UploadStore>(setup.local, *file), setup, file->name);
 }
 
 }  // namespace
@@ -68,14 +69,17 @@ std::unique_ptr<TableSource> open_upload(const SourceSetup& setup) {
 const SourceType& upload_source_type() {
   static const SourceType type{
       .name = "upload",
-      .label = "An upload", .kind = "upload",
+      .label = "An upload",
+      .kind = "upload",
       .words = "an upload, which reads the one file that it is sent",
       .settings = {{.name = "upload",
                     .type = SettingType::boolean,
                     .help = "It reads the last file that was sent to it. The first upload sets this.",
-                    .affects = Affects::reading, .form = {.shown = InForm::apart}}},
+                    .affects = Affects::reading,
+                    .form = {.shown = InForm::apart}}},
       .offers = {Needs::cells, Needs::file},
       .audience = Audience::upload,
+      .saves_proofs = true,
       .open = open_upload};
   return type;
 }

@@ -37,6 +37,7 @@ void copy_part(const PlannedPart& planned, const KnownFile& file, StackInput& in
     digest.emplace(part.columns);
   }
   input.set_origin(origin_of(file, planned.stored));
+  input.set_member(part.member);
   input.begin(part.sheet, part.columns);
   read_part(planned, planned.columns, file.path, [&](Batch batch) {
     throw_if_cancelled(stop);

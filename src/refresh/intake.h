@@ -31,6 +31,7 @@ struct FoundFile {
   bool needs_rows = false;         // Keep them even if they look so.
   bool is_correction = false;      // `known` is another file, which it replaces under `latest_per`.
   bool has_grown = false;          // Its bytes are those that were last applied, and more lines.
+  bool is_copy = false;            // As in KnownFile.
   // For a file that has lost rows to other files and was read again: those rows as this reading gives them.
   ReplacedRows replaced;
   Findings errors;  // When it was just found broken.
@@ -57,6 +58,10 @@ void keep_latest_files(const Work& work, Intake& intake);
 
 // Sets the report's grid of submissions from the files as they are known so far.
 void note_submissions(const Work& work, const Intake& intake);
+
+// Leaves out the files that are copies of others, and refuses those that may be. Returns the files that were left out
+// before and no longer are, which must be read.
+std::vector<FoundFile*> judge_copies(const Work& work, Intake& intake);
 
 // Reads files in parallel into one new table, and sets their outcomes.
 void stage_files(const Work& work, TableSource& source, const std::vector<FoundFile*>& files);

@@ -215,7 +215,7 @@ bool merge_by_key(const Work& work, Plan& plan, std::vector<PlannedPart> arrival
 Findings check_keys(const Work& work, const std::vector<KnownFile>& files, const std::vector<PlannedPart>& parts) {
   if (!work.settings.has_data_key() || work.settings.is_keyed_by_file()) return {};
   const auto place_of = [&](const PlannedPart& planned) {
-    return Place{files[planned.stored.file].path, planned.stored.part.sheet};
+    return Place{planned.stored.part.path_in(files[planned.stored.file].path), planned.stored.part.sheet};
   };
   Findings findings;
   std::vector<KeyHash> keys;

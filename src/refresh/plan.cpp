@@ -53,7 +53,7 @@ void report_old_rows(const Work& work, const Intake& intake, const Plan& plan) {
       ++counts.retained;
       if (file.vanished) work.add(vanished_warning(work, file, rows[i]));
     } else if (file.state == FileState::fresh && rows[i] == 0 && file.reading && file.reading->rows > 0 &&
-               work.replaces_by_key() && !work.settings.has_data_key()) {
+               !file.is_copy && work.replaces_by_key() && !work.settings.has_data_key()) {
       work.add(replaced_warning(file, file.reading->rows));
     }
   }
@@ -99,6 +99,7 @@ std::vector<std::int64_t> Plan::rows_by_file() const {
 
 KnownFile remember(const Work& work, const FoundFile& file) {
   KnownFile next{file.item.path, file.item.id, file.parameters};
+  next.is_copy = file.is_copy;
   if (file.known) next.reading = work.previous.files[*file.known].reading;
   if (file.outcome == FoundFile::Outcome::read) next.reading = file.reading;
   if (file.outcome == FoundFile::Outcome::read || file.outcome == FoundFile::Outcome::unchanged) return next;
@@ -121,7 +122,7 @@ Plan plan_snapshot(const Work& work, const Intake& intake) {
   Plan plan;
   for (const FoundFile& file : intake.files) {
     std::vector<PlannedPart> parts = file.parts;
-    if (file.outcome != FoundFile::Outcome::read && file.known) {
+    if (file.outcome != FoundFile::Outcome::read && file.known && !file.is_copy) {
       for (const StoredPart* stored : parts_of[*file.known]) parts.emplace_back(*stored, work.snapshot);
     }
     plan.files.push_back(remember(work, file));

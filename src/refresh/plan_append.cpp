@@ -52,10 +52,10 @@ class AppendPlanner {
     for (const StoredPart& stored : work_.previous.parts) {
       if (!stored.latest || stored.part.rows.size() == 0) continue;
       fates_[stored.file].latest_rows += stored.part.rows.size();
-      fates_[stored.file].latest_slices[stored.part.sheet].push_back(&stored);
+      fates_[stored.file].latest_parts[stored.part.key()].push_back(&stored);
     }
-    for (const FoundFile& file : intake_.files) add_sighted(file);
-    add_unsighted();
+    for (const FoundFile& file : intake_.files) add_found(file);
+    add_unfound();
     for (const StoredPart& stored : work_.previous.parts) add_old(stored);
     if (work_.replaces_by_key()) {
       replace_by_key();
@@ -78,15 +78,15 @@ class AppendPlanner {
     std::size_t file = 0;  // In the plan.
     const FoundFile* found = nullptr;
     std::int64_t latest_rows = 0;
-    std::map<std::string, std::vector<const StoredPart*>> latest_slices;  // By sheet.
-    std::map<std::string, Reread> reread;                                 // By the sheet's name in those.
+    std::map<std::string, std::vector<const StoredPart*>> latest_parts;  // By Part::key().
+    std::map<std::string, Reread> reread;                                // By the keys of those.
     bool has_new_content = false;
     bool is_displaced = false;     // Another file has been renamed to its path.
     bool lacks_parameter = false;  // It is retained, and has no value for a variable that is new or of a new type.
     bool is_read_anew = false;  // Its rows have been replaced by those that changed settings make of the same content.
   };
 
-  void add_sighted(const FoundFile& file) {
+  void add_found(const FoundFile& file) {
     const std::size_t index = plan_.files.size();
     KnownFile& next = plan_.files.emplace_back(remember(work_, file));
     const KnownFile* known = file.known ? &known_[*file.known] : nullptr;
@@ -101,7 +101,7 @@ class AppendPlanner {
       }
     }
     if (!is_new) return known ? keep_applied(file, next) : void();
-    if (known && known->reading && fates_[*file.known].latest_rows < known->reading->rows) {
+    if (known && known->reading && !known->is_copy && fates_[*file.known].latest_rows < known->reading->rows) {
       edited_.push_back({index, known, known->reading->rows - fates_[*file.known].latest_rows});
     }
     for (const PlannedPart& planned : file.parts) {
@@ -119,18 +119,18 @@ class AppendPlanner {
     next.replaced = file.replaced.rows > 0 && has_same_bytes ? file.replaced : known.replaced;
     // Under new settings, the rows that a growing file brought in several runs each stay in their place.
     const bool has_same_shape = std::ranges::all_of(file.parts, [&](const PlannedPart& planned) {
-      return rows_in(fate, planned.stored.part.sheet) == planned.rows();
+      return rows_in(fate, planned.stored.part.key()) == planned.rows();
     });
     if (!has_same_shape || fate.latest_rows != file.reading.rows || fate.latest_rows != known.reading->rows) return;
     for (const PlannedPart& planned : file.parts) {
-      if (planned.rows() > 0) fate.reread[planned.stored.part.sheet] = {&planned};
+      if (planned.rows() > 0) fate.reread[planned.stored.part.key()] = {&planned};
     }
   }
 
   static std::int64_t rows_in(const Fate& fate, const std::string& sheet) {
     std::int64_t rows = 0;
-    if (!fate.latest_slices.contains(sheet)) return 0;
-    for (const StoredPart* stored : fate.latest_slices.at(sheet)) rows += stored->part.rows.size();
+    if (!fate.latest_parts.contains(sheet)) return 0;
+    for (const StoredPart* stored : fate.latest_parts.at(sheet)) rows += stored->part.rows.size();
     return rows;
   }
 
@@ -138,10 +138,10 @@ class AppendPlanner {
   std::int64_t rows_applied(const FoundFile& file, const PlannedPart& fresh) {
     Fate& fate = fates_[*file.known];
     // A file's only sheet is the same sheet under any name.
-    const bool is_only = file.parts.size() == 1 && fate.latest_slices.size() == 1;
-    const std::string sheet = is_only ? fate.latest_slices.begin()->first : fresh.stored.part.sheet;
+    const bool is_only = file.parts.size() == 1 && fate.latest_parts.size() == 1;
+    const std::string sheet = is_only ? fate.latest_parts.begin()->first : fresh.stored.part.key();
     const std::int64_t rows = rows_in(fate, sheet);
-    if (rows == 0 || !(file.has_grown || starts_with(file, fresh, fate.latest_slices[sheet]))) return 0;
+    if (rows == 0 || !(file.has_grown || starts_with(file, fresh, fate.latest_parts[sheet]))) return 0;
     fate.reread[sheet] = {&fresh};
     return rows;
   }
@@ -161,13 +161,13 @@ class AppendPlanner {
     return true;
   }
 
-  void add_unsighted() {
-    std::unordered_map<std::string_view, std::size_t> sighted_at;
-    for (std::size_t i = 0; i < intake_.files.size(); ++i) sighted_at[intake_.files[i].item.path] = i;
+  void add_unfound() {
+    std::unordered_map<std::string_view, std::size_t> found_at;
+    for (std::size_t i = 0; i < intake_.files.size(); ++i) found_at[intake_.files[i].item.path] = i;
     for (std::size_t i = 0; i < known_.size(); ++i) {
       Fate& fate = fates_[i];
       if (fate.found) continue;
-      if (const auto successor = sighted_at.find(known_[i].path); successor != sighted_at.end()) {
+      if (const auto successor = found_at.find(known_[i].path); successor != found_at.end()) {
         fate = {.file = successor->second, .is_displaced = true};
       } else if (known_[i].reading) {
         fate.file = plan_.files.size();
@@ -200,7 +200,7 @@ class AppendPlanner {
   void add_old(const StoredPart& stored) {
     Fate& fate = fates_[stored.file];
     const KnownFile& known = known_[stored.file];
-    if (const auto reread = fate.reread.find(stored.part.sheet); stored.latest && reread != fate.reread.end()) {
+    if (const auto reread = fate.reread.find(stored.part.key()); stored.latest && reread != fate.reread.end()) {
       auto& [fresh, rows_placed] = reread->second;
       PlannedPart planned = fresh->part_of(rows_placed, stored.part.rows.size());
       rows_placed += planned.rows();
@@ -227,7 +227,7 @@ class AppendPlanner {
       fail("kept_rows_do_not_fit", "rename gives one name to two columns of the rows kept from this file.",
            "Change rename, or drop those rows by forgetting the file.", {.file = plan_.path_of(planned)},
            {action_fix("Forget this file", "datasource forget", work_.datasource.name,
-                       {{"file", plan_.path_of(piece)}})});
+                       {{"file", plan_.path_of(planned)}})});
     }
     if (is_latest && planned.is_altered()) plan_.files[fate.file].reading->rules.clear();
     if (changed == std::vector<std::string>{"rename"}) return;
@@ -251,11 +251,11 @@ class AppendPlanner {
       return true;
     }
     const auto same_sheet = std::ranges::find_if(
-        fresh, [&](const PlannedPart& planned) { return planned.stored.part.sheet == stored.part.sheet; });
+        fresh, [&](const PlannedPart& planned) { return planned.stored.part.key() == stored.part.key(); });
     const std::int64_t rows_left_out = rows_applied - fate.found->reading.rows;
     if (same_sheet == fresh.end() || rows_left_out < 0) return false;
     // A layout that unpivots other columns than before numbers the rows differently.
-    if (same_sheet->slice.part.numbers_per_row() != slice.part.numbers_per_row()) return false;
+    if (same_sheet->stored.part.numbers_per_row() != stored.part.numbers_per_row()) return false;
     std::vector<bool> kept = surviving_rows(same_sheet->stored.part.rows, stored.part.rows);
     if (stored.part.rows.size() - std::ranges::count(kept, true) > rows_left_out) return false;
     add(*same_sheet).kept = std::move(kept);

@@ -110,6 +110,13 @@ StoredTable::StoredTable(Stacked stacked)
   file.limit_columns(count_data_columns(*this));
 }
 
+Json proved_by(const StoredTable& table) {
+  std::vector<Spelling> spellings;
+  spellings.reserve(table.parts.size());
+  for (const StackedPart& held : table.parts) spellings.push_back(held.part.spelling);
+  return proved_settings(spellings);
+}
+
 PlannedPart::PlannedPart(StoredPart where, std::shared_ptr<StoredTable> holder)
     : stored(std::move(where)), table(std::move(holder)) {
   for (const PartColumn& column : stored.part.columns) {

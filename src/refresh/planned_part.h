@@ -28,6 +28,9 @@ struct StoredTable {
   Findings findings;
 };
 
+// The settings that the table's files prove: see proved_settings().
+Json proved_by(const StoredTable& table);
+
 struct PlannedColumn {
   PartColumn column;       // As it is to be.
   std::size_t stored = 0;  // Its place in the table, and its own type when it was put there.

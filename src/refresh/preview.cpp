@@ -30,11 +30,10 @@ Intake read_first_files(const Work& work, TableSource& source, Preview& preview)
 
 }  // namespace
 
-Preview preview(Home& home, const Datasource& datasource, const InputRights& rights, const Effort& effort) {
+Preview preview(const LocalAccess& local, const Effort& effort) {
   Preview result;
-  RunReport report = trial_run(home, datasource, {.effort = effort}, rights, [&](Work& work) {
-    const OpenSource source({home, datasource, rights}, work.settings.reading,
-                            {work.now(), work.scratch_folder, effort.stop, true, true});
+  RunReport report = trial_run(local.home, local.datasource, {.effort = effort}, local.rights, [&](Work& work) {
+    const OpenSource source(local, work.settings.reading, {work.now(), work.scratch_folder, effort.stop, true, true});
     Intake intake;
     std::optional<Error> failure = failure_of([&] { intake = read_first_files(work, *source, result); });
     // Another sheet may be the cure for a failure.
@@ -45,6 +44,7 @@ Preview preview(Home& home, const Datasource& datasource, const InputRights& rig
     const bool is_partial = result.files.size() > result.files_read && !plan.parts.empty();
     const auto table = is_partial ? plan.parts.front().table : assemble(work, plan).table;
     result.table = std::make_unique<TableFile>(table->draft.value().path());
+    result.proved = proved_by(*table);
     for (const Finding& finding : table->findings) {
       if (finding.severity != Severity::error) work.add(finding);
     }

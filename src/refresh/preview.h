@@ -7,6 +7,7 @@
 #include "base/effort.h"
 #include "cells/workbook.h"
 #include "connectors/file_store.h"
+#include "local_sources/local_access.h"
 #include "store/home.h"
 #include "store/input_rights.h"
 #include "table/table_file.h"
@@ -20,10 +21,11 @@ struct Preview {
   std::size_t files_read = 0;           // Only the first few are read.
   std::unique_ptr<TableFile> table;     // Their rows. Null if they cannot be read: `findings` then holds the errors.
   Findings findings;
+  Json proved = Json::object();  // The settings that those files prove, as proved_settings() gives them.
 };
 
 // What a datasource, saved or not, would read. It changes nothing. When not even the files can be listed, that is
 // thrown.
-Preview preview(Home& home, const Datasource& datasource, const InputRights& rights, const Effort& effort);
+Preview preview(const LocalAccess& local, const Effort& effort);
 
 }  // namespace sheaf

@@ -133,6 +133,8 @@ std::optional<Failure> any_failure(const RunReport& report) {
 void refresh(RecordedRun& run) {
   run.publish([](Work& work) {
     Assembled assembled = build_table(work);
+    if (work.settings.type->saves_proofs && work.datasource.version == 0)
+      work.report.proved = proved_by(*assembled.table);
     note_standing_warnings(work, work.report.run.findings, assembled.manifest);
     assembled.manifest.reported = sort_findings(work);
     Publication publication = save(work, assembled);

@@ -36,6 +36,7 @@ struct RunReport {
   std::vector<std::string> expansions;        // The path with its placeholders filled in.
   std::vector<RunReport> flows;               // Of the flows that were refreshed after it, in order.
   std::optional<SubmissionGrid> submissions;  // If it has variables, and got as far as listing its files.
+  Json proved = Json::object();  // The settings that a first version's files prove, where the source saves them.
 };
 
 // Why the run, or else one of its deliveries, did not succeed.

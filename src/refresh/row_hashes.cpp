@@ -66,6 +66,13 @@ std::vector<std::uint64_t> hash_values(const std::vector<PartColumn>& columns, c
   return hashes;
 }
 
+// As the origin columns show it, where a file within an archive has a path of its own.
+Origin key_origin(const KnownFile& file, const StoredPart& stored) {
+  Origin origin = origin_of(file, stored);
+  origin.path = stored.part.path_in(origin.path);
+  return origin;
+}
+
 }  // namespace
 
 RowHasher::RowHasher(const RefreshSettings& settings, std::vector<PartColumn> columns, const Origin& origin,
@@ -119,7 +126,7 @@ void hash_rows(const RefreshSettings& settings, const KnownFile& file, const Pla
     needed.push_back(each);
     described.push_back(each.column);
   }
-  RowHasher hasher(settings, described, origin_of(file, planned.stored), planned.stored.part.sheet,
+  RowHasher hasher(settings, described, key_origin(file, planned.stored), planned.stored.part.sheet,
                    planned.stored.file);
   read_part(planned, needed, file.path, [&](const Batch& batch) {
     throw_if_cancelled(stop);
@@ -135,7 +142,7 @@ std::optional<KeyHash> common_key(const RefreshSettings& settings, const KnownFi
   Batch one_row;
   one_row.rows.add(1);
   KeyHash key;
-  RowHasher(settings, {}, origin_of(file, planned.stored), planned.stored.part.sheet, planned.stored.file)
+  RowHasher(settings, {}, key_origin(file, planned.stored), planned.stored.part.sheet, planned.stored.file)
       .hash(one_row, false, [&](const HashedRow& row) { key = row.key; });
   return key;
 }

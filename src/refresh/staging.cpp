@@ -21,12 +21,16 @@ class ReplacedRowsFinder {
   ReplacedRowsFinder(const Work& work, const FoundFile& file, std::vector<const StoredPart*> in_table)
       : work_(work), file_(file), in_table_(std::move(in_table)) {}
 
+  void set_member(const std::string& member) { part_.member = member; }
+
   void begin(const std::string& sheet, const std::vector<PartColumn>& columns) {
-    hasher_.emplace(work_.settings, columns,
-                    Origin{file_.item.path, file_.item.id, file_.item.modified_at, file_.parameters}, sheet, 0);
+    part_.sheet = sheet;
+    const Origin origin{part_.path_in(file_.item.path), file_.item.id, file_.item.modified_at, file_.parameters};
+    hasher_.emplace(work_.settings, columns, origin, sheet, 0);
     columns_ = names_hash(columns);
     found_ = ended_;
-    const auto stored = std::ranges::find(in_table_, sheet, [](const StoredPart* each) { return each->part.sheet; });
+    const auto stored =
+        std::ranges::find(in_table_, part_.key(), [](const StoredPart* each) { return each->part.key(); });
     kept_ = stored == in_table_.end() ? RowNumbers() : (*stored)->part.rows;
   }
 
@@ -45,6 +49,7 @@ class ReplacedRowsFinder {
   const Work& work_;
   const FoundFile& file_;
   std::vector<const StoredPart*> in_table_;
+  Part part_;  // Names the sheet under way.
   std::optional<RowHasher> hasher_;
   std::uint64_t columns_ = 0;
   RowNumbers kept_;
@@ -56,6 +61,11 @@ class ReplacedRowsFinder {
 class ObservingSink final : public PartSink {
  public:
   ObservingSink(PartSink& next, std::optional<ReplacedRowsFinder>& finder) : next_(next), finder_(finder) {}
+
+  void set_member(const std::string& member) override {
+    if (finder_) finder_->set_member(member);
+    next_.set_member(member);
+  }
 
   void begin(const std::string& sheet, const std::vector<PartColumn>& columns) override {
     if (finder_) finder_->begin(sheet, columns);
@@ -88,7 +98,7 @@ void require_key_columns(const RefreshSettings& settings, const Part& part, cons
     if (settings.is_origin_column(key) || std::ranges::contains(names, fold_case(key), fold_case)) continue;
     fail_file("missing_key", fmt::format("there is no column {}, which keys names.", in_quotes(key)),
               fmt::format("{}Add the column to the file, or correct keys.", suggestion(key, names)),
-              {.file = path, .sheet = part.sheet, .column = key});
+              {.file = part.path_in(path), .sheet = part.sheet, .column = key});
   }
 }
 
@@ -113,7 +123,7 @@ class AppliedContent {
       if (stored.latest) in_table_[stored.file].push_back(&stored);
     }
     for (std::size_t i = 0; i < known.size(); ++i) {
-      if (known[i].reading && in_table_[i].empty()) {
+      if (known[i].reading && in_table_[i].empty() && !known[i].is_copy) {
         replaced_.insert({known[i].reading->digest, known[i].reading->content});
       }
     }
@@ -143,6 +153,25 @@ class AppliedContent {
   const Work& work_;
   std::vector<std::vector<const StoredPart*>> in_table_;  // For each known file, the parts of its last reading.
   std::set<std::string> replaced_;                        // The digests of the files whose rows have all been replaced.
+};
+
+// The sheet that the last run took from this file. For a new file, the one that it took from all the others.
+class LastSheets {
+ public:
+  explicit LastSheets(const Work& work) : by_file_(work.previous.files.size()) {
+    if (!work.has_same_source()) return;
+    std::set<std::string> all;
+    for (const StoredPart& stored : work.previous.parts) {
+      if (stored.latest) all.insert(by_file_[stored.file] = stored.part.sheet);
+    }
+    if (all.size() == 1) common_ = *all.begin();
+  }
+
+  const std::string& of(const FoundFile& file) const { return file.known ? by_file_[*file.known] : common_; }
+
+ private:
+  std::vector<std::string> by_file_;
+  std::string common_;
 };
 
 // Reads one file into `input`, and sets its outcome. Returns false if its rows are to be left out.
@@ -191,11 +220,13 @@ void stage_files(const Work& work, TableSource& source, const std::vector<FoundF
   source.read_ahead(items);
   const ReadSettings& settings = work.settings.reading;
   const AppliedContent applied(work);
+  const LastSheets last_sheets(work);
   const auto produce = [&](std::size_t index, StackInput& input, const Effort& effort) {
     const std::optional<std::size_t> known = files[index]->known;
     const Reading earlier = known ? work.previous.files[*known].reading.value_or(Reading()) : Reading();
     const auto read_into = [&](PartSink& sink) {
-      return source.read({items[index], index, earlier.size, earlier.content}, sink, effort);
+      return source.read({items[index], index, earlier.size, earlier.content, last_sheets.of(*files[index])}, sink,
+                         effort);
     };
     if (!stage_file(work, applied, *files[index], read_into, input)) input.discard();
   };
@@ -206,8 +237,9 @@ void stage_files(const Work& work, TableSource& source, const std::vector<FoundF
   progress(0);
   std::shared_ptr<StoredTable> table;
   try {
-    table = std::make_shared<StoredTable>(
-        stack({settings, files.size(), produce, progress, work.scratch_folder + "/read", true}, work.request.effort));
+    StackJob job{settings, files.size(), produce, progress, work.scratch_folder + "/read", true};
+    job.earlier_spellings = work.earlier_spellings();
+    table = std::make_shared<StoredTable>(stack(job, work.request.effort));
   } catch (Error& error) {
     // What these files lack, the others may have.
     std::erase_if(error.findings(),
@@ -225,8 +257,8 @@ void stage_files(const Work& work, TableSource& source, const std::vector<FoundF
 
 bool has_applied_content(const Work& work, const FoundFile& file) {
   if (file.outcome != FoundFile::Outcome::read || !file.known) return false;
-  const std::optional<Reading>& applied = work.previous.files[*file.known].reading;
-  return applied && applied->same_content(file.reading);
+  const KnownFile& known = work.previous.files[*file.known];
+  return known.reading && (!known.is_copy || !file.needs_rows) && known.reading->same_content(file.reading);
 }
 
 void conclude_intake(const Work& work, const Intake& intake) {
@@ -244,7 +276,7 @@ void conclude_intake(const Work& work, const Intake& intake) {
     if (file.outcome == FoundFile::Outcome::broken) append(findings, file.errors);
     for (const PlannedPart& planned : file.parts) {
       Findings own = planned.stored.part.findings;
-      locate(own, file.item.path, planned.stored.part.sheet);
+      locate(own, planned.stored.part.path_in(file.item.path), planned.stored.part.sheet);
       append(findings, std::move(own));
     }
   }

@@ -111,7 +111,7 @@ void read_changed_files(const Work& work, TableSource& source, Intake& intake) {
 }
 
 // Reads again the files whose rows were left out as an old file's, and that are no rename of it.
-void read_copies(const Work& work, TableSource& source, Intake& intake) {
+void read_lookalikes(const Work& work, TableSource& source, Intake& intake) {
   std::vector<FoundFile*> copies;
   for (FoundFile& file : intake.files) {
     file.needs_rows = file.outcome == Outcome::read && file.parts.empty() && !has_applied_content(work, file);
@@ -127,10 +127,14 @@ Intake take_files(const Work& work, TableSource& source) {
   read_changed_files(work, source, intake);
   if (work.keeps_old_rows()) {
     recognise_renames(work, source, intake);
-    read_copies(work, source, intake);
+    read_lookalikes(work, source, intake);
   }
   note_submissions(work, intake);
   conclude_intake(work, intake);
+  if (const std::vector<FoundFile*> no_longer_copies = judge_copies(work, intake); !no_longer_copies.empty()) {
+    for (FoundFile* file : read_once(work, source, no_longer_copies)) defer_unsteady(*file);
+    conclude_intake(work, intake);
+  }
   if (work.keeps_old_rows()) refuse_edited_renames(work, source, intake);
   return intake;
 }

@@ -42,6 +42,13 @@ struct Work {
     throw Error(Failure::refused, std::move(doubt).with_fix(std::move(label), {{"accept", true}}, FixScope::request));
   }
   bool has_same_source() const { return previous.source == settings.source; }
+  std::vector<Spelling> earlier_spellings() const {
+    std::vector<Spelling> spellings;
+    for (const StoredPart& stored : previous.parts) {
+      if (has_same_source()) spellings.push_back(stored.part.spelling);
+    }
+    return spellings;
+  }
   void show(const std::string& label, std::size_t done = 0, std::size_t total = 0) const {
     if (request.progress) request.progress(label, static_cast<std::int64_t>(done), static_cast<std::int64_t>(total));
   }

@@ -6,8 +6,8 @@
 
 namespace sheaf {
 
-// Only keywords, stars and type names are replaced, and never a quote or the mark of a comment. So whatever could name a
-// table or a function is still there for the parser to see, even where a match lies within a text. Each replacement
+// Only keywords, stars and type names are replaced, and never a quote or the mark of a comment. So whatever could name
+// a table or a function is still there for the parser to see, even where a match lies within a text. Each replacement
 // holds a form feed: that is white space in SQL, and within a quoted name it makes one that no other name can equal.
 std::string unpivot_stand_in(std::string sql) {
   constexpr std::pair<const char*, const char*> kReplacements[] = {

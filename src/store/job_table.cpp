@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/file.h"
+#include "store/upload_draft.h"
 #include "store/worker_lease.h"
 
 namespace sheaf {
@@ -15,7 +16,8 @@ constexpr Micros kEndedJobsStay = kHour;
 // A job that takes its worker down with it must not do so to every worker in turn.
 constexpr std::int64_t kMostInterruptions = 3;
 
-constexpr std::array kActionNames = {"refresh", "check", "preview", "cells", "discover", "rollback", "forget"};
+constexpr std::array kActionNames = {"refresh",  "check",  "preview", "cells", "discover",
+                                     "rollback", "forget", "layouts", "sheet"};
 constexpr std::array kStateNames = {"queued", "running", "ended"};
 
 template <class Enum>
@@ -166,6 +168,7 @@ void JobTable::put_back(const StoredJob& job, bool counts) {
 
 void JobTable::forget_old() {
   database_.run("DELETE FROM jobs WHERE state = 'ended' AND ended_at <= $1", {home_.clock().now() - kEndedJobsStay});
+  remove_old_drafts(home_);
 }
 
 }  // namespace sheaf

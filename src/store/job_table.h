@@ -12,17 +12,22 @@
 namespace sheaf {
 
 struct JobRequest {
-  enum class Kind { refresh, check, preview, cells, discover, rollback, forget };
+  enum class Kind { refresh, check, preview, cells, discover, rollback, forget, layouts, sheet };
 
   Kind kind = Kind::refresh;
   std::string datasource;  // Its name. For a preview it need not exist. For discovery, the connection's.
   bool full = false;
   bool accept = false;
-  // For a preview: all that add_datasource() takes. For cells: the file, sheet and cell of a finding.
+  // For a preview, layouts or a sheet: the body of the request. For cells: the file, sheet and cell of a finding.
   // For discovery: `settings`, and whether to `apply` the proposals. For a rollback: the `version`. For forget: the
   // `file`.
   Json settings = Json::object();
 };
+
+// Whether it tries settings that are not saved.
+inline bool is_trial(JobRequest::Kind kind) {
+  return kind == JobRequest::Kind::preview || kind == JobRequest::Kind::layouts || kind == JobRequest::Kind::sheet;
+}
 
 struct JobProgress {
   std::string label;  // "file 3 of 40"
@@ -94,7 +99,7 @@ class JobTable {
   void finish(const StoredJob& job, const std::string& report);
   // It waits again, unless it was cancelled or has been interrupted too often. A clean stop does not count.
   void put_back(const StoredJob& job, bool counts);
-  // Drops the jobs that ended over an hour ago.
+  // Drops the jobs that ended over an hour ago, and the files that were kept for old previews.
   void forget_old();
 
  private:

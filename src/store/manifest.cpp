@@ -92,6 +92,7 @@ void file_fields(auto& file, const auto& field) {
   field("vanished", file.vanished);
   field("moved_to", file.moved_to);
   field("foreign", file.foreign);
+  field.unless_empty("copy", file.is_copy);
   field.unless_empty("replaced", file.replaced);
 }
 

@@ -65,6 +65,7 @@ struct KnownFile {
   bool vanished = false;  // It was looked for where it should be, and is not there.
   std::string moved_to;   // Where it went then, if the store could say.
   bool foreign = false;   // It came through another connection, so its ID means nothing to this one.
+  bool is_copy = false;   // Another file has the same rows, so the table has none of this one.
   ReplacedRows replaced;
 
   bool operator==(const KnownFile&) const = default;

@@ -282,6 +282,12 @@ ALTER TABLE datasources ADD COLUMN warnings TEXT NOT NULL DEFAULT '[]';
 UPDATE datasources SET warnings = COALESCE(
   (SELECT findings FROM runs WHERE datasource_id = datasources.id AND status IN ('succeeded', 'unchanged')
    AND known_findings = 0 ORDER BY number DESC LIMIT 1), '[]');
+-- Format 1 also took these names of encodings, which iconv does not.
+UPDATE datasources SET settings = REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(settings,
+  '"encoding":"utf8"', '"encoding":"utf-8"'), '"encoding":"UTF8"', '"encoding":"utf-8"'),
+  '"encoding":"utf-8-sig"', '"encoding":"utf-8"'), '"encoding":"UTF-8-SIG"', '"encoding":"utf-8"'),
+  '"encoding":"latin-1"', '"encoding":"latin1"'), '"encoding":"Latin-1"', '"encoding":"latin1"'),
+  '"encoding":"LATIN-1"', '"encoding":"latin1"');
 )sql"};
 
 std::int64_t applied_migrations(Database& database) {

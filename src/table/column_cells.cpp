@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <tuple>
 
 #include "base/json.h"
 #include "cells/a1.h"
-#include <tuple>
 
 namespace sheaf {
 

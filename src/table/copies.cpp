@@ -81,7 +81,8 @@ Copies find_copies(std::span<const FileRows> files, bool may_leave_out) {
   // Each file is compared with those before it: what the table has, then originals, then the rest.
   std::vector<std::size_t> order(files.size());
   std::ranges::iota(order, 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return std::pair(!files[index].settled, !names[index].is_original); });
+  std::ranges::stable_sort(
+      order, {}, [&](std::size_t index) { return std::pair(!files[index].settled, !names[index].is_original); });
 
   using Key = std::pair<std::string, std::string>;
   std::map<Key, std::size_t> by_name;
@@ -95,24 +96,27 @@ Copies find_copies(std::span<const FileRows> files, bool may_leave_out) {
     const std::size_t namesake = by_name.try_emplace({file.group, name.original}, index).first->second;
     const std::size_t alike = by_rows.try_emplace({file.group, file.digest}, index).first->second;
     if (file.settled) continue;
-    const bool related = name.is_original != names[namesake].is_original || name.is_version || names[namesake].is_version;
+    const bool related =
+        name.is_original != names[namesake].is_original || name.is_version || names[namesake].is_version;
     if (twin != index && may_leave_out) {
       copies.left_out[index] = true;
       copies.findings.push_back(make_notice(
-          "copy_left_out", fmt::format("left out {}, which is a copy of {} with the same rows.", file_name(file.path), files[twin].path),
+          "copy_left_out",
+          fmt::format("left out {}, which is a copy of {} with the same rows.", file_name(file.path), files[twin].path),
           "Nothing needs doing.", {.file = file.path}));
     } else if (twin == index && namesake != index && related) {
       const FileRows& other = files[namesake];
       copies.findings.push_back(copy_doubt(
           "copy_name",
-          fmt::format("this and {} are named like copies or versions of one file, and their rows differ ({} against {}).",
-                      other.path, count_of(file.rows, "row"), with_thousands(other.rows)),
+          fmt::format(
+              "this and {} are named like copies or versions of one file, and their rows differ ({} against {}).",
+              other.path, count_of(file.rows, "row"), with_thousands(other.rows)),
           file, other));
     } else if (alike != index && (twin != index || !may_be_the_same(file, files[alike]))) {
       copies.findings.push_back(copy_doubt(
           "duplicate_rows",
-          fmt::format("its rows are the same as those of {}, and would be in the table twice.", files[alike].path), file,
-          files[alike]));
+          fmt::format("its rows are the same as those of {}, and would be in the table twice.", files[alike].path),
+          file, files[alike]));
     }
   }
   return copies;

@@ -8,10 +8,10 @@
 
 #include "base/finding.h"
 #include "base/json_fwd.h"
+#include "table/column_cells.h"
 #include "table/column_type.h"
 #include "table/row_numbers.h"
 #include "table/spelling.h"
-#include "table/column_cells.h"
 
 namespace arrow {
 class Array;

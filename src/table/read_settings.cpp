@@ -182,8 +182,7 @@ std::pair<std::string, SheetSettings> parse_override(const Json& item, Json comm
   }
   const Json own = check_settings(override_settings(), item);
   common.update(own, true);  // Maps such as column_types are merged.
-  return {text_at(own, "path"),
-          parse_sheet_settings(checked_subset(per_file_settings(), common), table)};
+  return {text_at(own, "path"), parse_sheet_settings(checked_subset(per_file_settings(), common), table)};
 }
 
 AcceptedFinding parse_accepted(const Json& item) {
@@ -237,7 +236,8 @@ bool AcceptedFinding::matches(std::string_view finding_code, const Place& place)
 void ReadSettings::drop_accepted(Findings& findings) const {
   std::erase_if(findings, [&](const Finding& finding) {
     const auto& rules = finding.severity == Severity::error ? common.accepted_doubts : accept_findings;
-    return std::ranges::any_of(rules, [&](const AcceptedFinding& rule) { return rule.matches(finding.code, finding.place); });
+    return std::ranges::any_of(rules,
+                               [&](const AcceptedFinding& rule) { return rule.matches(finding.code, finding.place); });
   });
 }
 
@@ -250,7 +250,8 @@ ReadSettings parse_read_settings(const Json& given, Audience audience, const std
 
   Texts asked = texts_at(checked, "origin_columns");
   if (stacks_sheets(checked) || std::ranges::any_of(overrides, stacks_sheets)) asked.emplace_back("_sheet");
-  if (audience == Audience::files || audience == Audience::upload) asked.insert(asked.end(), {"_file", "_file_modified_at"});
+  if (audience == Audience::files || audience == Audience::upload)
+    asked.insert(asked.end(), {"_file", "_file_modified_at"});
   for (const std::string& variable : variables) settings.origin_columns.push_back("_param_" + variable);
   Texts reserved = settings.origin_columns;
   for (const std::string& name : asked) {

@@ -33,7 +33,7 @@ const Settings& reading_settings() {
        .fallback = "the first",
        .source = true,
        .needs = Needs::file,
-.form = {.shown = InForm::always, .picks = Picks::sheets, .options = {{"*", "All sheets, stacked"}}}},
+       .form = {.shown = InForm::always, .picks = Picks::sheets, .options = {{"*", "All sheets, stacked"}}}},
       {.name = "range",
        .help = "The cells to read: A1:F500, B3:H, A:F, or the name of a named range or table.",
        .fallback = "everything",
@@ -142,7 +142,7 @@ const Settings& reading_settings() {
        .help = "Reading settings that differ for some files: {path: '*napoli*', encoding: windows-1252}.",
        .whole_table = true,
        .needs = Needs::file,
-.form = {.help = "Reading settings that differ for some files.", .items = override_settings}},
+       .form = {.help = "Reading settings that differ for some files.", .items = override_settings}},
       {.name = "allow_empty",
        .type = boolean,
        .help = "Accept a table that has columns and no rows.",
@@ -165,11 +165,12 @@ const Settings& reading_settings() {
        .affects = Affects::reading},
       {.name = "accept_findings",
        .type = object_list,
-       .help = "Doubts to accept and warnings to silence: a code, or {code: mixed_types, file: 'a*.xlsx', column: notes}.",
+       .help =
+           "Doubts to accept and warnings to silence: a code, or {code: mixed_types, file: 'a*.xlsx', column: notes}.",
        .whole_table = true,
        .needs = Needs::nothing,
        .affects = Affects::reading,
-.form = {.help = "Doubts to accept, and warnings to silence.", .items = accepted_finding_settings}},
+       .form = {.help = "Doubts to accept, and warnings to silence.", .items = accepted_finding_settings}},
   });
   return settings;
 }

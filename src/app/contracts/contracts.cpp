@@ -9,9 +9,9 @@
 #include "app/datasources/datasources.h"
 #include "app/datasources/hidden_inputs.h"
 #include "app/permissions.h"
+#include "app/turns.h"
 #include "contract/declare.h"
 #include "contract/propose.h"
-#include "app/turns.h"
 #include "store/snapshot.h"
 #include "store/snapshots.h"
 

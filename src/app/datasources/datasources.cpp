@@ -25,14 +25,6 @@
 namespace sheaf {
 namespace {
 
-void require_free_name(const Context& context, const std::string& name) {
-  require_place(context, Capability::edit, name);
-  if (const auto taken = context.catalog().find_datasource(checked_name(name))) {
-    fail("name_taken", fmt::format("there is already a datasource {}.", in_quotes(taken->name)),
-         "Choose another name, or edit that one.");
-  }
-}
-
 void audit_export(const Context& context, const Datasource& datasource, const Version& version) {
   try {
     audit(context, "datasource.export", datasource.name, fmt::format("version {}", version.number));
@@ -95,6 +87,14 @@ std::optional<Change> try_to_save(const Context& context, const std::string& nam
 
 }  // namespace
 
+void require_free_name(const Context& context, const std::string& name) {
+  require_place(context, Capability::edit, name);
+  if (const auto taken = context.catalog().find_datasource(checked_name(name))) {
+    fail("name_taken", fmt::format("there is already a datasource {}.", in_quotes(taken->name)),
+         "Choose another name, or edit that one.");
+  }
+}
+
 Change save_datasource(const Context& context, const std::string& name, const Json& given,
                        const std::optional<Datasource>& existing, bool repoint) {
   if (auto change = try_to_save(context, name, given, existing, repoint, nullptr)) return std::move(*change);
@@ -104,17 +104,6 @@ Change save_datasource(const Context& context, const std::string& name, const Js
 Change add_datasource(const Context& context, const std::string& name, const Json& given) {
   require_free_name(context, name);
   return save_datasource(context, name, given, std::nullopt, false);
-}
-
-Preview preview_new_datasource(const Context& context, const std::string& name, const Json& given,
-                               const Effort& effort) {
-  require_free_name(context, name);
-  Declaration declared =
-      permitted_declaration(context, name, bound_settings(context, name, given, std::nullopt), std::nullopt, false);
-  Preview result =
-      preview(context.home(), declared.datasource, author_rights(context.home(), declared.datasource), effort);
-  append(result.findings, std::move(declared.findings));
-  return result;
 }
 
 Change edit_datasource(const Context& context, const std::string& name, const DatasourceEdit& edit) {

@@ -21,12 +21,10 @@ namespace sheaf {
 Change save_datasource(const Context& context, const std::string& name, const Json& given,
                        const std::optional<Datasource>& existing, bool repoint);
 
+void require_free_name(const Context& context, const std::string& name);
+
 // Refuses a name that is taken.
 Change add_datasource(const Context& context, const std::string& name, const Json& given);
-
-// What add_datasource() would set up. Nothing is saved.
-Preview preview_new_datasource(const Context& context, const std::string& name, const Json& given,
-                               const Effort& effort);
 
 struct DatasourceEdit {
   Json settings = Json::object();  // As for edited_settings().

@@ -1,8 +1,12 @@
 #include "app/files/read_files.h"
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 
+#include "base/limits.h"
 #include "connectors/files/match.h"
 #include "table/reading/read_file.h"
 #include "table/reading/read_table.h"
@@ -21,11 +25,31 @@ void refuse_output_among(const std::vector<Item>& files, const std::string& outp
   }
 }
 
+// A workbook is not read from front to back, and a CSV file may be read twice.
+File spool_standard_input(const std::stop_token& stop) {
+  File file = File::anonymous(temporary_folder());
+  std::string buffer(1 << 16, '\0');
+  for (std::int64_t size = 0;;) {
+    throw_if_cancelled(stop);
+    pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+    if (::poll(&input, 1, 100) <= 0) continue;
+    const ssize_t count = ::read(STDIN_FILENO, buffer.data(), buffer.size());
+    if (count < 0) fail_system("read standard input");
+    if (count == 0) return file;
+    limits().file_bytes.check(size += count, "the size of the file");
+    file.write({buffer.data(), static_cast<std::size_t>(count)});
+  }
+}
+
 }  // namespace
 
 FilesRead read_local_files(const ReadRequest& request, const Effort& effort) {
-  const ReadSettings settings = parse_read_settings(request.settings, Audience::one_off);
-  const std::vector<Item> files = match_local_files(request.paths, settings, effort.stop);
+  const bool is_piped = request.paths == std::vector<std::string>{"-"};
+  ReadSettings settings = parse_read_settings(request.settings, Audience::one_off);
+  settings.common.unpack |= is_piped;  // There is no name to say that it is packed.
+  Findings notices;
+  const std::vector<Item> files = is_piped ? std::vector<Item>{{.id = "-", .path = "standard input"}}
+                                           : match_local_files(request.paths, settings, effort.stop, &notices);
   refuse_output_among(files, request.output);
 
   std::vector<Findings> skipped(files.size());
@@ -33,7 +57,7 @@ FilesRead read_local_files(const ReadRequest& request, const Effort& effort) {
     const Item& file = files[index];
     input.set_origin({.path = file.path, .id = file.id, .modified_at = file.modified_at});
     try {
-      read_file(File::open(file.path), file.path, settings, input, share);
+      read_file(is_piped ? spool_standard_input(share.stop) : File::open(file.path), file.path, settings, input, share);
     } catch (const Error& error) {
       if (error.failure() != Failure::bad_file || !settings.skip_bad_files) throw;
       input.discard();
@@ -49,7 +73,11 @@ FilesRead read_local_files(const ReadRequest& request, const Effort& effort) {
   const auto progress = [&](std::size_t done) { request.progress(done, files.size()); };
   progress(0);
   try {
-    Stacked table = stack({settings, files.size(), produce, progress, request.scratch_prefix}, effort);
+    StackJob job{settings, files.size(), produce, progress, request.scratch_prefix};
+    job.finds_copies = true;
+    Stacked table = stack(job, effort);
+    settings.drop_accepted(notices);
+    append(table.findings, std::move(notices));
     add_skipped(table.findings);
     return {std::move(table), files.size(), files.size() - std::ranges::count(skipped, Findings())};
   } catch (Error& error) {

@@ -21,7 +21,7 @@ constexpr std::int64_t kMostTrialsOfOneUser = 20;
 // The child process checks all the settings. What can be refused at once is.
 void require_preview(const Context& context, const JobRequest& request) {
   require_place(context, Capability::edit, checked_name(request.datasource));
-  const Json connection = request.settings.value("connection", Json());
+  const Json connection = request.settings.at("settings").value("connection", Json());
   if (connection.is_string()) permitted_connection(context, connection.get<std::string>());
 }
 
@@ -86,7 +86,7 @@ Job submit_job(const Context& context, const JobRequest& request) {
   job.full = request.full;
   job.accept = request.accept;
   job.settings = request.settings;
-  if (request.kind == JobRequest::Kind::preview) {
+  if (is_trial(request.kind)) {
     require_preview(context, request);
   } else if (request.kind == JobRequest::Kind::discover) {
     job.datasource = permitted_connection(context, request.datasource).name;

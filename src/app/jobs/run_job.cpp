@@ -8,6 +8,7 @@
 
 #include "app/connections/discover.h"
 #include "app/datasources/datasources.h"
+#include "app/datasources/previews.h"
 #include "app/jobs/job_process.h"
 #include "app/permissions.h"
 #include "app/runs/runs.h"
@@ -15,6 +16,7 @@
 #include "refresh/source_cells.h"
 #include "store/job_table.h"
 #include "store/snapshots.h"
+#include "table/proposal/layout_json.h"
 
 namespace sheaf {
 namespace {
@@ -42,14 +44,31 @@ std::string discovery_report(const Context& context, const StoredJob& job, const
   return json_line(report);
 }
 
+std::string trial_report(const Context& context, const StoredJob& job, const Effort& effort) {
+  const Json& body = job.settings;
+  Trial trial{job.datasource, body.at("settings"), body.value("existing", false)};
+  if (body.contains("draft")) {
+    trial.draft = open_draft(context.home(), job.user_id, body["draft"]["id"], body["draft"]["file"], effort.stop);
+  }
+  if (job.kind == JobRequest::Kind::preview)
+    return preview_text(trial.name, preview_datasource(context, trial, effort));
+  Json report = {{"datasource", trial.name}, {"status", "succeeded"}, {"findings", Json::array()}};
+  if (job.kind == JobRequest::Kind::layouts) {
+    report["layouts"] = propose_datasource_layouts(context, trial, effort);
+  } else {
+    report.update(
+        Json(preview_datasource_sheet(context, trial, {body.value("file", ""), body.value("sheet", "")}, effort)));
+  }
+  return json_line(report);
+}
+
 std::string job_report(const std::shared_ptr<Home>& home, const StoredJob& job, const Effort& effort) {
   const auto show = [](std::string_view label, std::int64_t done, std::int64_t total) {
     tell_server(json_line(Json::array({label, done, total})));
   };
-  if (job.kind == JobRequest::Kind::preview) {
+  if (is_trial(job.kind)) {
     show("reading the first rows", 0, 0);
-    const Context context = user_context(home, job.user_id);
-    return preview_text(job.datasource, preview_new_datasource(context, job.datasource, job.settings, effort));
+    return trial_report(user_context(home, job.user_id), job, effort);
   }
   if (job.kind == JobRequest::Kind::discover) return discovery_report(user_context(home, job.user_id), job, effort);
   const Datasource datasource = home->catalog().datasource_by_id(job.datasource_id);

@@ -17,6 +17,7 @@
 #include "local_sources/upload_source.h"
 #include "store/job_table.h"
 #include "store/snapshots.h"
+#include "store/upload_draft.h"
 #include "store/uploaded_file.h"
 
 namespace sheaf {
@@ -81,6 +82,21 @@ const Settings& upload_settings() {
     return all;
   }();
   return settings;
+}
+
+Json save_upload_draft(const Context& context, const std::string& datasource, const std::string& file,
+                       const std::function<void(const std::function<void(std::string_view)>&)>& read) {
+  require_place(context, Capability::edit, checked_name(datasource));
+  const std::string name = checked_file_name(file);
+  const auto fill = [&](const File& content) {
+    std::int64_t size = 0;
+    read([&](std::string_view bytes) {
+      if ((size += std::ssize(bytes)) > limits().file_bytes.value)
+        limits().file_bytes.refuse("the file's size", {.file = name});
+      content.write(bytes);
+    });
+  };
+  return {{"id", save_draft(context.home(), context.user().id, fill)}, {"file", name}};
 }
 
 Upload::Upload(Context context, const std::string& datasource, const std::string& file, Json edit)

@@ -24,6 +24,10 @@ const Settings& upload_settings();
 
 void for_each_block(const File& file, const std::stop_token& stop, const std::function<void(std::string_view)>& take);
 
+// Keeps a file for previews, and gives its {id, file}. `read` passes the file's bytes to the function that it gets.
+Json save_upload_draft(const Context& context, const std::string& datasource, const std::string& file,
+                       const std::function<void(const std::function<void(std::string_view)>&)>& read);
+
 // One file on its way in: write() its bytes, then call submit() or run(). Otherwise nothing is kept.
 class Upload {
  public:

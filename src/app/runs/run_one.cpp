@@ -1,9 +1,13 @@
 #include "app/runs/run_one.h"
 
+#include <fmt/format.h>
+
 #include "app/audit.h"
 #include "app/datasources/authors.h"
 #include "app/datasources/health_messages.h"
 #include "app/permissions.h"
+#include "base/json.h"
+#include "definition/declaration.h"
 #include "outputs/deliver.h"
 #include "outputs/lineage.h"
 #include "refresh/recorded_run.h"
@@ -13,6 +17,25 @@ namespace {
 
 // Throws unless the run may start.
 using Admit = std::function<void(const Datasource& locked, const InputRights&)>;
+
+// Next month's file may prove nothing, as when all its days are 12 or less.
+void save_proved_settings(Home& home, const Datasource& datasource, RunReport& report) {
+  if (report.proved.empty() || report.failure) return;
+  auto transaction = home.catalog().begin();
+  Datasource current = home.catalog().datasource_by_id(datasource.id);
+  if (current.settings != datasource.settings) return;
+  Json settings = current.settings;
+  settings.update(report.proved);
+  current.define(check_settings(datasource_settings(), settings));
+  home.catalog().save_datasource(current);
+  transaction.commit();
+  for (const auto& [name, value] : report.proved.items()) {
+    report.run.findings.push_back(make_notice(
+        "setting_saved",
+        fmt::format("saved {}: {}, which this file proves, for the files that follow.", name, json_line(value)),
+        "If a later file is written another way, change that setting."));
+  }
+}
 
 RunReport run_if_admitted(Home& home, const Datasource& found, const RunAction& action, const RunRequest& request,
                           const Admit& admit) {
@@ -34,6 +57,7 @@ RunReport run_if_admitted(Home& home, const Datasource& found, const RunAction& 
   if (!is_current) return run.report();
 
   const std::optional<Error> broken = failure_of([&] {
+    save_proved_settings(home, datasource, run.report());
     if (!is_switched_off) deliver(home, datasource, request, record);
     notify::post_changes(home, datasource);
   });

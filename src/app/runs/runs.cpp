@@ -10,9 +10,9 @@
 #include "app/flows/flows.h"
 #include "app/permissions.h"
 #include "app/runs/run_one.h"
+#include "app/turns.h"
 #include "base/text.h"
 #include "definition/flow.h"
-#include "app/turns.h"
 #include "store/snapshots.h"
 
 namespace sheaf {

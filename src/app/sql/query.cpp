@@ -4,6 +4,7 @@
 #include "app/datasources/datasources.h"
 #include "app/permissions.h"
 #include "base/text.h"
+#include "definition/declaration.h"
 #include "definition/flow.h"
 #include "sql/result_table.h"
 #include "store/snapshot.h"
@@ -15,7 +16,7 @@ QueryResult run_query(const Context& context, const QueryRequest& request, const
   require_any_view(context);
   refuse_output_among_snapshots(context, request.output);
   Selection selection{.sql = request.sql, .most_rows = request.most_rows};
-  const Json inputs = check_value(require_setting(flow_settings(), "inputs"), request.inputs);
+  const Json inputs = check_value(require_setting(datasource_settings(), "inputs"), request.inputs);
   std::vector<std::string> names;
   for (const std::string& table : tables_read_by(request.sql, effort)) {
     std::string name = table;

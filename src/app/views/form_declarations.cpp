@@ -9,18 +9,18 @@
 #include "app/jobs/uploads.h"
 #include "app/notify/channels.h"
 #include "base/text.h"
-#include "outputs/notify/channel_type.h"
+#include "connectors/connection.h"
+#include "connectors/files/path_template.h"
+#include "connectors/google/google_sheets.h"
 #include "contract/rule.h"
-#include "schedule/cron.h"
 #include "definition/declaration.h"
 #include "definition/destinations.h"
 #include "definition/flow.h"
-#include "local_sources/upload_source.h"
-#include "connectors/connection.h"
-#include "connectors/google/google_sheets.h"
-#include "connectors/files/path_template.h"
-#include "table/read_settings.h"
 #include "definition/source_types.h"
+#include "local_sources/upload_source.h"
+#include "outputs/notify/channel_type.h"
+#include "schedule/cron.h"
+#include "table/read_settings.h"
 
 namespace sheaf {
 namespace {
@@ -85,7 +85,11 @@ Json source_json(const SourceType& type) {
     one.required = one.name == "format";
     if (!one.required && find_setting(reading_settings(), one.name) != nullptr) one.form.shown = InForm::folded;
   }
-  return {{"name", type.name}, {"key", type.key()}, {"title", type.label}, {"settings", fields_json(settings)}, {"discovery", fields_json(discovery)}};
+  return {{"name", type.name},
+          {"key", type.key()},
+          {"title", type.label},
+          {"settings", fields_json(settings)},
+          {"discovery", fields_json(discovery)}};
 }
 
 Json connection_type_json(const ConnectionType& type) {

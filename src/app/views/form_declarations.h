@@ -10,7 +10,4 @@ namespace sheaf {
 // The reply of GET /settings.
 Json form_declarations();
 
-// The name of the entry of its `sources` that holds this datasource's settings.
-std::string_view source_name(const Datasource& datasource);
-
 }  // namespace sheaf

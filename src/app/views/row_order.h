@@ -18,6 +18,7 @@ class RowOrder {
   bool is_plain() const { return sort_.empty() && tests_.empty(); }
   std::string condition() const;
   std::string keys() const { return sort_ + "n"; }
+  std::size_t column_named(const std::string& name) const;
 
   // Refuses likewise a value that DuckDB cannot read as its column's type. It would otherwise just match no row.
   void check_values(TableSql& sql) const;
@@ -29,7 +30,6 @@ class RowOrder {
     Column column;
   };
 
-  std::size_t column_named(const std::string& name) const;
   std::string comparable(std::size_t column) const;
   std::string literal(const std::string& value, const Column& column);
   std::string test_of(const Json& filter);

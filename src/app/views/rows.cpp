@@ -16,6 +16,8 @@
 #include "app/views/shown_table.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "contract/trace.h"
+#include "store/snapshot.h"
 #include "table/stacking/parquet_file.h"
 
 namespace sheaf {
@@ -94,8 +96,9 @@ Rows ordered_rows(const Context& context, const ShownTable& table, const RowOrde
 }
 
 // They go to a file first, so that a slow download holds no turn of SQL.
-void save_ordered_rows(const ShownTable& table, const RowOrder& order, const std::string& path, const Effort& effort) {
-  TableSql sql(table, effort);
+void save_ordered_rows(const Context& context, const ShownTable& table, const RowOrder& order, const std::string& path,
+                       const Effort& effort) {
+  TableSql sql(context, table, effort);
   order.check_values(sql);
   ParquetFile file(path, table.file->columns());
   sql.select(fmt::format("SELECT * FROM t WHERE {} ORDER BY {}", order.condition(), order.keys()),
@@ -125,13 +128,39 @@ std::string datasource_rows(const Context& context, const RowsRequest& request, 
   return page_text(table.file->columns(), ordered_rows(context, table, order, request, effort), request.offset, head);
 }
 
+Json origin_of_value(const Context& context, const RowsRequest& request, const std::string& column,
+                     const Effort& effort) {
+  const Datasource datasource = permitted_datasource(context, request.datasource, Capability::view);
+  const ShownTable table = open_shown_table(context, request.datasource, request.version);
+  const std::vector<Column>& columns = table.file->columns();
+  const RowOrder order(columns, request);
+  const std::size_t index = order.column_named(column);
+  std::int64_t row = request.offset;
+  if (!order.is_plain()) {
+    TableSql sql(context, table, effort);
+    order.check_values(sql);
+    row =
+        sql.select_integer(fmt::format("SELECT coalesce((SELECT n FROM t WHERE {} ORDER BY {} LIMIT 1 OFFSET {}), {})",
+                                       order.condition(), order.keys(), row, table.file->rows()));
+  }
+  if (row >= table.file->rows()) fail_usage("bad_filter", "the table has no such row.", "Give a smaller offset.");
+  const contract::Field field{columns[index], static_cast<int>(index)};
+  const contract::Example found =
+      contract::example_at(*table.file, Snapshot(context.home(), datasource, table.version).manifest(), {field}, row);
+  return {{"file", found.place.file},
+          {"sheet", found.place.sheet},
+          {"cell", found.place.cell},
+          {"row", found.row},
+          {"old", found.is_old}};
+}
+
 void export_rows(const Context& context, const RowsRequest& request, const OutputOptions& options, const ByteSink& sink,
                  const Effort& effort) {
   const ShownTable table = open_shown_table(context, request.datasource, request.version);
   const RowOrder order(table.file->columns(), request);
   const ScratchFolder folder;
   const std::string path = folder.path() + "/rows.parquet";
-  save_ordered_rows(table, order, path, effort);
+  save_ordered_rows(context, table, order, path, effort);
   audit(context, "datasource.export", permitted_datasource(context, request.datasource, Capability::view).name,
         fmt::format("version {}{}", table.version, request.filters.empty() ? "" : ", filtered"));
   write_table(path, options, sink, effort);

@@ -30,6 +30,11 @@ std::string datasource_rows(const Context& context, const RowsRequest& request, 
 void export_rows(const Context& context, const RowsRequest& request, const OutputOptions& options, const ByteSink& sink,
                  const Effort& effort);
 
+// The file, sheet, cell and row that gave `column` its value in the row at the request's offset. `old` says that the
+// file may have changed since.
+Json origin_of_value(const Context& context, const RowsRequest& request, const std::string& column,
+                     const Effort& effort);
+
 // As datasource_rows() for any table, with the members of `more` in place of the version.
 std::string rows_json(const TableFile& table, std::int64_t offset, std::int64_t limit, Json more);
 

@@ -136,6 +136,8 @@ constexpr Code kRunsCodes[] = {
     {"repeated_keys", kWarning, "Some keys are on several rows of the table"},
     {"run_died", kError, "The run's process ended before the run did"},
     {"schedule_paused", kError | kWarning | kNotice, "A rollback paused the schedule"},
+    {"setting_saved", kNotice,
+     "A first upload proved a decimal separator or an order of dates, which is now a setting"},
     {"schedule_missed", kError, "A schedule did not fire when it was due"},
     {"settings_need_accept", kError, "Kept rows cannot follow a change of settings, so the run waits for `--accept`"},
     {"stable_path_behind", kWarning, "The version was published, but `current.parquet` could not be moved"},

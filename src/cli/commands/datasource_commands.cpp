@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include "app/datasources/datasources.h"
+#include "app/datasources/previews.h"
 #include "base/shell_word.h"
 #include "base/text.h"
 #include "cli/changes.h"
 #include "cli/commands.h"
 #include "cli/datasource_reports.h"
+#include "cli/layout_choice.h"
 #include "cli/open_context.h"
 #include "cli/setting_flags.h"
 #include "cli/wording.h"
@@ -16,11 +18,13 @@ namespace {
 
 int run_datasource_add(Invocation& call) {
   const std::string& name = call.arguments()[0];
-  const Json given = given_settings(call);
+  const Json typed = given_settings(call);
   const Context context = open_context(call);
+  const Json given = with_chosen_layout(
+      call, typed, [&] { return propose_datasource_layouts(context, {name, typed}, call.effort()); });
   if (call.is_on("dry-run")) {
     call.console().progress("reading the first rows");
-    const Preview preview = preview_new_datasource(context, name, given, call.effort());
+    const Preview preview = preview_datasource(context, {name, given}, call.effort());
     print_preview(call, name, preview);
     return has_error(preview.findings) ? exit_status(Failure::failed) : 0;
   }
@@ -84,7 +88,8 @@ Command datasource_add_command() {
           "Google Sheet needs --connection and --spreadsheet; a flow needs only --sql. Nothing is read until `sheaf "
           "refresh`.",
       .arguments = {"NAME", 1, 1},
-      .flags = {{"dry-run", "", "Show the files, the sheets and the first typed rows, and save nothing."}},
+      .flags = {{"dry-run", "", "Show the files, the sheets and the first typed rows, and save nothing."},
+                layout_flag()},
       .settings = datasource_settings,
       .example = "sheaf datasource add stock --connection inbox --path 'counts/*.xlsx' --sheet Inventario --dry-run",
       .run = run_datasource_add};

@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
+#include "app/files/local_layouts.h"
 #include "app/files/read_files.h"
 #include "base/json.h"
 #include "base/scratch_folder.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/layout_choice.h"
 #include "cli/setting_flags.h"
 #include "cli/table_output.h"
 
@@ -17,12 +19,16 @@ void show_reading(Console& console, std::int64_t done, std::int64_t total) {
 }
 
 int run_read(Invocation& call) {
-  const Json settings = given_settings(call);
+  const Json given = given_settings(call);
+  const std::vector<std::string> paths =
+      call.text("layout") ? with_folders_as_globs(call.arguments(), given, call.effort()) : call.arguments();
+  const Json settings =
+      with_chosen_layout(call, given, [&] { return propose_local_layouts(paths, given, call.effort()); });
   const TableOutput output(call);
   const OutputFile* parquet = output.parquet_file();
   std::optional<ScratchFolder> scratch;
   const ReadRequest request{
-      .paths = call.arguments(),
+      .paths = paths,
       .settings = settings,
       .scratch_prefix = parquet != nullptr ? parquet->scratch_prefix() : scratch.emplace().path() + "/table",
       .output = output.path(),
@@ -47,13 +53,16 @@ int run_read(Invocation& call) {
 }  // namespace
 
 Command read_command() {
+  std::vector<Flag> flags = table_output_flags();
+  flags.push_back(layout_flag());
   return {.name = "read",
           .summary = "Read local workbooks and CSV files into one typed table.",
           .details =
               "Each PATH is a file or a glob, with * and ? within a name and ** for any depth. Files are taken "
-              "in the order of their paths and united by column name. No home folder is used.",
+              "in the order of their paths and united by column name. A PATH of - is standard input. No home folder is "
+              "used.",
           .arguments = {"PATH...", 1, Arguments::kAny},
-          .flags = table_output_flags(),
+          .flags = std::move(flags),
           .settings = reading_settings,
           .uses_home = false,
           .example = "sheaf read 'counts/*.xlsx' --sheet Inventario -o stock.parquet",

@@ -9,14 +9,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "net/url.h"
 #include "connectors/connection.h"
 #include "connectors/delta/delta_log.h"
 #include "connectors/delta/delta_schema.h"
 #include "connectors/delta/parquet/delta_parquet.h"
 #include "connectors/file_destination.h"
-#include "connectors/json_reply.h"
 #include "connectors/files/moment.h"
+#include "connectors/json_reply.h"
+#include "net/url.h"
 
 namespace sheaf {
 namespace {

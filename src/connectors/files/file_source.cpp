@@ -16,8 +16,7 @@
 #include "connectors/files/match.h"
 #include "connectors/files/path_template.h"
 #include "connectors/files/unfinished_file.h"
-#include "formats/open.h"
-#include "table/reading/read_table.h"
+#include "table/reading/read_file.h"
 
 namespace sheaf {
 namespace {
@@ -95,19 +94,13 @@ class FileSource final : public TableSource {
     if (!file) return {ReadResult::Status::gone};
     const std::string& path = request.item.path;
     refuse_misnamed(path);
-    const SheetSettings& settings = setup_.reading.for_file(path);
-    if (setup_.is_preview && request.index == 0) {
-      const std::unique_ptr<Workbook> workbook = open_workbook(std::move(*file), path, settings.format, settings.csv);
-      if (!workbook->delimiter()) sheets_ = workbook->sheets();
-      read_workbook(*workbook, path, settings, sink, effort);
-      return {};
-    }
     const bool awaits_writers = !setup_.is_preview && setup_.settings.value("settle_seconds", 1) != 0;
     if (awaits_writers && is_unfinished(*store_, request.item, *file, setup_.clock, effort.stop)) {
       return {ReadResult::Status::being_written};
     }
     ReadResult result = digest_content(request, *file);
-    read_file(std::move(*file), path, setup_.reading, sink, effort);
+    read_file(std::move(*file), path, setup_.reading, sink, effort,
+              {request.last_sheet, setup_.is_preview && request.index == 0 ? &sheets_ : nullptr});
     return result;
   }
 
@@ -119,13 +112,19 @@ class FileSource final : public TableSource {
   std::vector<SheetInfo> sheets() const override { return sheets_; }
 
   SourceCells cells(const Place& place, const CellRange& /*window*/) override {
-    const std::string& path = place.file;
-    const auto item = std::ranges::contains(split(path, '/'), "..") ? std::nullopt : store_->find(path, setup_.stop);
+    std::string path = place.file;
+    std::optional<Item> item;
+    // The path of a file within an archive goes on after the archive's own.
+    while (!std::ranges::contains(split(path, '/'), "..") && !(item = store_->find(path, setup_.stop)) &&
+           path.contains('/') && path != "/") {
+      path = parent_path(path);
+    }
     if (item) limits().file_bytes.check(item->size, "the file's size");
     auto file = item && !item->is_folder ? store_->fetch(*item, setup_.scratch_folder, setup_.stop) : std::nullopt;
-    if (!file) fail("file_gone", "this file is not there any more.", "Refresh the datasource.", {.file = path});
-    const SheetSettings& settings = setup_.reading.for_file(path);
-    return {open_workbook(std::move(*file), path, settings.format, settings.csv), store_->page_of(*item, setup_.stop)};
+    if (!file) fail("file_gone", "this file is not there any more.", "Refresh the datasource.", {.file = place.file});
+    const std::string member = place.file.substr(std::min(path.size() + 1, place.file.size()));
+    return {open_file(std::move(*file), path, member, setup_.reading, setup_.stop),
+            store_->page_of(*item, setup_.stop)};
   }
 
  private:
@@ -158,6 +157,7 @@ class FileSource final : public TableSource {
       listing.searched.push_back(plain_text(expansion.pattern));
     }
     Matches matches = match_files(*store_, patterns, setup_.reading, setup_.stop);
+    listing.notices = std::move(matches.notices);
     std::vector<std::string> unfit;
     for (MatchedFile& file : matches.files) {
       const Expansion& expansion = expansions[file.pattern];
@@ -235,7 +235,8 @@ Browsed browse_folder(const ConnectionAccess& access, const std::string& place, 
 
 const SourceType& files_source_type() {
   static const SourceType type{
-      .name = "files", .label = "Files",
+      .name = "files",
+      .label = "Files",
       .words = "files, which are chosen by path and sheet",
       .settings = path_settings(),
       .offers = {Needs::cells, Needs::file, Needs::file_list, Needs::connection, Needs::polling},

@@ -1,7 +1,11 @@
 #include "connectors/files/file_tables.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <limits>
+#include <numeric>
+#include <set>
 #include <utility>
 
 #include "base/glob.h"
@@ -41,6 +45,47 @@ std::string workbook_stem(std::string_view path) {
   return std::string(name.substr(0, name.rfind('.')));
 }
 
+// "orders_2026-03.csv" gives "orders_*.csv".
+std::string name_pattern(std::string_view name) {
+  static const RE2 kNumbers(R"(\d+([-_. ]\d+)*)");
+  std::string pattern(name);
+  RE2::GlobalReplace(&pattern, kNumbers, "*");
+  return pattern;
+}
+
+// One pattern for all that these sorted ones take, by how they start.
+std::string common_pattern(const std::vector<std::string>& patterns) {
+  if (patterns.size() == 1) return patterns[0];
+  const std::string& first = patterns.front();
+  const std::string same(first.begin(), std::ranges::mismatch(first, patterns.back()).in1);
+  const std::string start = same.substr(0, same.find_last_of("-_. ") + 1);
+  return fmt::format("{}*.{}", start, file_extension(first));
+}
+
+// The places of the samples, in groups that share no column with each other. One without columns joins the first.
+std::vector<std::vector<std::size_t>> related_samples(const std::vector<Sample>& samples) {
+  std::vector<std::size_t> waiting(samples.size());
+  std::ranges::iota(waiting, 0);
+  std::ranges::stable_partition(waiting, [&](std::size_t index) { return !samples[index].columns.empty(); });
+  std::vector<std::vector<std::size_t>> groups;
+  while (!waiting.empty()) {
+    std::vector<std::size_t>& group = groups.emplace_back();
+    std::set<std::string> names;
+    const auto joins = [&](std::size_t index) {
+      const std::vector<PartColumn>& columns = samples[index].columns;
+      const auto is_shared = [&](const PartColumn& column) { return names.contains(fold_case(column.name)); };
+      if (!group.empty() && !columns.empty() && std::ranges::none_of(columns, is_shared)) return false;
+      for (const PartColumn& column : columns) names.insert(fold_case(column.name));
+      group.push_back(index);
+      return true;
+    };
+    while (std::erase_if(waiting, joins) > 0) {
+    }
+    std::ranges::sort(group);
+  }
+  return groups;
+}
+
 class FileTables {
  public:
   FileTables(const Survey& survey, FileStore& store, const std::stop_token& stop)
@@ -78,6 +123,8 @@ class FileTables {
     std::vector<std::string> names;
     std::string path;  // As a datasource's setting.
     std::vector<Item> files;
+    bool is_split = false;  // They are those of a folder's files that share columns.
+    std::vector<std::string> exclude;
   };
 
   std::vector<Item> matching_files(const std::string& folder) {
@@ -124,6 +171,7 @@ class FileTables {
   // The newest files are sampled, since a new column shows there first.
   Found sample_folder(const Candidate& folder) const {
     FoundTable table{table_name(folder.names), {{"path", folder.path}}};
+    if (!folder.exclude.empty()) table.source["exclude"] = folder.exclude;
     table.known = survey_.reader_of(table.source);
     table.files = std::ssize(folder.files);
     const ReadSettings reading = survey_.reading_of(table);
@@ -145,7 +193,8 @@ class FileTables {
         found.findings.push_back(unreadable_warning(error, file->path));
       }
     }
-    table.columns = united_columns(samples);
+    if (table.known == nullptr && !folder.is_split && related_samples(samples).size() > 1) return split_folder(folder);
+    describe_table(table, samples);
     if (samples.size() == files.size() && !files.empty() && !reading.allow_empty &&
         std::ranges::none_of(samples, &Sample::has_rows)) {
       found.findings.push_back(make_warning("no_rows_yet",
@@ -153,6 +202,44 @@ class FileTables {
                                             "Wait for rows, or set allow_empty.", {.file = folder.path}));
     }
     if (!samples.empty()) found.tables.push_back(std::move(table));
+    return found;
+  }
+
+  // For a folder whose files hold different tables. Files whose names differ only in their numbers stay together.
+  Found split_folder(const Candidate& folder) const {
+    constexpr std::int64_t kRowsForColumns = 200;
+    std::map<std::string, std::vector<Item>> by_name;
+    for (const Item& file : folder.files) by_name[name_pattern(file_name(file.path))].push_back(file);
+    Found found;
+    std::vector<std::string> names;
+    std::vector<Sample> samples;
+    for (const auto& [name, files] : by_name) {
+      FoundTable table{.source = {{"path", folder.path}}};
+      const Item& file = files.back();
+      try {
+        samples.push_back(survey_.sample(table, [&](const ReadSettings& settings) {
+          return sample_text_file(store_, file, settings.for_file(file.path), kRowsForColumns, stop_);
+        }));
+        names.push_back(name);
+      } catch (const Error& error) {
+        found.findings.push_back(unreadable_warning(error, file.path));
+      }
+    }
+    for (const std::vector<std::size_t>& group : related_samples(samples)) {
+      Candidate part{.names = folder.names, .is_split = true};
+      std::vector<std::string> own;
+      for (const std::size_t index : group) part.files.append_range(by_name.at(own.emplace_back(names[index])));
+      const std::string pattern = common_pattern(own);
+      for (const auto& [name, files] : by_name) {
+        if (!std::ranges::contains(own, name) && wildcard_match(pattern, file_name(files[0].path)))
+          part.exclude.push_back(name);
+      }
+      part.names.push_back(workbook_stem(pattern.starts_with('*') ? own[0] : pattern));
+      part.path = child_path(parent_path(folder.path), with_braces_doubled(pattern));
+      Found one = sample_folder(part);
+      found.tables.append_range(std::move(one.tables));
+      append(found.findings, std::move(one.findings));
+    }
     return found;
   }
 
@@ -185,7 +272,7 @@ class FileTables {
       const Sample sample = survey_.sample(table, [&](const ReadSettings& settings) {
         return sample_sheet(workbook, path, settings.for_file(path), survey_.sample_rows(), stop_);
       });
-      table.columns = united_columns({sample});
+      describe_table(table, {sample});
       if (!sample.has_rows && table.known != nullptr) found.stale.push_back(table.known->name);
       if (sample.has_rows) found.tables.push_back(std::move(table));
     } catch (const Error& error) {

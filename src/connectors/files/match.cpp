@@ -13,6 +13,7 @@
 #include "base/limits.h"
 #include "base/ordered_jobs.h"
 #include "base/text.h"
+#include "formats/unpack.h"
 
 namespace sheaf {
 namespace {
@@ -23,6 +24,8 @@ bool settings_take(std::string_view pattern, std::string_view path, const ReadSe
   if (!has_wildcard(file_name(pattern))) return true;
   const Format format = settings.for_file(path).format;
   if (format_takes(format, path)) return true;
+  const bool unpacks = settings.for_file(path).unpack || is_packed_name(pattern);
+  if (unpacks && is_packed_name(path)) return true;
   // `*.txt` under `format: csv` can only be meant as it is written.
   const std::string extension = file_extension(pattern);
   return (format == Format::csv || format == Format::tsv) && !extension.empty() && !has_wildcard(extension) &&
@@ -163,7 +166,14 @@ class Walk {
   }
 
   void take(const Item& file, std::size_t pattern) {
-    if (!settings_take(patterns_[pattern], file.path, settings_)) return passed_over_.note(file.path);
+    if (!settings_take(patterns_[pattern], file.path, settings_)) {
+      const std::string_view name = file_name(file.path);
+      // Lock files and hidden ones.
+      const bool is_unnoticed =
+          name.starts_with("~$") || name.starts_with('.') || name == "Thumbs.db" || name == "desktop.ini";
+      if (!is_unnoticed && !settings_.excludes(file.path)) other_formats_.insert(file.path);
+      return passed_over_.note(file.path);
+    }
     matched_[pattern] = true;
     // By ID, so that a file that moves between two listings is not taken twice.
     const auto [place, is_new] = files_.try_emplace(file.id, MatchedFile{file, pattern});
@@ -183,6 +193,14 @@ class Walk {
       if (!matched_[i]) matches.unmatched.push_back(i);
     }
     if (matches.files.empty()) matches.findings.push_back(no_files());
+    if (!matches.files.empty() && !other_formats_.empty()) {
+      const auto count = std::ssize(other_formats_);
+      matches.notices.push_back(make_notice(
+          "files_passed_over",
+          fmt::format("passed over {} that format does not take: {}.", count_of(count, "file"),
+                      list_quoted({other_formats_.begin(), other_formats_.end()}, 5)),
+          "To read archives, set unpack: true. To stop this notice, list the files in exclude.", {}, count));
+    }
     return matches;
   }
 
@@ -235,6 +253,7 @@ class Walk {
   std::vector<bool> matched_;
   std::int64_t folders_ = 0;
   std::int64_t bytes_ = 0;
+  std::set<std::string> other_formats_;
 
   // For the error when nothing matches.
   Examples passed_over_;

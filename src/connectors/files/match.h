@@ -23,6 +23,7 @@ struct Matches {
   std::vector<std::size_t> unmatched;  // The patterns that take no file, in rising order.
   // When `files` is empty: the error `no_files`, which says what was found instead. The caller throws it.
   Findings findings;
+  Findings notices;
 };
 
 // A wildcard passes over lock files and what `format` does not take; `exclude` applies to every file. Going past the
@@ -37,6 +38,6 @@ bool pattern_takes(std::string_view pattern, std::string_view path, const ReadSe
 // argument that is an existing file's name is no glob. One that gives no file is an Error. An item's path is spelt as
 // its argument began, and File::open() takes it.
 std::vector<Item> match_local_files(const std::vector<std::string>& arguments, const ReadSettings& settings,
-                                    const std::stop_token& stop);
+                                    const std::stop_token& stop, Findings* notices = nullptr);
 
 }  // namespace sheaf

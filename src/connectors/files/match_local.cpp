@@ -15,7 +15,7 @@
 namespace sheaf {
 
 std::vector<Item> match_local_files(const std::vector<std::string>& arguments, const ReadSettings& settings,
-                                    const std::stop_token& stop) {
+                                    const std::stop_token& stop, Findings* notices) {
   const std::unique_ptr<FileStore> disk = open_local_disk();
   std::vector<Item> files;
   std::set<std::tuple<dev_t, ino_t, std::string>> seen;  // By folder and name: `a.csv` and `./a.csv` are one file.
@@ -28,12 +28,13 @@ std::vector<Item> match_local_files(const std::vector<std::string>& arguments, c
     if (exists && unwanted && arguments.size() > 1) continue;
     if (exists && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
       fail("file_access", "this is a pipe or a device, and Sheaf needs to go back in what it reads.",
-           "Save the data to a file, and read that.", {.file = argument});
+           "Save the data to a file, or pipe it in and give - as the path.", {.file = argument});
     }
     std::string pattern = exists ? literal_pattern(argument) : argument;
     while (pattern.size() > 1 && pattern.ends_with('/')) pattern.pop_back();
     Matches matches = match_files(*disk, {pattern}, settings, stop);
     if (matches.files.empty()) throw Error(Failure::failed, std::move(matches.findings));
+    if (notices != nullptr) append(*notices, std::move(matches.notices));
     for (MatchedFile& file : matches.files) {
       const std::string folder = child_path(parent_path(file.item.path), ".");
       if (::stat(folder.c_str(), &status) != 0) fail_system("examine " + folder);

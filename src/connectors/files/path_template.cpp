@@ -200,7 +200,7 @@ const Settings& path_settings() {
        .help = "The file or glob to read, from the connection's top. It may hold placeholders such as {today}.",
        .source = true,
        .affects = Affects::reading,
-.form = {.shown = InForm::always,
+       .form = {.shown = InForm::always,
                 .help = "One file, or many with * and placeholders, as in Sales/{today:yyyy}/*.xlsx.",
                 .picks = Picks::places}},
       {.name = "variables",

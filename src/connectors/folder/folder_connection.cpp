@@ -7,11 +7,11 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/delta/delta_table.h"
 #include "connectors/file_destination.h"
 #include "connectors/folder/folder_store.h"
 #include "connectors/folder/folder_target.h"
 #include "connectors/test_steps.h"
-#include "connectors/delta/delta_table.h"
 
 namespace sheaf {
 namespace {

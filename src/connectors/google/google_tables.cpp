@@ -96,10 +96,11 @@ class GoogleTables {
                                              .first_page_only = true},
                                             stop_);
       title = tab.spreadsheet_title;
-      const Sample sample =
-          sample_sheet(*tab.workbook, title, survey_.reading_of(table).common, survey_.sample_rows(), stop_);
+      const Sample sample = survey_.sample(table, [&](const ReadSettings& settings) {
+        return sample_sheet(*tab.workbook, title, settings.common, survey_.sample_rows(), stop_);
+      });
       table.name = table_name({table_name({title}) + " " + entry.title});
-      table.columns = united_columns({sample});
+      describe_table(table, {sample});
       if (!sample.has_rows && known != nullptr) found_.stale.push_back(known->name);
       if (sample.has_rows) found_.tables.push_back(std::move(table));
     } catch (const Error& error) {

@@ -32,7 +32,7 @@ const Settings& spreadsheet_settings() {
        .help = "The link to a Google spreadsheet, or its ID.",
        .source = true,
        .affects = Affects::reading,
-.form = {.shown = InForm::always,
+       .form = {.shown = InForm::always,
                 .help = "Paste its link, or browse those that are shared with the account.",
                 .picks = Picks::places}},
       {.name = "tab",
@@ -40,7 +40,7 @@ const Settings& spreadsheet_settings() {
        .fallback = "the link's tab, else the first",
        .source = true,
        .affects = Affects::reading,
-.form = {.shown = InForm::always, .picks = Picks::tabs}},
+       .form = {.shown = InForm::always, .picks = Picks::tabs}},
   };
   return declared;
 }

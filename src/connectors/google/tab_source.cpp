@@ -43,7 +43,8 @@ class TabSource final : public TableSource {
   SourceCells cells(const Place& place, const CellRange& window) override {
     TabRequest request = tab_request();
     if (!place.sheet.empty()) request.tab = place.sheet;
-    request.range = range_name(window);
+    request.first_page_only = request.looks = window == CellRange();
+    request.range = request.looks ? "" : range_name(window);
     GoogleTab tab = read_google_tab(*setup_.connection, request, setup_.stop);
     return {std::move(tab.workbook), fmt::format("{}{}/edit{}{}{}", kSpreadsheetAddress, tab.spreadsheet_id, kTabMark,
                                                  tab.tab_id, parse_range(place.cell) ? "&range=" + place.cell : "")};
@@ -55,7 +56,8 @@ class TabSource final : public TableSource {
             .tab = setup_.settings.value("tab", ""),
             .range = setup_.reading.common.range,
             .spool_folder = setup_.scratch_folder,
-            .first_page_only = setup_.is_preview};
+            .first_page_only = setup_.is_preview,
+            .looks = !setup_.reading.common.layout.sections.empty()};
   }
 
   SourceSetup setup_;
@@ -94,7 +96,8 @@ Browsed browse_spreadsheets(const ConnectionAccess& access, const std::string& p
 
 const SourceType& google_tab_source_type() {
   static const SourceType type{
-      .name = "google_sheet", .label = "A Google Sheet",
+      .name = "google_sheet",
+      .label = "A Google Sheet",
       .words = "a Google Sheet, which is chosen by spreadsheet and tab",
       .settings = spreadsheet_settings(),
       .offers = {Needs::cells, Needs::connection, Needs::polling},

@@ -5,11 +5,11 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/json_reply.h"
+#include "connectors/key_file.h"
 #include "connectors/postgres/postgres_session.h"
 #include "connectors/postgres/postgres_table.h"
 #include "connectors/server_settings.h"
 #include "connectors/test_steps.h"
-#include "connectors/key_file.h"
 
 namespace sheaf {
 namespace {

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/file.h"
 #include "connectors/connection.h"
 #include "connectors/socket_breaker.h"
-#include "base/file.h"
 
 struct pg_conn;
 struct pg_result;

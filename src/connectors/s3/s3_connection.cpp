@@ -7,13 +7,13 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/delta/delta_table.h"
 #include "connectors/file_destination.h"
 #include "connectors/json_reply.h"
+#include "connectors/key_file.h"
 #include "connectors/s3/bucket/bucket.h"
 #include "connectors/test_steps.h"
 #include "net/url.h"
-#include "connectors/delta/delta_table.h"
-#include "connectors/key_file.h"
 
 namespace sheaf {
 namespace {

@@ -15,8 +15,8 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "net/http.h"
 #include "connectors/file_store.h"
+#include "net/http.h"
 
 namespace sheaf {
 namespace {

@@ -10,8 +10,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/json_reply.h"
-#include "net/url.h"
 #include "connectors/sharepoint/site_address.h"
+#include "net/url.h"
 
 namespace sheaf {
 namespace {

@@ -14,10 +14,10 @@
 #include "connectors/key_file.h"
 #include "connectors/sharepoint/certificate.h"
 #include "connectors/sharepoint/entra.h"
+#include "connectors/sharepoint/entra_guides.h"
 #include "connectors/sharepoint/library_store.h"
 #include "connectors/sharepoint/library_target.h"
 #include "connectors/test_steps.h"
-#include "connectors/sharepoint/entra_guides.h"
 
 namespace sheaf {
 namespace {

@@ -93,7 +93,9 @@ class Splitter {
     Row row{.number = result_.records, .first = static_cast<std::uint32_t>(cells.size()), .line = result_.lines};
     for (bool more = true; more; ++row.fields) {
       std::string_view text;
+      const char* const start = at_;
       while (*at_ == space_) ++at_;
+      const std::ptrdiff_t spaces = at_ - start;
       if constexpr (ByBytes) {
         if (!field_by_bytes(text)) return false;
       } else if (!quote_.is_at(at_)) [[likely]] {
@@ -107,6 +109,9 @@ class Splitter {
         Cell cell = Cell::of_text(text);
         if (text[0] == '=') [[unlikely]] {
           cell = formula_cell(text);
+        }
+        if (spaces > 1) [[unlikely]] {
+          cell.indent = std::min<std::ptrdiff_t>(spaces / 2, 15);
         }
         cell.column = static_cast<std::uint16_t>(row.fields);
         if (cell.size > 0) cells.push_back(cell);

@@ -9,7 +9,6 @@
 #include "formats/biff/sum_tokens.h"
 #include "formats/containers/damage.h"
 #include "formats/containers/index_budget.h"
-#include "formats/containers/placeholder_formulas.h"
 #include "formats/xls/tables.h"
 
 namespace sheaf {
@@ -200,8 +199,6 @@ class XlsSheetReader {
     constexpr std::uint16_t kCalculateOnLoad = 2;
     const std::uint64_t result = records.body().u64();
     const bool on_load = (records.body().u16() & kCalculateOnLoad) != 0;
-    calculated_ |= result != 0 || !(on_load || uncalculated_);
-    if (!calculated_) placeholders_.note(row_, column, true);
     const std::optional<SumPattern> pattern = read_sum(records);
     read_result(result, column, style, records);
     if (Cell* added = cells_.last_added(row_, column)) added->unsure = on_load || uncalculated_;
@@ -257,8 +254,6 @@ class XlsSheetReader {
           "the workbook does not say how its text is encoded, so it was read as Windows-1252 (western European).",
           "If letters are wrong, open the file in a spreadsheet program that shows them rightly and save it as xlsx."));
     }
-    // LibreOffice too asks for a calculation on opening, so one true result clears the whole sheet.
-    if (!calculated_) append(notes_.findings, placeholders_.findings());
   }
 
   const CompoundStream& stream_;
@@ -270,13 +265,11 @@ class XlsSheetReader {
   SheetNotes notes_;
   IndexBudget budget_;
   std::size_t cell_records_ = 0;
-  PlaceholderFormulas placeholders_;
   SharedSums shared_sums_;
   std::vector<std::uint8_t> row_flags_;  // Empty while no row has any.
   std::uint32_t row_ = 0;
   bool in_order_ = true;
   bool uncalculated_ = false;
-  bool calculated_ = false;
 };
 
 }  // namespace

@@ -66,7 +66,6 @@ void SheetCells::add(std::span<const XmlCell> cells) {
 // Of the cells that share a formula, only the first has its text.
 void SheetCells::note_formula(const XmlCell& cell) {
   if (context_.recalculates_on_load) {
-    placeholders_.note(row_, column_, cell.type == XmlCell::Type::number && cell.value == "0");
     if (Cell* added = builder_.last_added(row_, column_)) added->unsure = true;
   }
   const bool shared = cell.shared_formula != XmlCell::kUnparsed;
@@ -167,7 +166,7 @@ void SheetCells::refuse_value(std::string_view value, const char* expected) cons
 
 Findings SheetCells::finish() {
   builder_.finish();
-  Findings findings = placeholders_.findings();
+  Findings findings;
   if (missing_styles_ > 0) {
     findings.push_back(make_warning("missing_style",
                                     "the workbook lacks the format of " + count_of(missing_styles_, "number") +

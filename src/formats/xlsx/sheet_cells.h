@@ -10,7 +10,6 @@
 #include "base/finding.h"
 #include "cells/block_builder.h"
 #include "cells/number_format.h"
-#include "formats/containers/placeholder_formulas.h"
 #include "formats/containers/shared_strings.h"
 #include "formats/containers/sum_formulas.h"
 
@@ -84,7 +83,6 @@ class SheetCells {
   std::uint32_t column_ = 0;
   std::uint32_t next_column_ = 0;
   SharedSums shared_sums_;
-  PlaceholderFormulas placeholders_;
   std::int64_t missing_styles_ = 0;
   Place first_missing_style_;
 };

@@ -2,9 +2,9 @@
 #include "app/datasources/schedules.h"
 #include "app/runs/runs.h"
 #include "app/table_text.h"
-#include "definition/source_types.h"
 #include "app/views/form_declarations.h"
 #include "app/views/rows.h"
+#include "definition/source_types.h"
 #include "server/routes/route_table.h"
 
 namespace sheaf::server {

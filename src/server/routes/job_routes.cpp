@@ -12,12 +12,6 @@ Reply answer_run(const Call& call, JobRequest::Kind kind) {
       call.context(), {kind, call.name(), call.body.value("full", false), call.body.value("accept", false)}));
 }
 
-Reply answer_preview(Call& call) {
-  return call.accepted(submit_job(
-      call.context(),
-      {.kind = JobRequest::Kind::preview, .datasource = call.body["name"], .settings = call.body["settings"]}));
-}
-
 Reply answer_upload(Call& call) {
   Upload upload(call.context(), call.name(), call.query["file"], call.query.value("settings", Json::object()));
   try {
@@ -41,33 +35,19 @@ Reply answer_jobs(Call& call) {
 RouteSet job_routes() {
   return {
       "Jobs",
-      {{"Preview",
-        "{datasource: string, status: 'succeeded'|'failed', dry_run: boolean, expansions: string[],"
-        " files: {path: string, size: integer, modified_at: time|null}[], files_read: count,"
-        " sheets: {name: string, hidden: boolean}[], findings: Finding[], columns: Column[], first_rows: object[]}"},
-       {"Cells",
+      {{"Cells",
         "{datasource: string, status: 'succeeded', findings: Finding[], file: string, sheet: string, cell: string|null,"
         " url: string|null, columns: string[], rows: {number: ordinal, cells: (string|null)[]}[]}"},
        {"Stopped", "{datasource: string, status: 'failed'|'cancelled', retry?: boolean, findings: Finding[]}"},
        {"Job",
-        "{id: string, action: 'refresh'|'check'|'preview'|'discover'|'cells'|'rollback'|'forget',"
+        "{id: string, action: 'refresh'|'check'|'preview'|'discover'|'cells'|'rollback'|'forget'|'layouts'|'sheet',"
         " datasource: string, actor: string,"
         " queued_at: time, status: 'queued'|RunStatus, progress?: {label: string, done: count, total: count},"
-        " report?: Report|Preview|Discovery|Cells|Stopped}"},
+        " report?: Report|Preview|Layouts|SheetPreview|Discovery|Cells|Stopped}"},
        {"RunJob", "{...Job, report?: Report|Stopped}"},
-       {"PreviewJob", "{...Job, report?: Preview|Stopped}"},
+
        {"CellsJob", "{...Job, report?: Cells|Stopped}"}},
       {{.method = "POST",
-        .path = "/previews",
-        .id = "previewDatasource",
-        .summary = "Show the files, sheets and first rows of a datasource that is not saved yet.",
-        .needs = "EDIT CONNECT",
-        .body = "{name: string, settings: object}",
-        .reply = "PreviewJob",
-        .status = 202,
-        .example = R"({"name": "Sales/returns", "settings": {"connection": "Sales/inbox", "path": "orders.csv"}})",
-        .answer = answer_preview},
-       {.method = "POST",
         .path = "/datasources/{name}/refresh",
         .id = "refreshDatasource",
         .summary = "Read what changed, and publish a new version. `accept` takes EDIT.",

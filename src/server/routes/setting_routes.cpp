@@ -1,11 +1,11 @@
 #include "app/apply.h"
 #include "app/connections/discover.h"
+#include "app/views/form_declarations.h"
 #include "connectors/connection.h"
 #include "contract/rule.h"
 #include "definition/declaration.h"
 #include "definition/destinations.h"
 #include "schedule/cron.h"
-#include "app/views/form_declarations.h"
 #include "server/routes/route_table.h"
 
 namespace sheaf::server {
@@ -33,11 +33,11 @@ RouteSet setting_routes() {
             " multiline: boolean, picks: 'nothing'|'columns'|'connections'|'datasources'|'places'|'sheets'|'tabs',"
             " options: {value: string, label: string}[], only_with?: SettingValue, taken_from?: SettingValue}"},
            {"Setting", "{...ItemSetting, items?: ItemSetting[]}"},
-           {"Source", "{name: string, settings: Setting[], discovery: Setting[]}"},
+           {"Source", "{name: string, key: string, title: string, settings: Setting[], discovery: Setting[]}"},
            {"ConnectionType",
             "{name: string, title: string, summary: string,"
             " icon: 'plug'|'folder'|'library'|'sheet'|'server'|'cloud'|'database', reaches: string,"
-            " for_administrators: boolean, source: string|null, settings: Setting[], destination_keys: string[],"
+            " for_administrators: boolean, sources: string[], settings: Setting[], destination_keys: string[],"
             " login_with?: SettingValue, guides: {title: string, steps: string[], note: string, only_with?: "
             "SettingValue}[]}"},
            {"Kind", "{name: string, title: string, settings: Setting[]}"},

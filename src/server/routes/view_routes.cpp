@@ -9,16 +9,23 @@
 namespace sheaf::server {
 namespace {
 
-Reply answer_rows(Call& call) {
+RowsRequest rows_request(const Call& call) {
   const PageRange range = call.page_range();
-  const RowsRequest request{.datasource = call.name(),
-                            .version = call.query.value("version", std::int64_t{0}),
-                            .offset = range.offset,
-                            .limit = range.limit,
-                            .sort = call.query.value("sort", ""),
-                            .descending = call.query.value("descending", false),
-                            .filters = call.query.value("filters", "")};
-  return json_text_reply(datasource_rows(call.context(), request, call.effort()));
+  return {.datasource = call.name(),
+          .version = call.query.value("version", std::int64_t{0}),
+          .offset = range.offset,
+          .limit = range.limit,
+          .sort = call.query.value("sort", ""),
+          .descending = call.query.value("descending", false),
+          .filters = call.query.value("filters", "")};
+}
+
+Reply answer_rows(Call& call) {
+  return json_text_reply(datasource_rows(call.context(), rows_request(call), call.effort()));
+}
+
+Reply answer_origin(Call& call) {
+  return json_reply(origin_of_value(call.context(), rows_request(call), call.query["column"], call.effort()));
 }
 
 Reply answer_profile(Call& call) {
@@ -64,6 +71,16 @@ RouteSet view_routes() {
                  "filters?: string}",
         .reply = "{...Rows, version: ordinal}",
         .answer = answer_rows},
+       {.method = "GET",
+        .path = "/datasources/{name}/origin",
+        .id = "showOrigin",
+        .summary = "The cell that a value came from. `offset` counts rows in the order and under the filters given.",
+        .needs = "VIEW",
+        .query = "{column: string, offset?: count, version?: ordinal, sort?: string, descending?: boolean, "
+                 "filters?: string}",
+        .reply = "{file: string, sheet: string, cell: string, row: count, old: boolean}",
+        .example = "column=_file",
+        .answer = answer_origin},
        {.method = "GET",
         .path = "/datasources/{name}/profile",
         .id = "showProfile",

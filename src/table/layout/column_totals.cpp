@@ -20,7 +20,8 @@ std::vector<LevelSet> groupings(std::size_t levels, LevelSet value_level) {
   const LevelSet all = (1U << std::min<std::size_t>(levels, 16)) - 1;
   std::vector<LevelSet> found;
   const auto add = [&](LevelSet set) {
-    if ((set | value_level) != all && !std::ranges::contains(found, set | value_level)) found.push_back(set | value_level);
+    if ((set | value_level) != all && !std::ranges::contains(found, set | value_level))
+      found.push_back(set | value_level);
   };
   for (LevelSet level = 1; level <= all; level *= 2) add(all & ~level);
   for (LevelSet level = 1; level <= all; level *= 2) add(all & ~(2 * level - 1));
@@ -37,7 +38,8 @@ class ColumnProof {
         lines_(columns.width()) {
     if (const auto& unpivot = settings.layout.unpivot) {
       const auto level = std::ranges::find(unpivot->names, Unpivot::kValueLevel);
-      if (level != unpivot->names.end()) value_level_ = 1U << std::min<std::ptrdiff_t>(level - unpivot->names.begin(), 31);
+      if (level != unpivot->names.end())
+        value_level_ = 1U << std::min<std::ptrdiff_t>(level - unpivot->names.begin(), 31);
     }
     const Labels listed(settings.layout.total_labels);
     for (const ReportColumn* column : columns_) {
@@ -126,9 +128,11 @@ class ColumnProof {
     auto end = std::ranges::upper_bound(positions, std::max(high.number, total.number));
     while (low.number < total.number && first != positions.begin() && is_empty(first[-1])) --first;
     while (high.number > total.number && end != positions.end() && is_empty(*end)) ++end;
-    const bool of_totals = std::ranges::any_of(total.terms, [&](const Term& term) { return found_.contains(term.number); });
+    const bool of_totals =
+        std::ranges::any_of(total.terms, [&](const Term& term) { return found_.contains(term.number); });
     for (const std::uint32_t position : std::span(first, end)) {
-      if (!of_totals && is_empty(position) && lines_[position].label < TotalLabel::result) total.terms.push_back({position});
+      if (!of_totals && is_empty(position) && lines_[position].label < TotalLabel::result)
+        total.terms.push_back({position});
     }
     return true;
   }

@@ -49,7 +49,8 @@ void HeaderPlace::require_found() const {
 }
 
 bool TableEnd::is_past(const RowView& row) {
-  past_ = past_ || (at_gap_ && previous_row_ != 0 && row.gap_after(previous_row_) > 0) || label_.match(first_filled(row));
+  past_ =
+      past_ || (at_gap_ && previous_row_ != 0 && row.gap_after(previous_row_) > 0) || label_.match(first_filled(row));
   previous_row_ = row.number;
   return past_;
 }

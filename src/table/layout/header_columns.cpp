@@ -1,13 +1,13 @@
 #include "table/layout/header_columns.h"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 
 #include "base/text.h"
 #include "table/layout/labels.h"
 #include "table/rules/value.h"
 #include "table/value_text.h"
-#include <functional>
-#include <ranges>
 
 namespace sheaf {
 namespace {

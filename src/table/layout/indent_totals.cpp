@@ -74,7 +74,7 @@ IndentTotals::Found IndentTotals::finish() {
   }
   std::ranges::sort(reading.found.proved, {}, &RowTotal::row);
   std::ranges::sort(reading.found.wrong, {}, &Total::number);
-  std::ranges::sort(reading.found.details, {}, &RowSpan::first);
+  std::ranges::sort(reading.found.details, {}, &RowRange::first);
   return std::move(reading.found);
 }
 

@@ -8,7 +8,7 @@
 
 namespace sheaf {
 
-struct RowSpan {
+struct RowRange {
   std::uint32_t first = 0;
   std::uint32_t last = 0;
 };
@@ -24,7 +24,7 @@ class IndentTotals {
   struct Found {
     std::vector<RowTotal> proved;  // All lists are by rising row.
     std::vector<Total> wrong;
-    std::vector<RowSpan> details;  // Rows such as "of which", under a row that is not their total.
+    std::vector<RowRange> details;  // Rows such as "of which", under a row that is not their total.
   };
 
   // `width` is one more than the last place of a figure.

@@ -1,4 +1,5 @@
-// A sheet under `transpose`, `sections`, `unpivot` or `total_labels`: what each of its cells is, and the table it gives.
+// A sheet under `transpose`, `sections`, `unpivot` or `total_labels`: what each of its cells is, and the table it
+// gives.
 #pragma once
 
 #include "table/layout/report_totals.h"

@@ -64,19 +64,20 @@ void ReportCells::transpose() {
   const auto columns = std::make_shared<std::map<std::uint32_t, std::vector<Cell>>>();
   Rows turned{.owners = {columns}};
   std::int64_t bytes = 0;
-  findings_ = read_([&](const Rows& rows) {
-                limits().transposed_bytes.check(bytes += bytes_of(rows), "the size of a sheet to transpose");
-                limits().columns.check(rows.rows.back().number - top + 1, "the number of rows that transpose makes columns");
-                turned.owners.append_range(rows.owners);
-                for (const RowView& row : rows.rows) {
-                  for (Cell cell : row.cells) {
-                    if (is_blank(cell)) continue;
-                    const std::uint32_t number = cell.column + 1;
-                    cell.column = static_cast<std::uint16_t>(row.number - top);
-                    (*columns)[number].push_back(cell);
-                  }
-                }
-              }).findings;
+  findings_ =
+      read_([&](const Rows& rows) {
+        limits().transposed_bytes.check(bytes += bytes_of(rows), "the size of a sheet to transpose");
+        limits().columns.check(rows.rows.back().number - top + 1, "the number of rows that transpose makes columns");
+        turned.owners.append_range(rows.owners);
+        for (const RowView& row : rows.rows) {
+          for (Cell cell : row.cells) {
+            if (is_blank(cell)) continue;
+            const std::uint32_t number = cell.column + 1;
+            cell.column = static_cast<std::uint16_t>(row.number - top);
+            (*columns)[number].push_back(cell);
+          }
+        }
+      }).findings;
   for (const auto& [number, cells] : *columns) turned.rows.push_back({.cells = cells, .number = number});
   held_.emplace();
   if (!turned.rows.empty()) held_->push_back(std::move(turned));

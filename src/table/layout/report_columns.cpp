@@ -30,7 +30,8 @@ std::vector<ReportColumn> named_columns(const ReportTop& top, const CellRange& w
     columns.push_back({.position = column.position, .name = column.name(), .parts = column.parts});
   }
   for (std::uint32_t position = 0; position < top.filled.size(); ++position) {
-    if (!top.filled[position] || std::ranges::binary_search(top.header, position, {}, &HeaderColumn::position)) continue;
+    if (!top.filled[position] || std::ranges::binary_search(top.header, position, {}, &HeaderColumn::position))
+      continue;
     const std::string name = name_by_place(position, window);
     if (top.header.empty() || position < top.header[0].position || by_setting.match(name)) {
       columns.push_back({.position = position, .name = name});

@@ -85,7 +85,7 @@ class RowProof {
   }
 
   IndentTotals::Found by_indent_;
-  std::span<const RowSpan> details_;
+  std::span<const RowRange> details_;
   std::uint32_t details_end_ = 0;
   std::vector<std::uint32_t> listed_;
   std::size_t lines_ = 0;
@@ -121,19 +121,22 @@ Finding total_doubt(const Total& total, bool of_column, std::int64_t count, cons
 // One wrong total leaves those that build on it unproved, so only the first is named.
 const Total* first_amiss(const std::vector<Total>& amiss) {
   if (amiss.empty()) return nullptr;
-  return &*std::ranges::min_element(amiss, {}, [](const Total& total) { return std::pair(total.verdict, total.number); });
+  return &*std::ranges::min_element(amiss, {},
+                                    [](const Total& total) { return std::pair(total.verdict, total.number); });
 }
 
 void tell_of_totals(ReportTotals& totals, const Orientation& orientation, bool stay) {
   constexpr std::size_t kShown = 6;
   std::vector<std::string> names;
-  for (const std::uint32_t column : totals.columns | std::views::take(kShown)) names.push_back(orientation.column_name(column));
+  for (const std::uint32_t column : totals.columns | std::views::take(kShown))
+    names.push_back(orientation.column_name(column));
   for (const RowTotal& total : totals.rows | std::views::take(kShown)) names.push_back(orientation.row_name(total.row));
   if (names.empty()) return;
   const std::int64_t count = std::ssize(totals.rows) + std::ssize(totals.columns);
   const std::string listed = list_some(names, kShown, count);
   if (!stay) {
-    totals.findings.push_back(make_notice("totals_dropped", fmt::format("checked and left out the totals in {}.", listed),
+    totals.findings.push_back(make_notice("totals_dropped",
+                                          fmt::format("checked and left out the totals in {}.", listed),
                                           "If they are data, set totals_row: keep.", {}, count));
     return;
   }
@@ -162,7 +165,8 @@ ReportTotals check_totals(const ReportRows& rows, const ReportTop& top, const Re
     rows.read([&](const ReportRow& row, const Rows&) { also(row); });
     return {};
   }
-  RowProof row_proof(settings.layout.sections.empty() ? IndentTotals::Found() : find_indent_totals(rows, columns.width()));
+  RowProof row_proof(settings.layout.sections.empty() ? IndentTotals::Found()
+                                                      : find_indent_totals(rows, columns.width()));
   ColumnTotals column_totals(columns, first_lines(rows, top), top.rows.rows, settings);
   rows.read([&](const ReportRow& row, const Rows&) {
     also(row);

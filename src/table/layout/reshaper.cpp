@@ -89,7 +89,8 @@ void Reshaper::group_values(const Unpivot& unpivot) {
     }
     values[value] = column->position;
   }
-  limits().cells.check(std::ssize(groups_) * std::ssize(value_names_) * 1000, "the number of names times value columns");
+  limits().cells.check(std::ssize(groups_) * std::ssize(value_names_) * 1000,
+                       "the number of names times value columns");
 }
 
 void Reshaper::add_sections() {
@@ -181,7 +182,8 @@ class Reshaper::Writer {
       if (cell.column >= by_position_.size() || (cell.kind == CellKind::text && is_blank(cell))) continue;
       by_position_[cell.column] = &cell;
       std::uint32_t last_row = fills_[cell.column] ? CellRange::kOpen : 0;
-      if (last_row == 0 && has_merges && (report_.columns.use(cell.column) == ColumnUse::label || report_.figures.is_word(cell))) {
+      if (last_row == 0 && has_merges &&
+          (report_.columns.use(cell.column) == ColumnUse::label || report_.figures.is_word(cell))) {
         last_row = report_.sheet.area_of(row.number, cell.column).last_row;
       }
       if (last_row > row.number) carried_.insert_or_assign(cell.column, Carried{HeldCell(cell, row.number), last_row});
@@ -199,7 +201,8 @@ class Reshaper::Writer {
       if (cell == nullptr) continue;
       shared_.push_back(*cell);
       // Spaces that indent a label have become its sections.
-      if (sections_.empty() || cell->kind != CellKind::text || report_.columns.use(position) != ColumnUse::label) continue;
+      if (sections_.empty() || cell->kind != CellKind::text || report_.columns.use(position) != ColumnUse::label)
+        continue;
       const std::string_view text = trim(cell->text());
       shared_.back().characters = text.data();
       shared_.back().size = static_cast<std::uint32_t>(text.size());
@@ -232,7 +235,8 @@ class Reshaper::Writer {
         if (!has_value(group.values[index])) continue;
         cells_->push_back(placed_at(*by_position_[*group.values[index]], shape_.first_value_ + index));
       }
-      if (cells_->size() > first) out_.rows.push_back({.cells = std::span(*cells_).subspan(first), .number = own_number});
+      if (cells_->size() > first)
+        out_.rows.push_back({.cells = std::span(*cells_).subspan(first), .number = own_number});
     }
   }
 

@@ -41,7 +41,7 @@ std::uint32_t indent_of(const RowView& row, const Cell& label) {
     spaces = static_cast<std::uint32_t>(std::min<std::ptrdiff_t>(trim(label.text()).data() - label.characters, 255));
   }
   // One space is more often a slip than an indent.
-  return (row.outline * 16U + label.indent) * 128 + spaces / 2;
+  return row.outline * 256U + label.indent + spaces / 2;
 }
 
 Outline::Outline(const std::vector<std::string>& levels, const Orientation& orientation)
@@ -115,9 +115,8 @@ void Outline::open_heading(const OutlineRow& row) {
   const auto is_done = [&](const Open& open) { return open.row.last_row == 0 && ranks_in(open.row, row) < 0; };
   while (!open_.empty() && is_done(open_.back())) open_.pop_back();
   // Among headings that look the same, one ends the innermost, two in a row end the inner two, and so on.
-  const auto ended = std::ranges::find_last_if(open_, [&](const Open& open) {
-    return open.has_rows && open.row.last_row == 0 && ranks_in(open.row, row) == 0;
-  });
+  const auto ended = std::ranges::find_last_if(
+      open_, [&](const Open& open) { return open.has_rows && open.row.last_row == 0 && ranks_in(open.row, row) == 0; });
   if (!ended.empty()) open_.erase(ended.begin());
   // A long run of headings must not pile up, since each row looks at them all.
   if (open_.size() > levels_.size() + kMostSpareHeadings) open_.pop_back();

@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "base/finding.h"
 #include "table/column_cells.h"
 #include "table/layout/held_cell.h"
 #include "table/rules/layout.h"
-#include "base/finding.h"
 
 namespace sheaf {
 
@@ -38,8 +38,8 @@ struct SectionStart {
 };
 
 struct Sections {
-  std::vector<SectionStart> starts;          // By rising row, from 0.
-  std::vector<std::uint32_t> heading_rows;   // Those without figures, which give no row of the table.
+  std::vector<SectionStart> starts;         // By rising row, from 0.
+  std::vector<std::uint32_t> heading_rows;  // Those without figures, which give no row of the table.
   std::optional<Finding> too_deep;          // For the first row under more headings than there are levels.
 };
 

@@ -32,7 +32,8 @@ void StrayCells::add(const ReportRow& row) {
   if (row.kind != ReportRow::Kind::data) {
     if (row.labels != 1) notes_row_ = 0;
     if (row.labels == 1 && row.after_gap && notes_row_ == 0 && has_data_) notes_row_ = number;
-    if (has_data_ && row.label != nullptr && notes_labels().match(*row.label)) notes_heading_.emplace(*row.label, number);
+    if (has_data_ && row.label != nullptr && notes_labels().match(*row.label))
+      notes_heading_.emplace(*row.label, number);
     if (settings_.layout.unpivot && settings_.layout.sections.empty()) without_values_.note(row_name);
     return;
   }
@@ -41,8 +42,8 @@ void StrayCells::add(const ReportRow& row) {
                           *notes_heading_);
   }
   if (gap_start_ && has_data_ && !past_end_ && starts_table(row)) {
-    past_end_ = ends_here("second_table", fmt::format("{} looks like the header of another table.", row_name()),
-                          *gap_start_);
+    past_end_ =
+        ends_here("second_table", fmt::format("{} looks like the header of another table.", row_name()), *gap_start_);
   }
   has_data_ = true;
   notes_row_ = 0;

@@ -1,13 +1,13 @@
 // Finds the cells that the setting `cells` names.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
 #include "table/layout/held_cell.h"
 #include "table/layout/labels.h"
 #include "table/layout/report_cells.h"
-#include <algorithm>
 
 namespace sheaf {
 

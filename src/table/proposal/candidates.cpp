@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "table/layout/labels.h"
 #include "table/proposal/cell_settings.h"
 #include "table/proposal/column_runs.h"
 #include "table/proposal/row_patterns.h"
@@ -13,7 +14,6 @@
 #include "table/rules/total_label.h"
 #include "table/sheet/read_report.h"
 #include "table/sheet/sheet_choice.h"
-#include "table/layout/labels.h"
 
 namespace sheaf::proposal {
 namespace {
@@ -75,7 +75,9 @@ class LayoutWriter {
       if (!staying[column].empty()) settings["fill_down"].push_back(staying[column]);
     }
     for (std::size_t level = 0; level < rows.sections; ++level) {
-      settings["sections"].push_back(names.claim(level == 0 ? "section" : level == 1 ? "subsection" : fmt::format("section_{}", level + 1)));
+      settings["sections"].push_back(names.claim(level == 0   ? "section"
+                                                 : level == 1 ? "subsection"
+                                                              : fmt::format("section_{}", level + 1)));
     }
     if (run != nullptr) write_unpivot(*run, staying, names, candidate);
     if (run != nullptr || rows.sections > 0) write_totals(run, settings);
@@ -108,14 +110,16 @@ class LayoutWriter {
     return staying;
   }
 
-  void write_unpivot(const ColumnRun& run, const std::vector<std::string>& staying, Names& names, Candidate& candidate) const {
+  void write_unpivot(const ColumnRun& run, const std::vector<std::string>& staying, Names& names,
+                     Candidate& candidate) const {
     Json unpivot = {{"keep", Json::array()}};
     for (std::size_t index = 0; index < staying.size(); ++index) {
       // A name that is also a part of others' names, or holds a wildcard, would keep more than its own column.
       const bool is_plain = !staying[index].contains('*') && std::ranges::none_of(run.columns, [&](std::size_t other) {
         return std::ranges::contains(table_.columns[other].parts, staying[index]);
       });
-      if (!staying[index].empty()) unpivot["keep"].push_back(is_plain ? tidy_label(staying[index]) : table_.columns[index].by_place);
+      if (!staying[index].empty())
+        unpivot["keep"].push_back(is_plain ? tidy_label(staying[index]) : table_.columns[index].by_place);
     }
     if (!run.split.empty()) unpivot["split"] = run.split;
     for (const std::string& name : run.names) {
@@ -136,7 +140,8 @@ class LayoutWriter {
     std::vector<std::string> labels;
     for (const std::size_t row : table_.data_rows) {
       const std::string& text = table_.at(row, table_.label_count - 1).text;
-      if (total_label(text) == TotalLabel::result && !text.contains('*') && !std::ranges::contains(labels, text)) labels.push_back(text);
+      if (total_label(text) == TotalLabel::result && !text.contains('*') && !std::ranges::contains(labels, text))
+        labels.push_back(text);
     }
     if (labels.size() > kMostLabels) labels.clear();
     if (run != nullptr) labels.append_range(run->totals);
@@ -177,7 +182,8 @@ class SheetSearch {
       const double turning = task_.given.contains("transpose") || is_turned ? 0 : likelihood_of_transpose(table);
       Json base = joined(place, frame.settings);
       if (task_.given.value("types", "") != "text") base.update(value_settings(table, rules, task_.has_other_files));
-      add_layouts(table, LayoutWriter(table, std::move(base), settings, is_stacked_), weight * frame.weight, name, is_turned);
+      add_layouts(table, LayoutWriter(table, std::move(base), settings, is_stacked_), weight * frame.weight, name,
+                  is_turned);
       if (turning > 0.1 && !frame.takes_all && !workbook_.is_cut(chosen.index)) {
         search(turned_place(place, table), weight * frame.weight * turning / kAsItStands, name);
       }
@@ -190,7 +196,8 @@ class SheetSearch {
   void note_first(const FramedTable& table) {
     found_.cells = table.data_rows.size() * table.columns.size();
     found_.signature = std::to_string(table.levels());
-    for (const TableColumn& column : std::span(table.columns).first(table.label_count)) found_.signature += "\n" + fold_case(column.name);
+    for (const TableColumn& column : std::span(table.columns).first(table.label_count))
+      found_.signature += "\n" + fold_case(column.name);
   }
 
   // Titles and notes would become columns, so a range leaves them out.
@@ -204,7 +211,8 @@ class SheetSearch {
     return place;
   }
 
-  void add_layouts(const FramedTable& table, const LayoutWriter& writer, double weight, const std::string& name, bool is_turned) {
+  void add_layouts(const FramedTable& table, const LayoutWriter& writer, double weight, const std::string& name,
+                   bool is_turned) {
     const auto add = [&](const RowChoice& rows, const ColumnRun* run, double likelihood) {
       Candidate& candidate = found_.candidates.emplace_back(writer.write(rows, run));
       // A table that has been turned is as a rule done. To unpivot it again gives what unpivoting alone would.
@@ -214,13 +222,14 @@ class SheetSearch {
       candidate.table = name;
     };
     const std::vector<RowChoice> choices = row_choices(table);
+    if (table.frame.takes_all) return add({}, nullptr, kAsItStands);
     for (const RowChoice& rows : choices) add(rows, nullptr, rows.likelihood);
-    if (table.frame.takes_all) return;
     for (const ColumnRun& run : find_column_runs(table)) {
       // With headings or gaps, the same columns may as well stay, so an unpivot needs more than like values.
       const double bonus = run.likelihood > 0.6 ? 0.02 : 0;
       add(choices[0], &run, run.likelihood + bonus);
-      if (choices.size() > 1) add(choices[1], &run, run.likelihood * 0.75 * choices[1].likelihood / choices[0].likelihood);
+      if (choices.size() > 1)
+        add(choices[1], &run, run.likelihood * 0.75 * choices[1].likelihood / choices[0].likelihood);
     }
   }
 

@@ -26,10 +26,10 @@ struct Task {
 struct Candidate {
   Json settings;
   double likelihood = 0;
-  std::string table;                // The same for all layouts of one table.
-  bool is_plain = false;            // The table's rows and columns are the sheet's.
-  bool takes_all = false;           // Doubts about what lies under the table are to be accepted.
-  std::vector<std::string> labels;  // The columns that must not be made numbers.
+  std::string table;                          // The same for all layouts of one table.
+  bool is_plain = false;                      // The table's rows and columns are the sheet's.
+  bool takes_all = false;                     // Doubts about what lies under the table are to be accepted.
+  std::vector<std::string> labels;            // The columns that must not be made numbers.
   std::map<std::string, std::string> titles;  // The value of each title cell, by its column.
   bool leads_table = false;                   // It is the likeliest layout of its table.
   std::string digest;                         // Of what it gives, once it has been tried.

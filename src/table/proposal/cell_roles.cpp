@@ -33,8 +33,11 @@ CellRole role_in_report(const Report& report, const ReportRow& row, const Cell& 
   const std::uint32_t number = row.view.number;
   const RowTotal* total = report.totals.at_row(number);
   if (&cell == row.label && !report.gives_rows(row)) {
-    const auto heads = [&](const SectionStart& start) { return std::ranges::contains(start.headings, number, &HeldCell::row); };
-    if ((total == nullptr ? report.is_heading(number) : total->is_above) && std::ranges::any_of(report.sections.starts, heads)) {
+    const auto heads = [&](const SectionStart& start) {
+      return std::ranges::contains(start.headings, number, &HeldCell::row);
+    };
+    if ((total == nullptr ? report.is_heading(number) : total->is_above) &&
+        std::ranges::any_of(report.sections.starts, heads)) {
       return CellRole::section;
     }
   }
@@ -63,7 +66,8 @@ bool has_row(const Part* part, std::uint32_t row) {
   return after != runs.begin() && row < after[-1].first + after[-1].count;
 }
 
-void find_table_roles(const SheetRows& sheet, const SheetRules& rules, const Part* part, const Part* with_totals, CellRoles& found) {
+void find_table_roles(const SheetRows& sheet, const SheetRules& rules, const Part* part, const Part* with_totals,
+                      CellRoles& found) {
   Header header;
   read_table_rows(
       sheet, rules, [&](Header given) { header = std::move(given); },

@@ -44,14 +44,16 @@ std::vector<std::pair<std::string, std::string>> find_title_cells(const FramedTa
     for (std::size_t column = 0; column < grid.width(); ++column) {
       const GridCell& cell = grid.at(row, column);
       const std::size_t colon = cell.text.find(':');
-      if (cell.sort != Sort::word || colon == std::string::npos || !is_title_label(cell.text.substr(0, colon))) continue;
+      if (cell.sort != Sort::word || colon == std::string::npos || !is_title_label(cell.text.substr(0, colon)))
+        continue;
       std::string value(trim(std::string_view(cell.text).substr(colon + 1)));
       for (std::size_t next = column + 1; value.empty() && next < std::min(grid.width(), column + 3); ++next) {
         value = grid.at(row, next).text;
       }
       const std::string label = cell.text.substr(0, colon + 1);
       const bool is_new = !std::ranges::contains(found, label, &std::pair<std::string, std::string>::first);
-      if (is_new && !value.empty() && value.size() <= 80 && !value.ends_with(':') && !value.starts_with("//")) found.emplace_back(label, value);
+      if (is_new && !value.empty() && value.size() <= 80 && !value.ends_with(':') && !value.starts_with("//"))
+        found.emplace_back(label, value);
     }
   }
   return found;

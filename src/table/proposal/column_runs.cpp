@@ -19,7 +19,9 @@ namespace {
 using Indexes = std::vector<std::size_t>;
 using Runs = std::vector<ColumnRun>;
 
-Indexes span_of(std::size_t first, std::size_t end) { return std::views::iota(first, end) | std::ranges::to<Indexes>(); }
+Indexes span_of(std::size_t first, std::size_t end) {
+  return std::views::iota(first, end) | std::ranges::to<Indexes>();
+}
 
 void add_once(std::vector<std::string>& texts, const std::string& text) {
   if (!std::ranges::contains(texts, text)) texts.push_back(text);
@@ -29,7 +31,8 @@ void add_once(std::vector<std::string>& texts, const std::string& text) {
 std::string level_name(const std::vector<std::string>& texts) {
   const auto most = [&](auto is) { return 2 * std::ranges::count_if(texts, is) >= std::ssize(texts); };
   if (texts.empty()) return "name";
-  if (std::ranges::all_of(texts, [](const std::string& text) { return period_of(text) == Period::year; })) return "year";
+  if (std::ranges::all_of(texts, [](const std::string& text) { return period_of(text) == Period::year; }))
+    return "year";
   if (most([](const std::string& text) { return period_of(text) != Period::none; })) return "period";
   return most(is_scenario) ? "scenario" : "name";
 }
@@ -74,7 +77,9 @@ void add_periods(const FramedTable& table, Runs& runs) {
     const TableColumn& column = table.columns[index];
     const bool is_period = period_of(column.name) != Period::none;
     if (is_period) periods.push_back(column.name);
-    const bool sums_up = !periods.empty() && (names_total(column.name) || (names_comparison(column.name) && table.columns[run.columns[0]].has_date_part));
+    const bool sums_up =
+        !periods.empty() &&
+        (names_total(column.name) || (names_comparison(column.name) && table.columns[run.columns[0]].has_date_part));
     if (is_period || (sums_up && column.sort <= Sort::number)) run.columns.push_back(index);
   }
   if (periods.empty() || (periods.size() == 1 && !table.columns[run.columns[0]].has_date_part)) return;
@@ -89,7 +94,10 @@ void add_split_names(const FramedTable& table, Runs& runs) {
   if (!split) return;
   const double share = static_cast<double>(split->columns.size()) / static_cast<double>(table.columns.size());
   ColumnRun run{.columns = split->columns, .split = split->pattern};
-  run.likelihood = split->has_serial_keys ? (share >= 0.3 ? 0.9 : 0.49) : share >= 0.6 ? 0.68 : share >= 0.4 ? 0.52 : 0.4;
+  run.likelihood = split->has_serial_keys ? (share >= 0.3 ? 0.9 : 0.49)
+                   : share >= 0.6         ? 0.68
+                   : share >= 0.4         ? 0.52
+                                          : 0.4;
   const bool are_scenarios = std::ranges::all_of(split->measures, is_scenario);
   run.names = {level_name(split->keys), are_scenarios ? "scenario" : std::string(Unpivot::kValueLevel)};
   if (split->key_side == 1) std::swap(run.names[0], run.names[1]);
@@ -115,20 +123,24 @@ void add_like_names(const FramedTable& table, Runs& runs) {
   const std::size_t count = table.columns.size();
   for (const int way : {0, 1, 2}) {
     std::map<std::string, Indexes> families;
-    for (std::size_t index = 1; index < count; ++index) families[name_family(table.columns[index].name, way)].push_back(index);
+    for (std::size_t index = 1; index < count; ++index)
+      families[name_family(table.columns[index].name, way)].push_back(index);
     families.erase("");
     if (families.empty()) continue;
     Indexes columns = std::ranges::max(families | std::views::values, {}, &Indexes::size);
     if (columns.size() < 2 || share_of_one_sort(table, columns) < 0.85) continue;
     // "Under 5" and "85 and over" stand at the ends of "5 to 9", "10 to 14".
     const Sort sort = table.columns[columns[0]].sort;
-    const auto joins = [&](const TableColumn& column) { return column.sort == sort && std::ranges::any_of(column.name, is_digit); };
+    const auto joins = [&](const TableColumn& column) {
+      return column.sort == sort && std::ranges::any_of(column.name, is_digit);
+    };
     if (way == 0 && columns.size() > 2) {
       std::size_t first = columns.front();
       std::size_t end = columns.back() + 1;
       while (first > 1 && joins(table.columns[first - 1])) --first;
       while (end < count && joins(table.columns[end])) ++end;
-      if (std::ranges::all_of(std::span(table.columns).subspan(first, end - first), joins)) columns = span_of(first, end);
+      if (std::ranges::all_of(std::span(table.columns).subspan(first, end - first), joins))
+        columns = span_of(first, end);
     }
     const bool is_unbroken = columns.back() - columns.front() + 1 == columns.size();
     const bool is_major = 2 * columns.size() >= count || (columns.back() + 1 == count && 3 * columns.size() >= count);
@@ -151,7 +163,8 @@ bool have_like_values(const FramedTable& table, std::size_t one, std::size_t oth
   const TableColumn& right = table.columns[other];
   if (left.values == 0 || right.values == 0) return true;
   if (left.sort != right.sort) return false;
-  if (left.sort == Sort::number) return std::abs(left.magnitude - right.magnitude) < 1.3 && left.has_fractions == right.has_fractions;
+  if (left.sort == Sort::number)
+    return std::abs(left.magnitude - right.magnitude) < 1.3 && left.has_fractions == right.has_fractions;
   if (left.sort != Sort::word) return true;
   const std::set<std::string> words = words_of(table, one);
   const std::set<std::string> others = words_of(table, other);
@@ -171,15 +184,24 @@ void add_like_values(const FramedTable& table, Runs& runs) {
   const std::size_t length = best_end - best;
   if (length > 1) {
     const bool are_words = table.columns[best].sort == Sort::word;
-    const bool is_rest = best_end == count && (are_words || best == table.first_figures || table.columns[best].sort != Sort::number);
+    const bool is_rest =
+        best_end == count && (are_words || best == table.first_figures || table.columns[best].sort != Sort::number);
     const bool has_labels = table.columns[best - 1].sort != Sort::number;
-    const double likelihood = !is_rest || length < 3 ? 0.33 : are_words ? 0.62 : !has_labels ? 0.42 : length > 3 ? 0.58 : 0.52;
+    // Empty columns are like any other, and so prove nothing.
+    const auto filled = std::ranges::count_if(span_of(best, best_end),
+                                              [&](std::size_t index) { return table.columns[index].values > 0; });
+    const double likelihood = !is_rest || filled < 3 ? 0.33
+                              : are_words            ? 0.62
+                              : !has_labels          ? 0.42
+                              : length > 3           ? 0.58
+                                                     : 0.52;
     runs.push_back({span_of(best, best_end), likelihood, {"name"}});
   }
   std::size_t figures = count;
   while (figures > 1 && table.columns[figures - 1].sort <= Sort::number) --figures;
   if (count - figures > 1) runs.push_back({span_of(figures, count), count - figures > 4 ? 0.41 : 0.34, {"name"}});
-  if (const Indexes rest = span_of(1, count); share_of_one_sort(table, rest) == 1) runs.push_back({rest, 0.28, {"name"}});
+  if (const Indexes rest = span_of(1, count); share_of_one_sort(table, rest) == 1)
+    runs.push_back({rest, 0.28, {"name"}});
 }
 
 // Whether the last level names different measures, such as a quantity and a price, which should not share a column.
@@ -191,7 +213,9 @@ bool names_measures(const FramedTable& table, const Indexes& columns) {
     sum += table.columns[index].magnitude;
     ++count;
   }
-  const auto [low, high] = std::ranges::minmax(magnitudes | std::views::values | std::views::transform([](const auto& pair) { return pair.first / pair.second; }));
+  const auto [low, high] =
+      std::ranges::minmax(magnitudes | std::views::values |
+                          std::views::transform([](const auto& pair) { return pair.first / pair.second; }));
   return 2 * magnitudes.size() <= columns.size() && (high - low > 0.5 || share_of_one_sort(table, columns) < 1);
 }
 
@@ -214,11 +238,20 @@ void add_tall_header(const FramedTable& table, Runs& runs) {
     if (run.names.back() == "period" || run.names.back() == "year") set_periods_apart(table, level, run);
   }
   const bool is_regular = 4 * run.columns.size() >= 3 * combinations;
-  const bool spans_periods = run.of_periods && 2 * std::ranges::count_if(run.columns, [&](std::size_t index) {
-    return std::ranges::any_of(table.columns[index].parts, [](const std::string& part) { return period_of(part) != Period::none; });
-  }) >= std::ssize(run.columns);
+  const bool spans_periods =
+      run.of_periods &&
+      2 * std::ranges::count_if(run.columns,
+                                [&](std::size_t index) {
+                                  return std::ranges::any_of(table.columns[index].parts, [](const std::string& part) {
+                                    return period_of(part) != Period::none;
+                                  });
+                                }) >=
+          std::ssize(run.columns);
   run.of_periods = spans_periods;
-  run.likelihood = spans_periods ? 0.92 : is_regular ? 0.8 : 0.45;
+  // Where the first column is one of the group beside it, the rows have no labels to keep.
+  const bool has_labels =
+      table.columns[0].sort != Sort::number || table.columns[0].parts[0] != table.columns[1].parts[0];
+  run.likelihood = spans_periods ? 0.92 : is_regular && has_labels ? 0.8 : 0.45;
   if (run.names.back() == "name" && names_measures(table, run.columns)) {
     runs.push_back(run);
     runs.back().likelihood *= 0.5;

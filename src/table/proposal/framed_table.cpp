@@ -62,7 +62,8 @@ FramedTable::FramedTable(const Grid& cells, const Frame& place) : grid(cells), f
     }
     column.parts.resize(header.empty() ? 0 : header[0].parts.size());
     bool is_used = !named.empty();
-    for (std::size_t row = frame.body; row < frame.end && !is_used; ++row) is_used = static_cast<bool>(grid.at(row, index));
+    for (std::size_t row = frame.body; row < frame.end && !is_used; ++row)
+      is_used = static_cast<bool>(grid.at(row, index));
     if (!is_used) continue;
     measure_values(*this, column);
     columns.push_back(std::move(column));

@@ -108,7 +108,8 @@ class FrameFinder {
 
  private:
   bool is_bound() const {
-    return !settings_.layout.header_at.empty() || (given_.contains("header") && settings_.header != HeaderRule::automatic);
+    return !settings_.layout.header_at.empty() ||
+           (given_.contains("header") && settings_.header != HeaderRule::automatic);
   }
 
   std::size_t usual_width(std::size_t from) const {
@@ -134,8 +135,9 @@ class FrameFinder {
     if (is_bound()) return place_as_given(frame);
     const std::size_t width = usual_width(frame.title);
     std::size_t anchor = frame.title;
-    while (anchor < grid_.height() && (2 * grid_.filled(anchor) < width || grid_.filled(anchor) < std::min<std::size_t>(width, 2) ||
-                                       is_labelled_value(grid_, anchor) || is_preamble(anchor, width))) {
+    while (anchor < grid_.height() &&
+           (2 * grid_.filled(anchor) < width || grid_.filled(anchor) < std::min<std::size_t>(width, 2) ||
+            is_labelled_value(grid_, anchor) || is_preamble(anchor, width))) {
       ++anchor;
     }
     if (anchor == grid_.height()) return false;
@@ -162,7 +164,8 @@ class FrameFinder {
   bool place_as_given(Frame& frame) const {
     if (settings_.header == HeaderRule::none) return true;
     HeaderPlace place(settings_, grid_.sheet().window());
-    while (frame.header < grid_.height() && place.zone_of(grid_.row(frame.header)) == HeaderPlace::Zone::above) ++frame.header;
+    while (frame.header < grid_.height() && place.zone_of(grid_.row(frame.header)) == HeaderPlace::Zone::above)
+      ++frame.header;
     if (frame.header == grid_.height()) return false;
     frame.body = frame.header + 1;
     extend_down(frame, RowJudge(grid_, frame.body));
@@ -189,7 +192,8 @@ class FrameFinder {
   void extend_down(Frame& frame, const RowJudge& judge) const {
     const auto continues = [&](std::size_t row) {
       if (given_.contains("header_rows")) return height_to(frame, row) <= settings_.layout.header_rows;
-      return height_to(frame, row) <= kMostHeaderRows && row + 1 < grid_.height() && continues_header(row, frame, judge);
+      return height_to(frame, row) <= kMostHeaderRows && row + 1 < grid_.height() &&
+             continues_header(row, frame, judge);
     };
     while (frame.body < grid_.height() && continues(frame.body)) ++frame.body;
   }
@@ -203,7 +207,8 @@ class FrameFinder {
       for (std::size_t above = frame.header; above < row; ++above) {
         if (!grid_.at(above, column)) continue;
         named = true;
-        if (grid_.area_of(above, column).last_row >= grid_.row(row).number && judge.lead_of_names(row) >= 0) return true;
+        if (grid_.area_of(above, column).last_row >= grid_.row(row).number && judge.lead_of_names(row) >= 0)
+          return true;
       }
       fills_blanks += column > 0 && !named && grid_.at(row, column) ? 1 : 0;
     }
@@ -252,7 +257,8 @@ class FrameFinder {
 
   bool starts_notes(std::size_t row, const Frame& frame) const {
     const bool is_short = grid_.height() - row <= std::max<std::size_t>(row - frame.body, 20);
-    return is_short && (grid_.filled(row) == 1 || grid_.follows_gap(row)) && notes_labels().match(grid_.first_cell(row).text);
+    return is_short && (grid_.filled(row) == 1 || grid_.follows_gap(row)) &&
+           notes_labels().match(grid_.first_cell(row).text);
   }
 
   bool starts_other_table(std::size_t row, const Frame& frame, const RowJudge& judge) const {
@@ -270,13 +276,15 @@ class FrameFinder {
   static void weigh(std::vector<Frame>& frames) {
     double largest = 1;
     for (const Frame& frame : frames) largest = std::max(largest, static_cast<double>(frame.end - frame.body));
-    for (Frame& frame : frames) frame.weight = frames.size() == 1 || static_cast<double>(frame.end - frame.body) * 4 >= largest ? 1 : 0.9;
+    for (Frame& frame : frames)
+      frame.weight = frames.size() == 1 || static_cast<double>(frame.end - frame.body) * 4 >= largest ? 1 : 0.9;
   }
 
   void add_other_readings(std::vector<Frame>& frames) const {
     const Frame first = frames[0];
-    if (frames.size() > 1) {
-      frames.push_back({first.title, first.header, first.body, grid_.height(), Json::object(), 0.8, true});
+    if (first.end < grid_.height()) {
+      frames.push_back({first.title, first.header, first.body, grid_.height(), Json::object(),
+                        frames.size() > 1 ? 0.75 : 0.4, true});
     }
     if (is_bound() || first.body + 1 >= first.end) return;
     if (first.header == first.body) {
@@ -301,7 +309,9 @@ class FrameFinder {
     }
     for (std::size_t column = 0; column < grid_.width(); ++column) {
       const GridCell& cell = grid_.at(frame.header, column);
-      if (cell.sort != Sort::word || cell.text.size() > 80 || cell.text.contains('*') || period_of(cell.text) != Period::none) continue;
+      if (cell.sort != Sort::word || cell.text.size() > 80 || cell.text.contains('*') ||
+          period_of(cell.text) != Period::none)
+        continue;
       if (is_above(cell.text, frame.header)) continue;
       frame.settings["header_at"] = cell.text;
       return;
@@ -336,7 +346,8 @@ class FrameFinder {
     } else if (!has_gaps && grid_.follows_gap(frame.end)) {
       frame.settings["stop_at_gap"] = true;
     } else {
-      const std::uint32_t top = frame.header == frame.body ? grid_.row(frame.body).number : grid_.sheet().window().first_row;
+      const std::uint32_t top =
+          frame.header == frame.body ? grid_.row(frame.body).number : grid_.sheet().window().first_row;
       frame.settings["range"] = rows_from(top, grid_.row(frame.end).number - 1);
     }
   }
@@ -391,12 +402,14 @@ std::string range_setting(const CellRange& range) {
   }
   return fmt::format("{}{}:{}{}", column_letters(range.first_column),
                      range.first_row == 1 && !has_end ? "" : std::to_string(range.first_row),
-                     column_letters(std::min(range.last_column, kLastColumn)), has_end ? std::to_string(range.last_row) : "");
+                     column_letters(std::min(range.last_column, kLastColumn)),
+                     has_end ? std::to_string(range.last_row) : "");
 }
 
 bool is_labelled_value(const Grid& grid, std::size_t row) {
   std::size_t labels = 0;
-  for (std::size_t column = 0; column < grid.width(); ++column) labels += grid.at(row, column).text.ends_with(':') ? 1 : 0;
+  for (std::size_t column = 0; column < grid.width(); ++column)
+    labels += grid.at(row, column).text.ends_with(':') ? 1 : 0;
   const bool is_all_labels = labels == grid.filled(row) && labels > 1;
   return grid.first_cell(row).text.ends_with(':') && !is_all_labels && grid.filled(row) <= 2 * labels;
 }
@@ -413,13 +426,15 @@ std::vector<std::string> side_by_side(const Grid& grid) {
     while (end < grid.width() && grid.position(end) == grid.position(end - 1) + 1) ++end;
     if (column - starts.back() < 2 || !is_table_of_its_own(grid, column, end)) continue;
     const bool ends_apart = last_row_in(grid, starts.back(), column) != last_row_in(grid, column, end);
-    if (ends_apart || (has_numbers(grid, starts.back(), column) && has_numbers(grid, column, end))) starts.push_back(column);
+    if (ends_apart || (has_numbers(grid, starts.back(), column) && has_numbers(grid, column, end)))
+      starts.push_back(column);
   }
   if (starts.size() == 1 || starts.size() > kMostTables) return {};
   std::vector<std::string> ranges;
   starts.push_back(grid.width());
   for (std::size_t index = 0; index + 1 < starts.size(); ++index) {
-    ranges.push_back(range_setting({.first_column = grid.position(starts[index]), .last_column = grid.position(starts[index + 1] - 1)}));
+    ranges.push_back(range_setting(
+        {.first_column = grid.position(starts[index]), .last_column = grid.position(starts[index + 1] - 1)}));
   }
   return ranges;
 }

@@ -26,7 +26,9 @@ struct GridCell {
   Sort sort = Sort::blank;
 
   explicit operator bool() const { return sort != Sort::blank; }
-  bool is_year() const { return sort == Sort::number && value.shape == Shape::integer && number >= 1800 && number <= 2100; }
+  bool is_year() const {
+    return sort == Sort::number && value.shape == Shape::integer && number >= 1800 && number <= 2100;
+  }
 };
 
 class Grid {
@@ -44,7 +46,9 @@ class Grid {
   std::size_t first_column(std::size_t row) const;
   const GridCell& first_cell(std::size_t row) const { return at(row, first_column(row)); }
   bool follows_gap(std::size_t row) const { return row > 0 && rows_[row].gap_after(rows_[row - 1].number) > 0; }
-  CellRange area_of(std::size_t row, std::size_t column) const { return sheet_.area_of(rows_[row].number, position(column)); }
+  CellRange area_of(std::size_t row, std::size_t column) const {
+    return sheet_.area_of(rows_[row].number, position(column));
+  }
 
  private:
   ReportCells sheet_;

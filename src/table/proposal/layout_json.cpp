@@ -16,7 +16,10 @@ void to_json(Json& json, const TablePreview& preview) {
 }
 
 void to_json(Json& json, const ProposedLayout& proposal) {
-  json = {{"description", proposal.words}, {"settings", proposal.settings}, {"plain", proposal.is_plain}, {"row_count", proposal.rows}};
+  json = {{"description", proposal.words},
+          {"settings", proposal.settings},
+          {"plain", proposal.is_plain},
+          {"row_count", proposal.rows}};
   json.update(Json(proposal.preview));
   json["findings"] = proposal.findings;
 }

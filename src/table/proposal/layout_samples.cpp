@@ -38,9 +38,10 @@ void add_variables(const std::vector<SampleSource>& files, const std::string& pa
 
 }  // namespace
 
-std::vector<ProposedLayout> propose_for_files(const std::vector<SampleSource>& files,
-                                              const std::function<std::unique_ptr<Workbook>(const std::string& path)>& open,
-                                              const Json& given, Audience audience, const Effort& effort) {
+std::vector<ProposedLayout> propose_for_files(
+    const std::vector<SampleSource>& files,
+    const std::function<std::unique_ptr<Workbook>(const std::string& path)>& open, const Json& given, Audience audience,
+    const Effort& effort) {
   std::vector<std::unique_ptr<Workbook>> workbooks;
   std::vector<std::unique_ptr<SampledWorkbook>> held;
   std::vector<SampledWorkbook*> samples;
@@ -60,10 +61,11 @@ std::vector<ProposedLayout> propose_for_files(const std::vector<SampleSource>& f
   if (!samples.empty()) layouts = propose_layouts(samples, given, audience, effort, &errors);
   if (layouts.empty()) {
     std::erase_if(errors, [](const Finding& finding) { return finding.severity != Severity::error; });
-    errors.push_back(make_error("no_layout",
-                                samples.size() > 1 ? "no layout was found that holds on all the files that were tried."
-                                                   : "no layout was found that gives a table.",
-                                "Say where the table is with sheet, range or header_at, or leave odd files out with exclude."));
+    errors.push_back(
+        make_error("no_layout",
+                   samples.size() > 1 ? "no layout was found that holds on all the files that were tried."
+                                      : "no layout was found that gives a table.",
+                   "Say where the table is with sheet, range or header_at, or leave odd files out with exclude."));
     throw Error(Failure::failed, std::move(errors));
   }
   if (!given.contains("path") || given.contains("variables")) return layouts;
@@ -73,7 +75,8 @@ std::vector<ProposedLayout> propose_for_files(const std::vector<SampleSource>& f
 
 const ProposedLayout& numbered_layout(const std::vector<ProposedLayout>& layouts, std::int64_t number) {
   if (number < 1 || number > std::ssize(layouts)) {
-    fail("no_layout", fmt::format("there is no layout {}: Sheaf proposes {}.", number, count_of(std::ssize(layouts), "layout")),
+    fail("no_layout",
+         fmt::format("there is no layout {}: Sheaf proposes {}.", number, count_of(std::ssize(layouts), "layout")),
          "Choose one of those, or write the settings yourself.");
   }
   return layouts[static_cast<std::size_t>(number - 1)];

@@ -20,9 +20,10 @@ struct SampleSource {
 //
 // Where `given` has a `path` with wildcards and no variables, the layouts get variables for the parts of the files'
 // names that vary.
-std::vector<ProposedLayout> propose_for_files(const std::vector<SampleSource>& files,
-                                              const std::function<std::unique_ptr<Workbook>(const std::string& path)>& open,
-                                              const Json& given, Audience audience, const Effort& effort);
+std::vector<ProposedLayout> propose_for_files(
+    const std::vector<SampleSource>& files,
+    const std::function<std::unique_ptr<Workbook>(const std::string& path)>& open, const Json& given, Audience audience,
+    const Effort& effort);
 
 // `number` counts from 1. One that was not proposed is an Error.
 const ProposedLayout& numbered_layout(const std::vector<ProposedLayout>& layouts, std::int64_t number);

@@ -48,7 +48,8 @@ void keep_grid(std::vector<SplitName>& names) {
     for (const SplitName& name : names) {
       for (const std::size_t side : {0U, 1U}) ++counts[side][name.sides[side]];
     }
-    std::erase_if(names, [&](const SplitName& name) { return counts[0][name.sides[0]] < 2 || counts[1][name.sides[1]] < 2; });
+    std::erase_if(names,
+                  [&](const SplitName& name) { return counts[0][name.sides[0]] < 2 || counts[1][name.sides[1]] < 2; });
   }
 }
 
@@ -63,7 +64,9 @@ Texts distinct_sides(const std::vector<SplitName>& names, std::size_t side) {
 
 // 2 for periods or bare numbers, 1 for texts that differ only by a number or a last letter, else 0.
 int seriality(const Texts& texts) {
-  if (std::ranges::all_of(texts, [](const std::string& text) { return period_of(text) != Period::none || parse_integer(text); })) return 2;
+  if (std::ranges::all_of(
+          texts, [](const std::string& text) { return period_of(text) != Period::none || parse_integer(text); }))
+    return 2;
   const auto like_first = [&](const std::string& text) {
     const bool by_letter = text.size() == texts[0].size() && text.starts_with(texts[0].substr(0, text.size() - 1));
     return by_letter || without_numbers(text) == without_numbers(texts[0]);
@@ -81,7 +84,8 @@ double spread_within(const FramedTable& table, const std::vector<SplitName>& nam
     if (column.values == 0) continue;
     const auto [first, is_new] = firsts.emplace(name.sides[side], &column);
     if (is_new) continue;
-    spread += column.sort != first->second->sort ? 2 : std::min(std::abs(column.magnitude - first->second->magnitude), 2.0);
+    spread +=
+        column.sort != first->second->sort ? 2 : std::min(std::abs(column.magnitude - first->second->magnitude), 2.0);
     ++pairs;
   }
   return pairs == 0 ? 0 : spread / pairs;

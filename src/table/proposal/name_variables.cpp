@@ -41,7 +41,8 @@ std::string variable_name(const NamePart& part, bool is_date, const std::map<std
   static const RE2 plain("[a-z][a-z0-9_]*");
   if (is_date) return part.date_format.ends_with("dd") ? "day" : part.date_format.ends_with("MM") ? "month" : "year";
   for (const auto& [name, value] : titles) {
-    if (RE2::FullMatch(name, plain) && std::ranges::contains(split(fold_case(value), ' '), fold_case(part.text))) return name;
+    if (RE2::FullMatch(name, plain) && std::ranges::contains(split(fold_case(value), ' '), fold_case(part.text)))
+      return name;
   }
   return "part";
 }
@@ -52,7 +53,8 @@ Json name_variables(const std::string& pattern, const std::vector<std::string>& 
                     const std::map<std::string, std::string>& titles) {
   const std::size_t name_at = pattern.rfind('/') + 1;
   const std::string_view wanted = std::string_view(pattern).substr(name_at);
-  if (paths.size() < 2 || !wanted.contains('*') || wanted == "**" || pattern.find_first_of("{}") != std::string::npos) return Json::object();
+  if (paths.size() < 2 || !wanted.contains('*') || wanted == "**" || pattern.find_first_of("{}") != std::string::npos)
+    return Json::object();
   std::vector<std::vector<NamePart>> names;
   std::set<std::string> endings;
   for (const std::string& path : paths) {
@@ -72,7 +74,8 @@ Json name_variables(const std::string& pattern, const std::vector<std::string>& 
   for (std::size_t index = 0; index < count; ++index) {
     const NamePart& part = names.back()[index];
     // A date is a variable even while all the files have the same.
-    const bool is_date = !part.date_format.empty() && all_have(index, &NamePart::date_format) && !wanted.contains(part.text);
+    const bool is_date =
+        !part.date_format.empty() && all_have(index, &NamePart::date_format) && !wanted.contains(part.text);
     ends_firmly = is_date || all_have(index, &NamePart::text);
     if (ends_firmly && !is_date) {
       scheme += part.text;
@@ -87,7 +90,8 @@ Json name_variables(const std::string& pattern, const std::vector<std::string>& 
     scheme += part.after;
   }
   // What follows the last part, such as _v2, is no value. After a part that varies, it could not be told from one.
-  const bool has_tails = std::ranges::any_of(names, [&](const auto& name) { return name.size() > count || (count > 0 && !name.back().after.empty()); });
+  const bool has_tails = std::ranges::any_of(
+      names, [&](const auto& name) { return name.size() > count || (count > 0 && !name.back().after.empty()); });
   if (variables.empty() || variables.size() > 3 || (has_tails && !ends_firmly)) return Json::object();
   if (ends_firmly && (has_tails || scheme.ends_with('}'))) scheme += '*';
   scheme += endings.size() == 1 && wanted.contains('.') ? *endings.begin() : ".*";

@@ -1,6 +1,7 @@
 #include "table/proposal/propose.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/error.h"
@@ -8,7 +9,6 @@
 #include "base/text.h"
 #include "table/proposal/layout_words.h"
 #include "table/proposal/trial.h"
-#include <ranges>
 
 namespace sheaf {
 namespace proposal {
@@ -63,7 +63,8 @@ std::vector<Candidate> workbook_candidates(SampledWorkbook& workbook, const Task
   }
   std::vector<Candidate> candidates;
   for (Kind& kind : kinds) {
-    const double share = static_cast<double>(kind.cells) / static_cast<double>(std::ranges::max(kinds | std::views::transform(&Kind::cells)));
+    const double share = static_cast<double>(kind.cells) /
+                         static_cast<double>(std::ranges::max(kinds | std::views::transform(&Kind::cells)));
     const auto add = [&](std::vector<Candidate> more, double weight) {
       for (Candidate& candidate : more) {
         candidate.likelihood *= weight * (share < 0.1 ? 0.3 : 0.5 + share / 2);
@@ -104,6 +105,7 @@ class Selection {
     held_.resize(std::min(held_.size(), kProposals));
     const auto plain = std::ranges::find_if(candidates, &Candidate::is_plain);
     if (plain != candidates.end() && std::ranges::none_of(held_, &Candidate::is_plain)) add_if_clean(*plain);
+    if (plain != candidates.end() && !held_.empty()) add_whole_sheet(candidates, *plain);
     std::vector<ProposedLayout> proposals;
     for (Candidate& candidate : held_) proposals.push_back(finish(candidate));
     return proposals;
@@ -137,12 +139,34 @@ class Selection {
     held_ = std::move(others);
   }
 
+  // What looks like a note or another table may be data. So every row under the first header is on offer too, unless
+  // three tables need the three places.
+  void add_whole_sheet(const std::vector<Candidate>& candidates, const Candidate& plain) {
+    std::set<std::string> tables;
+    for (const Candidate& candidate : candidates) tables.insert(candidate.table);
+    if (tables.size() == kProposals) return;
+    const auto takes_all = std::ranges::find_if(candidates, &Candidate::takes_all);
+    Candidate whole = takes_all == candidates.end() ? plain : *takes_all;
+    std::optional<Trial> trial = prove_candidate(samples_, whole, task_);
+    if (trial && std::ranges::contains(trial->findings, "notes_dropped", &Finding::code)) {
+      whole.settings["accept_findings"].push_back("note_under_table");
+      trial = prove_candidate(samples_, whole, task_);
+    } else if (!whole.takes_all) {
+      return;
+    }
+    if (!trial || std::ranges::contains(held_, whole.digest = trial->digest(), &Candidate::digest)) return;
+    if (held_.size() == kProposals) held_.erase(held_.end() - (held_[2].is_plain && !held_[1].leads_table ? 2 : 1));
+    trials_.insert_or_assign(whole.digest, std::move(*trial));
+    held_.push_back(std::move(whole));
+  }
+
   // A clean table needs no word about its header.
   void drop_needless_header(Candidate& candidate) const {
-    if (!candidate.is_plain || candidate.settings.contains("header_rows") || candidate.settings.contains("rename")) return;
+    if (!candidate.is_plain || candidate.settings.contains("header_rows") || candidate.settings.contains("rename"))
+      return;
     Json shorter = candidate.settings;
     if (shorter.erase("header_at") == 0) return;
-    for (const Audience audience : {Audience::one_off, Audience::google_sheet}) {
+    for (const Audience audience : {Audience::one_off, Audience::one_table}) {
       const Trial trial = run_trial(samples_, shorter, {task_.given, audience, task_.has_other_files, task_.effort});
       if (trial.failed() || trial.digest() != candidate.digest) return;
     }
@@ -155,7 +179,8 @@ class Selection {
     const Trial& trial = trials_.at(candidate.digest);
     Json own = candidate.settings;
     for (const auto& [key, value] : task_.given.items()) own.erase(key);
-    const auto first = std::ranges::find_if(trial.parts, [](const KeptParts::Kept& kept) { return kept.part.rows.size() > 0; });
+    const auto first =
+        std::ranges::find_if(trial.parts, [](const KeptParts::Kept& kept) { return kept.part.rows.size() > 0; });
     return {.words = describe_layout(own),
             .settings = in_reading_order(task_.bind(candidate.settings)),
             .likelihood = candidate.likelihood,
@@ -169,8 +194,9 @@ class Selection {
   // As the steps follow each other, which is how a person reads them.
   static Json in_reading_order(const Json& settings) {
     Json ordered = Json::object();
-    for (const char* key : {"sheet", "range", "transpose", "header", "header_at", "header_rows", "stop_at", "stop_at_gap",
-                            "cells", "rename", "fill_down", "sections", "unpivot", "total_labels", "skip_labels"}) {
+    for (const char* key :
+         {"sheet", "range", "transpose", "header", "header_at", "header_rows", "stop_at", "stop_at_gap", "cells",
+          "rename", "fill_down", "sections", "unpivot", "total_labels", "skip_labels"}) {
       if (settings.contains(key)) ordered[key] = settings[key];
     }
     ordered.update(settings);
@@ -186,8 +212,8 @@ class Selection {
 }  // namespace
 }  // namespace proposal
 
-std::vector<ProposedLayout> propose_layouts(std::span<SampledWorkbook* const> samples, const Json& given, Audience audience,
-                                      const Effort& effort, Findings* why_none) {
+std::vector<ProposedLayout> propose_layouts(std::span<SampledWorkbook* const> samples, const Json& given,
+                                            Audience audience, const Effort& effort, Findings* why_none) {
   using namespace proposal;
   const Json reading = given_reading_settings(given);
   const Task task{reading, audience, samples.size() > 1, effort};

@@ -1,4 +1,5 @@
 #include "table/proposal/sampled_workbook.h"
+
 #include "table/sheet/read_sheets.h"
 #include "table/sheet/sheet_choice.h"
 

@@ -8,9 +8,9 @@
 namespace sheaf {
 namespace {
 
-constexpr std::string_view kShapeCodes[] = {"header_in_doubt", "header_like_data", "header_not_found",
-                                              "missing_name",    "repeated_name",    "second_table",
-                                              "two_row_header",  "title_above_header"};
+constexpr std::string_view kShapeCodes[] = {"header_in_doubt", "header_like_data",  "header_not_found",
+                                            "missing_name",    "repeated_name",     "second_table",
+                                            "two_row_header",  "title_above_header"};
 
 }  // namespace
 
@@ -20,16 +20,19 @@ void offer_layout(Workbook& workbook, const std::string& path, const SheetSettin
   constexpr double kConvincing = 0.7;
   const auto error = std::ranges::find(findings, Severity::error, &Finding::severity);
   // Under a layout, a sheet of another shape is the sender's mistake, which new settings would only hide.
-  if (!std::ranges::contains(kShapeCodes, error->code) || settings.layout.reshapes() || settings.layout.places_header()) return;
+  if (!std::ranges::contains(kShapeCodes, error->code) || settings.layout.reshapes() || settings.layout.places_header())
+    return;
 
   const Json written = Json::parse(settings.written);
   Json given = written;
-  if (!given.contains("sheet") && !error->place.sheet.empty() && workbook.sheets().size() > 1) given["sheet"] = error->place.sheet;
+  if (!given.contains("sheet") && !error->place.sheet.empty() && workbook.sheets().size() > 1)
+    given["sheet"] = error->place.sheet;
   SampledWorkbook sample(workbook, path);
   const std::vector<ProposedLayout> proposals = propose_layouts(std::array{&sample}, given, settings.audience, effort);
   if (proposals.empty()) return;
   const auto plain = std::ranges::find_if(proposals, &ProposedLayout::is_plain);
-  const ProposedLayout& best = plain != proposals.end() && proposals[0].likelihood < kConvincing ? *plain : proposals[0];
+  const ProposedLayout& best =
+      plain != proposals.end() && proposals[0].likelihood < kConvincing ? *plain : proposals[0];
   Json fix = Json::object();
   for (const auto& [key, value] : best.settings.items()) {
     if (!given.contains(key) || given[key] != value) fix[key] = value;
@@ -50,7 +53,8 @@ void offer_layout(Workbook& workbook, const std::string& path, const SheetSettin
 
 const Fix* offered_layout(const Findings& findings) {
   const auto error = std::ranges::find(findings, Severity::error, &Finding::severity);
-  if (error == findings.end() || !std::ranges::contains(kShapeCodes, error->code) || error->fixes.empty()) return nullptr;
+  if (error == findings.end() || !std::ranges::contains(kShapeCodes, error->code) || error->fixes.empty())
+    return nullptr;
   // To accept a doubt, or to read the names as data, is for a person to decide.
   const Json& settings = error->fixes[0].settings;
   return settings.contains("accept_findings") || settings.value("header", "") == "none" ? nullptr : error->fixes.data();

@@ -11,8 +11,8 @@
 namespace sheaf {
 namespace {
 
-std::optional<KeptParts::Kept> try_reading(SampledWorkbook& workbook, const SheetSettings& settings, const Effort& effort,
-                                           Findings& findings) {
+std::optional<KeptParts::Kept> try_reading(SampledWorkbook& workbook, const SheetSettings& settings,
+                                           const Effort& effort, Findings& findings) {
   KeptParts sink;
   try {
     read_sample(workbook, settings, sink, effort);
@@ -44,7 +44,9 @@ void add_cells(SampledWorkbook& workbook, std::size_t sheet, const CellRoles& ro
     return true;
   };
   view.merges = workbook.read(sheet, take, effort).merges;
-  std::erase_if(view.merges, [&](const CellRange& merge) { return merge.first_row > request.rows || merge.first_column >= request.columns; });
+  std::erase_if(view.merges, [&](const CellRange& merge) {
+    return merge.first_row > request.rows || merge.first_column >= request.columns;
+  });
 }
 
 // A value's headers are the names over its column, and the labels and sections of its row.
@@ -57,12 +59,14 @@ void add_headers(const CellRoles& roles, TablePreview& preview) {
   for (std::vector<PreviewValue>& row : preview.rows) {
     std::vector<std::string> labels;
     for (const PreviewValue& value : row) {
-      if (value.text && (role_of(value) == CellRole::label || role_of(value) == CellRole::section)) labels.push_back(value.cell);
+      if (value.text && (role_of(value) == CellRole::label || role_of(value) == CellRole::section))
+        labels.push_back(value.cell);
     }
     for (PreviewValue& value : row) {
       const CellRole role = role_of(value);
       const auto names = roles.header_cells.find(value.position);
-      if (names != roles.header_cells.end() && (role == CellRole::value || role == CellRole::label)) value.headers = names->second;
+      if (names != roles.header_cells.end() && (role == CellRole::value || role == CellRole::label))
+        value.headers = names->second;
       if (role == CellRole::value) value.headers.append_range(labels);
     }
   }
@@ -76,7 +80,8 @@ TotalsState totals_state(const Findings& findings) {
 
 }  // namespace
 
-SheetView view_sheet(SampledWorkbook& workbook, const SheetSettings& settings, const ViewRequest& request, const Effort& effort) {
+SheetView view_sheet(SampledWorkbook& workbook, const SheetSettings& settings, const ViewRequest& request,
+                     const Effort& effort) {
   SheetView view;
   const std::vector<SheetInfo>& sheets = workbook.sheets();
   std::vector<ChosenSheet> chosen;

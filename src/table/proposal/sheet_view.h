@@ -42,6 +42,7 @@ struct ViewRequest {
 };
 
 // What is amiss with the settings on this sheet is among the findings. A file that cannot be opened is thrown.
-SheetView view_sheet(SampledWorkbook& workbook, const SheetSettings& settings, const ViewRequest& request, const Effort& effort);
+SheetView view_sheet(SampledWorkbook& workbook, const SheetSettings& settings, const ViewRequest& request,
+                     const Effort& effort);
 
 }  // namespace sheaf

@@ -15,8 +15,9 @@ TablePreview KeptParts::Kept::preview(std::size_t most_rows) const {
       for (std::size_t index = 0; index < part.columns.size(); ++index) {
         const PartColumn& column = part.columns[index];
         const std::uint32_t number = batch.rows.at(row);
-        PreviewValue& value = values.emplace_back(
-            std::nullopt, column.cell(number), column.cells.is_moved() ? column.cells.source(number).column : column.position);
+        PreviewValue& value =
+            values.emplace_back(std::nullopt, column.cell(number),
+                                column.cells.is_moved() ? column.cells.source(number).column : column.position);
         if (batch.columns[index]->IsNull(row)) continue;
         append_value(value.text.emplace(), *batch.columns[index], column.type, row);
       }

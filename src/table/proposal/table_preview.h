@@ -10,9 +10,9 @@
 namespace sheaf {
 
 struct PreviewValue {
-  std::optional<std::string> text;  // As CSV would spell it. Nothing for null.
-  std::string cell;                 // "D17"
-  std::uint32_t position = 0;       // That cell's column, after `transpose`.
+  std::optional<std::string> text;   // As CSV would spell it. Nothing for null.
+  std::string cell;                  // "D17"
+  std::uint32_t position = 0;        // That cell's column, after `transpose`.
   std::vector<std::string> headers;  // The cells that say what it is. Only a SheetView has them.
 };
 

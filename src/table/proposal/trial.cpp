@@ -3,17 +3,19 @@
 #include <arrow/array/array_binary.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "table/rules/total_label.h"
 #include "table/rules/value.h"
-#include <ranges>
 
 namespace sheaf::proposal {
 namespace {
 
-bool is_about_totals(const Finding& finding) { return finding.code == "totals_disagree" || finding.code == "totals_in_doubt"; }
+bool is_about_totals(const Finding& finding) {
+  return finding.code == "totals_disagree" || finding.code == "totals_in_doubt";
+}
 
 // A list or a map adds to what the setting holds. Returns whether anything changed.
 bool apply_fix(Json& settings, const Json& fix) {
@@ -43,7 +45,8 @@ std::optional<bool> spells_numbers(const Trial& trial, const std::string& name, 
     are_whole = are_whole && column->type.id != TypeId::float64;
     if (column->type.id != TypeId::text) continue;
     for (const Batch& batch : kept.batches) {
-      for (const auto text : static_cast<const arrow::StringArray&>(*batch.columns[column - kept.part.columns.begin()])) {
+      for (const auto text :
+           static_cast<const arrow::StringArray&>(*batch.columns[column - kept.part.columns.begin()])) {
         const Shape shape = text ? text_value(*text, {{separator}, no_nulls}).shape : Shape::blank;
         if (shape != Shape::blank && shape != Shape::integer && shape != Shape::real) return std::nullopt;
         are_whole = are_whole && shape != Shape::real;
@@ -90,8 +93,11 @@ class Mender {
     if (is_about_totals(error)) return mend_totals(error);
     for (const Fix& fix : error.fixes) {
       // The header's place was chosen with care, and an error that is merely accepted is not mended.
-      const bool moves_header = fix.settings.contains("header") || fix.settings.contains("header_at") || fix.settings.contains("header_rows");
-      if (fix.scope == FixScope::request || moves_header || fix.settings.contains("accept_findings") != candidate_.takes_all) continue;
+      const bool moves_header =
+          fix.settings.contains("header") || fix.settings.contains("header_at") || fix.settings.contains("header_rows");
+      if (fix.scope == FixScope::request || moves_header ||
+          fix.settings.contains("accept_findings") != candidate_.takes_all)
+        continue;
       return apply_fix(settings_, fix.settings);
     }
     return false;
@@ -101,12 +107,14 @@ class Mender {
   // Where none does, as with percentages, they are no sums, and stay.
   bool mend_totals(const Finding& error) {
     constexpr std::size_t kMostSkipped = 3;
-    const auto skips = std::ranges::find_if(error.fixes, [](const Fix& fix) { return fix.settings.contains("skip_labels"); });
+    const auto skips =
+        std::ranges::find_if(error.fixes, [](const Fix& fix) { return fix.settings.contains("skip_labels"); });
     const std::string label = skips == error.fixes.end() ? "" : skips->settings["skip_labels"][0].get<std::string>();
     if (error.code == "totals_in_doubt" && drop_listed(label)) return true;
     Json accepting = settings_;
     apply_fix(accepting, {{"accept_findings", {"totals_disagree", "totals_in_doubt"}}});
-    const bool others_hold = std::ranges::contains(run_trial(samples_, accepting, task_).findings, "totals_dropped", &Finding::code);
+    const bool others_hold =
+        std::ranges::contains(run_trial(samples_, accepting, task_).findings, "totals_dropped", &Finding::code);
     const bool is_listed = drop_listed(label);
     if (others_hold && (is_listed || total_label(label) >= TotalLabel::result) && skipped_ < kMostSkipped) {
       ++skipped_;
@@ -122,7 +130,8 @@ class Mender {
   bool drop_listed(const std::string& name) {
     if (!settings_.contains("total_labels")) return false;
     auto labels = settings_["total_labels"].get<std::vector<std::string>>();
-    const auto dropped = std::erase_if(labels, [&](const std::string& label) { return (" " + name + " ").contains(" " + label + " "); });
+    const auto dropped =
+        std::erase_if(labels, [&](const std::string& label) { return (" " + name + " ").contains(" " + label + " "); });
     settings_["total_labels"] = labels;
     if (labels.empty()) settings_.erase("total_labels");
     return dropped > 0;
@@ -162,7 +171,9 @@ class Mender {
   }
 
   void weigh(const Trial& trial) {
-    const auto names_of = [](const KeptParts::Kept& kept) { return kept.part.columns | std::views::transform(&PartColumn::name); };
+    const auto names_of = [](const KeptParts::Kept& kept) {
+      return kept.part.columns | std::views::transform(&PartColumn::name);
+    };
     const bool same_columns = std::ranges::all_of(trial.parts, [&](const KeptParts::Kept& kept) {
       return kept.part.columns.empty() || std::ranges::equal(names_of(kept), names_of(trial.parts[0]));
     });
@@ -218,7 +229,8 @@ Trial run_trial(std::span<SampledWorkbook* const> samples, const Json& proposed,
   return trial;
 }
 
-std::optional<Trial> prove_candidate(std::span<SampledWorkbook* const> samples, Candidate& candidate, const Task& task) {
+std::optional<Trial> prove_candidate(std::span<SampledWorkbook* const> samples, Candidate& candidate,
+                                     const Task& task) {
   try {
     return Mender(samples, candidate, task).run();
   } catch (const Error& error) {

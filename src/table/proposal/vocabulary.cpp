@@ -26,10 +26,13 @@ std::string with_parts(std::string pattern) {
 }  // namespace
 
 Period period_of(std::string_view text) {
-  static const RE2 years(with_parts(R"((?:fy|cy|yr?|year|x)? ?_?<YEAR>(?:\.0)?(?: ?(?:[-/–]|to) ?\d\d(?:\d\d)?)? ?[a-z*]?|fy ?'?\d\d)"));
-  static const RE2 quarters(with_parts(R"((?:(?:fy ?)?\d{2,4}[-/ _]?)?(?:(?:q|qtr|quarter|h) ?[1-4]|[1-4]q)(?:[-/ _']*(?:fy ?)?\d{2,4})?)"));
-  static const RE2 months(with_parts(R"((?:\d{1,4}[-/ _.]*)?(?:<MONTH>)\.?(?:[-/ _',]*\d{1,4}){0,2}|<YEAR>[-/ _.]?[mw]?[01]\d(?:[0-3]\d)?|)"
-                                     R"([01]?\d[-/.]<YEAR>|\d\d?/\d\d?(?:/\d\d)?|(?:week|wk|month|period|day) ?_?\d\d?)"));
+  static const RE2 years(
+      with_parts(R"((?:fy|cy|yr?|year|x)? ?_?<YEAR>(?:\.0)?(?: ?(?:[-/–]|to) ?\d\d(?:\d\d)?)? ?[a-z*]?|fy ?'?\d\d)"));
+  static const RE2 quarters(
+      with_parts(R"((?:(?:fy ?)?\d{2,4}[-/ _]?)?(?:(?:q|qtr|quarter|h) ?[1-4]|[1-4]q)(?:[-/ _']*(?:fy ?)?\d{2,4})?)"));
+  static const RE2 months(
+      with_parts(R"((?:\d{1,4}[-/ _.]*)?(?:<MONTH>)\.?(?:[-/ _',]*\d{1,4}){0,2}|<YEAR>[-/ _.]?[mw]?[01]\d(?:[0-3]\d)?|)"
+                 R"([01]?\d[-/.]<YEAR>|\d\d?/\d\d?(?:/\d\d)?|(?:week|wk|month|period|day) ?_?\d\d?)"));
   static const RE2 month_of_year(with_parts(R"(<YEAR>-(?:0[1-9]|1[0-2]))"));
   static const std::vector<std::string> no_nulls;
   if (text.empty() || text.size() > 30) return Period::none;

@@ -9,9 +9,9 @@
 #include "base/text.h"
 #include "formats/open.h"
 #include "formats/unpack.h"
+#include "table/copies.h"
 #include "table/reading/read_table.h"
 #include "table/sheet/sheet_choice.h"
-#include "table/copies.h"
 
 namespace sheaf {
 namespace {
@@ -96,7 +96,8 @@ std::vector<std::string> members_to_read(const PackedFiles& archive, const std::
 }
 
 // Copies that have the same bytes are left out unread. Whoever stacks the parts judges the others.
-std::vector<std::string> without_copies(const std::vector<std::string>& names, const PackedFiles& archive, Findings& notices) {
+std::vector<std::string> without_copies(const std::vector<std::string>& names, const PackedFiles& archive,
+                                        Findings& notices) {
   std::vector<FileRows> files;
   files.reserve(names.size());
   for (const std::string& name : names) files.push_back({name, archive.tag_of(name), 1});
@@ -121,7 +122,8 @@ void read_archive(PackedFiles& archive, const std::string& path, const ReadSetti
     const SheetSettings& own = member_settings(settings, path, name);
     try {
       MemberSink member(sink, name, notices);
-      read_workbook(*of_file(whole, [&] { return open_member(archive, name, own, effort.stop); }), whole, own, member, effort);
+      read_workbook(*of_file(whole, [&] { return open_member(archive, name, own, effort.stop); }), whole, own, member,
+                    effort);
     } catch (const Error& error) {
       if (error.failure() != Failure::bad_file) throw;
       append(problems, error.findings());
@@ -152,6 +154,8 @@ void read_file(File file, const std::string& path, const ReadSettings& settings,
 std::unique_ptr<Workbook> open_file(File file, const std::string& path, const std::string& member,
                                     const ReadSettings& settings, const std::stop_token& stop) {
   std::optional<PackedFiles> archive = open_archive(file, path, settings.for_file(path));
+  if (!archive && !member.empty())
+    fail_file("file_gone", "this file is not there any more.", "Refresh the datasource.");
   if (!archive) return open_plain(std::move(file), path, settings.for_file(path));
   Findings notices;
   const std::vector<std::string> names = members_to_read(*archive, path, settings, notices);

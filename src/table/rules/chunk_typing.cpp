@@ -123,7 +123,9 @@ class ChunkTyper {
     }
   }
 
-  void note_label(const Cell& cell) { chunk_.seen.total_label = std::max(chunk_.seen.total_label, total_label(cell.text())); }
+  void note_label(const Cell& cell) {
+    chunk_.seen.total_label = std::max(chunk_.seen.total_label, total_label(cell.text()));
+  }
 
   void note_unsure(std::uint32_t row, std::int32_t slot, const Cell& cell) {
     UnsureResults& results = chunk_.seen.unsure[slot];

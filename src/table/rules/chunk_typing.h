@@ -20,7 +20,7 @@ struct UnsureResults {
 // What rows have shown.
 struct Observations {
   std::vector<Evidence> columns;
-  std::map<std::uint32_t, Tally> unnamed;  // Values under no name, by position.
+  std::map<std::uint32_t, Tally> unnamed;        // Values under no name, by position.
   std::map<std::int32_t, UnsureResults> unsure;  // By slot.
   TotalLabel total_label = TotalLabel::none;     // The strongest, also among the cells that `columns` leaves out.
 

@@ -245,7 +245,8 @@ Plans plan_columns(const Layout& layout, const std::vector<Evidence>& evidence, 
   return plans;
 }
 
-Spelling proved_spelling(const Layout& layout, const Plans& plans, const std::vector<Evidence>& evidence, const SheetRules& rules) {
+Spelling proved_spelling(const Layout& layout, const Plans& plans, const std::vector<Evidence>& evidence,
+                         const SheetRules& rules) {
   const Proofs file = file_proofs(layout, evidence, find_code_columns(layout, evidence, rules), rules);
   const auto chosen = [](Proof proof, const char* first, const char* second) {
     return proof.choose<std::string>(first, second);

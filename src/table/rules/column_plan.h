@@ -52,7 +52,8 @@ Conventions set_conventions(const SheetSettings& settings);
 Plans plan_columns(const Layout& layout, const std::vector<Evidence>& evidence, const SheetRules& rules);
 
 // What the cells prove, for the table's other files.
-Spelling proved_spelling(const Layout& layout, const Plans& plans, const std::vector<Evidence>& evidence, const SheetRules& rules);
+Spelling proved_spelling(const Layout& layout, const Plans& plans, const std::vector<Evidence>& evidence,
+                         const SheetRules& rules);
 
 // Whether the cells behind `evidence` come out the same under both.
 bool plans_agree(const Plans& trusted, const Plans& proved, const std::vector<Evidence>& evidence);

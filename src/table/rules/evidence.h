@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "table/rules/layout.h"
 #include "table/rules/spelling_signs.h"
 #include "table/rules/value.h"
-#include "table/rules/layout.h"
 
 namespace sheaf {
 

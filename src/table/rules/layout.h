@@ -1,6 +1,7 @@
 // The rows of a sheet on their way to being typed, and where its columns are.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -8,13 +9,12 @@
 #include <string>
 #include <vector>
 
+#include "cells/a1.h"
 #include "cells/cell.h"
+#include "table/column_cells.h"
 #include "table/column_type.h"
 #include "table/read_settings.h"
-#include <algorithm>
 #include "table/rules/name_hint.h"
-#include "table/column_cells.h"
-#include "cells/a1.h"
 
 namespace sheaf {
 

@@ -1,14 +1,14 @@
 #include "table/rules/total_label.h"
 
 #include <algorithm>
+#include <array>
 #include <bitset>
+#include <cstring>
 #include <string>
 #include <vector>
 
 #include "base/text.h"
 #include "table/rules/value.h"
-#include <array>
-#include <cstring>
 
 namespace sheaf {
 namespace {
@@ -44,23 +44,25 @@ constexpr Phrases kPhrases[] = {
      "income before|earnings before|contribution margin|rohertrag|rohergebnis|betriebsergebnis|jahresüberschuss|"
      "deckungsbeitrag|marge brute|résultat net|résultat d'exploitation|margine lordo|margine operativo|utile netto|"
      "utile lordo|risultato operativo|margen bruto|beneficio bruto|beneficio neto|utilidad bruta|utilidad neta|"
-     "lucro bruto|lucro líquido|brutowinst|nettowinst|валовая прибыль|чистая прибыль|毛利|净利润|营业利润|営業利益|売上総利益"},
+     "lucro bruto|lucro líquido|brutowinst|nettowinst|валовая прибыль|чистая "
+     "прибыль|毛利|净利润|营业利润|営業利益|売上総利益"},
     {TotalLabel::hint, TotalLabel::hint, Stands::first_or_last,
      "ergebnis|result|résultat|risultato|resultado|resultaat|overall|combined"},
     {TotalLabel::hint, TotalLabel::hint, Stands::first,
      "all|alle|tous|toutes|ensemble|tutti|tutte|todos|todas|net|netto|closing|ending|profit|amount due|balance due|"
      "cash flow|cash from"},
     {TotalLabel::average, TotalLabel::none, Stands::alone,
-     "average|avg|mean|durchschnitt|mittelwert|moyenne|media|média|promedio|gemiddelde|średnia|среднее|平均|平均值|평균"},
+     "average|avg|mean|durchschnitt|mittelwert|moyenne|media|média|promedio|gemiddelde|średnia|среднее|平均|平均值|"
+     "평균"},
     {TotalLabel::opening, TotalLabel::opening, Stands::first,
      "opening|beginning|brought forward|balance brought|balance b/f|previous balance|anfangsbestand|anfangssaldo|"
      "saldovortrag|solde initial|saldo iniziale|saldo inicial|beginsaldo"},
 };
 
 // "Total Fuels SA" is a firm.
-constexpr std::string_view kLegalForms[] = {"sa",   "s.a",  "ltd", "limited", "inc", "llc", "plc",   "gmbh",  "ag", "bv",
-                                            "b.v",  "nv",   "n.v", "spa",     "srl", "sas", "s.p.a", "s.r.l", "se", "corp",
-                                            "sarl", "ltda", "pty", "llp",     "oy",  "a/s"};
+constexpr std::string_view kLegalForms[] = {"sa", "s.a",  "ltd",  "limited", "inc", "llc", "plc", "gmbh",  "ag",
+                                            "bv", "b.v",  "nv",   "n.v",     "spa", "srl", "sas", "s.p.a", "s.r.l",
+                                            "se", "corp", "sarl", "ltda",    "pty", "llp", "oy",  "a/s"};
 
 constexpr std::string_view kDecoration = " *:.=-_>()[]";
 

@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "cells/a1.h"
-#include "table/rules/number_spelling.h"
 #include "table/doubts.h"
+#include "table/rules/number_spelling.h"
 
 namespace sheaf {
 namespace {
@@ -319,14 +319,14 @@ void report_unnamed(const Layout& layout, const Observations& seen, Findings& fi
     count += cells.count;
   }
   const auto& [position, cells] = *seen.unnamed.begin();
-  Finding finding = make_error(
-      "missing_name",
-      letters.size() == 1
-          ? fmt::format("column {} has no name in the header, but holds {}.", letters[0], cells.describe({.position = position}))
-          : fmt::format("columns {} have no name in the header, but hold values such as {}.", list_some(letters),
-                        cells.describe({.position = position})),
-      "Give each column a name or clear it, or leave it out with columns or range.", {.cell = cells.first_cell({.position = position})},
-      count);
+  Finding finding =
+      make_error("missing_name",
+                 letters.size() == 1 ? fmt::format("column {} has no name in the header, but holds {}.", letters[0],
+                                                   cells.describe({.position = position}))
+                                     : fmt::format("columns {} have no name in the header, but hold values such as {}.",
+                                                   list_some(letters), cells.describe({.position = position})),
+                 "Give each column a name or clear it, or leave it out with columns or range.",
+                 {.cell = cells.first_cell({.position = position})}, count);
   std::vector<std::string> named;
   for (const LayoutColumn& column : layout.columns) named.push_back(column.name);
   if (letters.size() == 1 && !named.empty() && position + 1 == layout.columns[0].position) {
@@ -358,7 +358,8 @@ void report_formulas(const Layout& layout, const SheetRules& rules, const char* 
       fmt::format("{} {} {} {} {}.", names.size() == 1 ? "column" : "columns", list_quoted(names, 3),
                   names.size() == 1 ? "has" : "have", count_of(count, "formula"), cause),
       fmt::format("Open the workbook in Excel or LibreOffice, let it calculate, and save it. To take the cells as they "
-                  "are, add {} to accept_findings.", code),
+                  "are, add {} to accept_findings.",
+                  code),
       place, count);
   finding.fixes.push_back(accepting(acceptance, code));
   findings.push_back(std::move(finding));
@@ -376,7 +377,8 @@ Findings column_findings(const Layout& layout, const Plans& plans, const Observa
     return found != seen.unsure.end() && found->second.others == 0 ? found->second.zeros : Tally();
   };
   report_formulas(layout, rules, "placeholder_formulas",
-                  "saved with the result 0, by a program that seems not to calculate", "Read them as 0", zeros, findings);
+                  "saved with the result 0, by a program that seems not to calculate", "Read them as 0", zeros,
+                  findings);
   for (std::size_t index = 0; index < plans.size(); ++index) {
     ColumnReport(layout.columns[index], plans[index], seen.columns[index], findings).write();
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "table/sheet/wording.h"
 #include "table/rules/total_label.h"
+#include "table/sheet/wording.h"
 
 namespace sheaf {
 

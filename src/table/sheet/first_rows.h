@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "table/rules/layout.h"
 #include "table/rules/value.h"
-#include <span>
 
 namespace sheaf {
 

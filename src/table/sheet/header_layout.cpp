@@ -4,15 +4,15 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "cells/a1.h"
 #include "table/column_keys.h"
-#include "table/value_text.h"
 #include "table/layout/labels.h"
-#include <ranges>
+#include "table/value_text.h"
 
 namespace sheaf {
 namespace {
@@ -115,7 +115,8 @@ std::string name_cell(const LayoutColumn& column, std::uint32_t row) {
 
 Finding repeated_name(const std::vector<const LayoutColumn*>& same, std::uint32_t row) {
   if (same[0]->cells || same[1]->cells) {
-    return make_error("repeated_name", fmt::format("the layout gives {} columns the name {}.", same.size(), in_quotes(same[0]->name)),
+    return make_error("repeated_name",
+                      fmt::format("the layout gives {} columns the name {}.", same.size(), in_quotes(same[0]->name)),
                       "Give each a name of its own: in cells, sections or unpivot, in the file, or with rename.",
                       {.cell = name_cell(*same[1], row), .column = same[0]->name}, std::ssize(same));
   }
@@ -140,11 +141,11 @@ void check_names(const Layout& layout, std::uint32_t row, const SheetSettings& s
   for (const LayoutColumn& column : layout.columns) {
     by_name[fold_case(column.name)].push_back(&column);
     if (!reserved.find(column.name, column.name, 0)) continue;
-    errors.push_back(make_error("reserved_name",
-                                fmt::format("{} is named {}, as a column that Sheaf adds is.",
-                                            column.cells ? "a column" : "column " + column_letters(column.position), in_quotes(column.name)),
-                                "Give it another name, in the file or with rename.",
-                                {.cell = name_cell(column, row), .column = column.name}));
+    errors.push_back(make_error(
+        "reserved_name",
+        fmt::format("{} is named {}, as a column that Sheaf adds is.",
+                    column.cells ? "a column" : "column " + column_letters(column.position), in_quotes(column.name)),
+        "Give it another name, in the file or with rename.", {.cell = name_cell(column, row), .column = column.name}));
   }
   std::vector<const std::vector<const LayoutColumn*>*> repeats;
   for (const LayoutColumn& column : layout.columns) {
@@ -181,7 +182,7 @@ bool has_wanted_columns(const RowView& row, const SheetSettings& settings) {
 }
 
 Layout make_layout(const std::vector<HeaderName>& names, std::uint32_t row, const SheetSettings& settings,
-Findings& findings, std::uint32_t first_column) {
+                   Findings& findings, std::uint32_t first_column) {
   const HeaderKeys header(names, settings, first_column);
   Layout layout{.columns = header.renamed_columns()};
   std::size_t width = 0;

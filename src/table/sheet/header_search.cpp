@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -12,7 +13,6 @@
 #include "table/sheet/header_layout.h"
 #include "table/sheet/header_verdict.h"
 #include "table/value_text.h"
-#include <set>
 
 namespace sheaf {
 namespace {
@@ -28,7 +28,12 @@ std::string first_cell_of(const RowProfile& row) { return cell_name(row.row->num
 class HeaderSearch {
  public:
   HeaderSearch(std::span<const RowView> rows, const CellRange& window, const SheetRules& rules, Findings& findings)
-      : all_(rows), window_(window), rules_(rules), findings_(findings), profiles_(profile_rows(rows, rules)), rows_(profiles_) {}
+      : all_(rows),
+        window_(window),
+        rules_(rules),
+        findings_(findings),
+        profiles_(profile_rows(rows, rules)),
+        rows_(profiles_) {}
 
   std::size_t find() {
     if (rows_.empty()) return 0;
@@ -55,8 +60,8 @@ class HeaderSearch {
     if (verdict.kind == Kind::tall) {
       doubt(tall(verdict));
     } else if (verdict.index > 0 && (verdict.kind == Kind::sure ? questioned : rows_[0].width() == 1)) {
-      doubt(misplaced("title_above_header", fmt::format("row {} looks like a title", number(0)), first_cell_of(rows_[0]),
-                      verdict.index));
+      doubt(misplaced("title_above_header", fmt::format("row {} looks like a title", number(0)),
+                      first_cell_of(rows_[0]), verdict.index));
     } else if (verdict.index > 0 && rules_.settings.questions_header && rows_[verdict.index].contrasts()) {
       doubt(two_candidates(verdict.index));
     } else if (rules_.settings.questions_header && is_data(0)) {
@@ -66,7 +71,8 @@ class HeaderSearch {
   }
 
   std::size_t automatic() const {
-    const auto wanted = std::ranges::find_if(rows_, [&](const RowProfile& row) { return has_wanted_columns(*row.row, rules_.settings); });
+    const auto wanted = std::ranges::find_if(
+        rows_, [&](const RowProfile& row) { return has_wanted_columns(*row.row, rules_.settings); });
     const HeaderVerdict verdict =
         wanted != rows_.end() ? HeaderVerdict{static_cast<std::size_t>(wanted - rows_.begin())} : judge_header(rows_);
     std::size_t index = verdict.index;
@@ -109,11 +115,12 @@ class HeaderSearch {
   }
 
   Finding misplaced(const char* code, const std::string& cause, const std::string& cell, std::size_t seems) const {
-    Finding finding =
-        make_error(code, fmt::format("{}; the column names seem to be in row {}.", cause, number(seems)), "", {.cell = cell});
-    finding.remedy = fmt::format("Remove the rows above them, or set {} or header: auto. Unlike header: {}, both still "
-                                 "hold once those rows are gone.",
-                                 offer(seems, finding), setting_for(seems));
+    Finding finding = make_error(code, fmt::format("{}; the column names seem to be in row {}.", cause, number(seems)),
+                                 "", {.cell = cell});
+    finding.remedy = fmt::format(
+        "Remove the rows above them, or set {} or header: auto. Unlike header: {}, both still "
+        "hold once those rows are gone.",
+        offer(seems, finding), setting_for(seems));
     finding.fixes.push_back({"Find the header automatically", {{"header", "auto"}}});
     return finding;
   }
@@ -122,13 +129,15 @@ class HeaderSearch {
     const bool at_top = setting_for(verdict.index) == rules_.settings.header_row;
     const RowProfile& top = rows_[verdict.index];
     const RowProfile& bottom = rows_[verdict.last];
-    Finding finding = tall_header_doubt(top.row->number, bottom.row->number, top.filled[0], at_top ? "" : label_of(verdict.index));
+    Finding finding =
+        tall_header_doubt(top.row->number, bottom.row->number, top.filled[0], at_top ? "" : label_of(verdict.index));
     // The upper row may as well be a title, where the lower one has a name for every column.
     const std::vector<HeaderName> names = names_in(*bottom.row);
     std::set<std::string> distinct;
     for (const HeaderName& name : names) distinct.insert(fold_case(name.text));
     if (distinct.size() == names.size() && std::ranges::includes(bottom.filled, top.filled)) {
-      finding.remedy += fmt::format(" To take the names from row {} alone, set {}.", bottom.row->number, offer(verdict.last, finding));
+      finding.remedy += fmt::format(" To take the names from row {} alone, set {}.", bottom.row->number,
+                                    offer(verdict.last, finding));
     }
     return finding;
   }
@@ -139,8 +148,9 @@ class HeaderSearch {
                                              show_row(rows_[0]), number(other), show_row(rows_[other])),
                                  "", {.cell = first_cell_of(rows_[0])});
     const std::string lower = offer(other, finding);
-    finding.remedy = fmt::format("Set {} for row {}, or {} for row {}. Every column that holds values needs a name there.",
-                                 offer(0, finding), number(0), lower, number(other));
+    finding.remedy =
+        fmt::format("Set {} for row {}, or {} for row {}. Every column that holds values needs a name there.",
+                    offer(0, finding), number(0), lower, number(other));
     return finding;
   }
 
@@ -161,10 +171,12 @@ class HeaderSearch {
 
   Finding passed_over(std::size_t index) const {
     const std::uint32_t count = setting_for(index) - rules_.settings.header_row;
-    const std::string what = rows_[index].row == all_.data()
-                                 ? count_of(count, "empty row") + " above it"
-                                 : fmt::format("{} above it, starting with {}", count_of(count, "row"), show_row({.row = all_.data()}));
-    return make_notice("header_found", fmt::format("took row {} for the header, and passed over {}.", number(index), what),
+    const std::string what =
+        rows_[index].row == all_.data()
+            ? count_of(count, "empty row") + " above it"
+            : fmt::format("{} above it, starting with {}", count_of(count, "row"), show_row({.row = all_.data()}));
+    return make_notice("header_found",
+                       fmt::format("took row {} for the header, and passed over {}.", number(index), what),
                        "If that is not the header, set header_at to one of the column names.",
                        {.cell = first_cell_of(rows_[index])}, count);
   }
@@ -188,11 +200,12 @@ void check_no_header(std::span<const RowView> rows, const SheetRules& rules) {
   if (!rules.settings.questions_header || rules.accepts("header_in_doubt")) return;
   const std::vector<RowProfile> profiles = profile_rows(rows.first(std::min(rows.size(), kHeaderLookahead)), rules);
   if (profiles.empty() || !is_plain_header(profiles[0])) return;
-  Finding finding = make_error(
-      "header_in_doubt",
-      fmt::format("header is none, but row {} ({}) looks like column names.", profiles[0].row->number, show_row(profiles[0])),
-      "Set header: auto, or leave the row out with skip_header_lines. If it is data, add header_in_doubt to accept_findings.",
-      {.cell = first_cell_of(profiles[0])});
+  Finding finding = make_error("header_in_doubt",
+                               fmt::format("header is none, but row {} ({}) looks like column names.",
+                                           profiles[0].row->number, show_row(profiles[0])),
+                               "Set header: auto, or leave the row out with skip_header_lines. If it is data, add "
+                               "header_in_doubt to accept_findings.",
+                               {.cell = first_cell_of(profiles[0])});
   finding.fixes = {{"Find the header automatically", {{"header", "auto"}}, FixScope::file},
                    accepting("Keep it as data", "header_in_doubt")};
   throw Error(Failure::bad_file, std::move(finding));

@@ -29,7 +29,8 @@ std::string_view first_text(const RowProfile& row) {
 // Whether `width` columns are as many as most rows under this one have.
 bool covers(Profiles rows, std::size_t index, std::size_t width) {
   const Profiles below = rows.subspan(index + 1);
-  return 4 * std::ranges::count_if(below, [&](const RowProfile& row) { return row.width() > width; }) <= std::ssize(below);
+  return 4 * std::ranges::count_if(below, [&](const RowProfile& row) { return row.width() > width; }) <=
+         std::ssize(below);
 }
 
 // The first column may go without a name.
@@ -45,14 +46,18 @@ bool like_upper_header(const RowProfile& row) {
   return row.width() >= 2 && !row.starts_with_label && (row.width() > 2 || row.filled[1] > row.filled[0] + 1);
 }
 
-// Whether the row names columns, and three rows of one make follow it.
+// Whether the row names columns, and rows of one make follow it: three, or one if all its names are common ones.
 bool heads_a_table(Profiles rows, std::size_t index) {
-  if (index + 3 >= rows.size() || rows[index].words != rows[index].width() || rows[index].width() < 2) return false;
+  const std::size_t needed = count_texts(rows[index], is_common_name) == rows[index].width() ? 1 : 3;
+  if (index + needed >= rows.size() || rows[index].words != rows[index].width() || rows[index].width() < 2)
+    return false;
   const RowProfile& first = rows[index + 1];
   return first.words < first.width() && first.filled == rows[index].filled &&
-         std::ranges::all_of(rows.subspan(index + 1, 3), [&](const RowProfile& row) {
-           return row.pattern == first.pattern && !row.starts_with_label && !row.after_gap;
-         });
+         std::ranges::all_of(
+             rows.subspan(index + 1, needed),
+             [&](const RowProfile& row) {
+               return row.pattern == first.pattern && !row.starts_with_label && !row.after_gap;
+             });
 }
 
 // Row `index` is like names, and wider than the `widest` row above it.
@@ -76,11 +81,13 @@ std::optional<HeaderVerdict> wider_header(Profiles rows) {
     const RowProfile& row = rows[index];
     if (!narrow_table && heads_a_table(rows, index - 1)) narrow_table = index - 1;
     // A row of words far down, with a stray value beside it, is no header: the rows above it are already the table.
-    const bool table_above = widest + 1 >= row.width() &&
-                             (like_data > 1 || (index > 1 && !row.contrasts() && !row.after_gap && widest > 1));
+    const bool table_above =
+        widest + 1 >= row.width() && (like_data > 1 || (index > 1 && !row.contrasts() && !row.after_gap && widest > 1));
     if (row.width() > widest && row.like_names() && covers(rows, index) && !table_above) {
       // A whole table is never passed over as a title. The wider one under it is then found to be a second table.
-      if (narrow_table) return HeaderVerdict{*narrow_table, row.after_gap || rows[index - 1].width() == 1 ? Kind::sure : Kind::doubtful};
+      if (narrow_table)
+        return HeaderVerdict{*narrow_table,
+                             row.after_gap || rows[index - 1].width() == 1 ? Kind::sure : Kind::doubtful};
       return judge_wider_row(rows, index, widest);
     }
     widest = std::max(widest, row.width());
@@ -121,7 +128,8 @@ std::optional<HeaderVerdict> header_under_wide_title(Profiles rows) {
     const std::size_t names = count_texts(row, is_common_name);
     const bool titled = title_signs > 0 && 2 * first_names < rows[0].width();
     const bool named = has_common_names(row) && names > first_names;
-    if (row.contrasts() ? row.after_gap && (titled || (named && wide_rows == 1)) : named && titled) return HeaderVerdict{index};
+    if (row.contrasts() ? row.after_gap && (titled || (named && wide_rows == 1)) : named && titled)
+      return HeaderVerdict{index};
     if (row.contrasts() && titled && named) return HeaderVerdict{index};
     if (row.after_gap && wide_rows == 1 && (row.contrasts() || named || (titled && names > 0))) {
       return HeaderVerdict{index, Kind::doubtful};
@@ -134,10 +142,10 @@ std::optional<HeaderVerdict> header_under_wide_title(Profiles rows) {
 bool has_recurring_words(Profiles rows, std::size_t index) {
   const auto recurs = [&](const Cell& cell) {
     return cell.kind != CellKind::text || std::ranges::any_of(rows.subspan(index + 1), [&](const RowProfile& below) {
-      const auto same = std::ranges::find(below.row->cells, cell.column, &Cell::column);
-      return below.pattern != rows[index].pattern && same != below.row->cells.end() && same->kind == CellKind::text &&
-             same->text() == cell.text();
-    });
+             const auto same = std::ranges::find(below.row->cells, cell.column, &Cell::column);
+             return below.pattern != rows[index].pattern && same != below.row->cells.end() &&
+                    same->kind == CellKind::text && same->text() == cell.text();
+           });
   };
   return recurs(rows[index].row->cells.back());
 }
@@ -148,7 +156,8 @@ bool continues_header(Profiles rows, std::size_t upper) {
   const RowProfile& header = rows[upper];
   const RowProfile& next = rows[upper + 1];
   if (next.after_gap || !next.contrasts() || header.width() < 2 || first_text(next).starts_with('#')) return false;
-  if (next.pattern == header.pattern && first_text(next) == first_text(header) && !first_text(next).empty()) return false;
+  if (next.pattern == header.pattern && first_text(next) == first_text(header) && !first_text(next).empty())
+    return false;
   if (next.width() == 1 && next.filled[0] <= header.filled[0]) return false;  // A heading.
   if (!std::ranges::includes(header.filled, next.filled)) return true;
   return (next.stand_out > 1 || has_common_names(next)) && !has_recurring_words(rows, upper + 1);
@@ -196,7 +205,8 @@ HeaderVerdict judge_header(Profiles rows) {
   const auto tops_header = [&](const RowProfile& row) {
     return like_upper_header(row) && row.like_labels() && count_texts(row, is_like_title) == 0;
   };
-  while (verdict.kind == Kind::tall && verdict.index > 0 && !rows[verdict.index].after_gap && tops_header(rows[verdict.index - 1])) {
+  while (verdict.kind == Kind::tall && verdict.index > 0 && !rows[verdict.index].after_gap &&
+         tops_header(rows[verdict.index - 1])) {
     --verdict.index;
   }
   return verdict;

@@ -1,14 +1,15 @@
 #include "table/sheet/laid_out_rows.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "table/layout/frame.h"
-#include "table/layout/header_columns.h"
-#include <fmt/format.h>
-#include "table/layout/title_cells.h"
-#include "table/sheet/read_report.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "table/layout/frame.h"
+#include "table/layout/header_columns.h"
+#include "table/layout/title_cells.h"
+#include "table/sheet/read_report.h"
 
 namespace sheaf {
 namespace {
@@ -40,7 +41,8 @@ Header placed_header(const HeaderRows& rows, std::uint32_t first_row, std::span<
 
 void LaidOutRows::apply(Rows& rows) {
   if (layout_.ends_table()) {
-    rows.rows.erase(std::ranges::find_if(rows.rows, [&](const RowView& row) { return end_.is_past(row); }), rows.rows.end());
+    rows.rows.erase(std::ranges::find_if(rows.rows, [&](const RowView& row) { return end_.is_past(row); }),
+                    rows.rows.end());
   }
   if (skip_labels_.empty()) return;
   std::size_t kept = 0;
@@ -48,7 +50,8 @@ void LaidOutRows::apply(Rows& rows) {
     const bool follows_gap = previous_ != 0 && row.gap_after(previous_) > 0;
     previous_ = row.number;
     has_gap_ = has_gap_ || follows_gap;
-    if (std::ranges::any_of(row.cells, [&](const Cell& cell) { return cell.kind == CellKind::text && skip_labels_.match(cell); })) {
+    if (std::ranges::any_of(
+            row.cells, [&](const Cell& cell) { return cell.kind == CellKind::text && skip_labels_.match(cell); })) {
       skipped_.note(row.number);
       continue;
     }
@@ -60,7 +63,8 @@ void LaidOutRows::apply(Rows& rows) {
 
 void LaidOutRows::report(Findings& findings) const {
   if (!skipped_) return;
-  findings.push_back(make_notice("left_out_by_layout", fmt::format("left out {}, as the layout says.", skipped_.describe()),
+  findings.push_back(make_notice("left_out_by_layout",
+                                 fmt::format("left out {}, as the layout says.", skipped_.describe()),
                                  "Nothing needs doing.", {}, skipped_.count));
 }
 
@@ -80,7 +84,8 @@ TitleColumns::TitleColumns(const SheetRows& sheet, const SheetRules& rules) {
   if (!has_rows) return;
   for (TitleCells::Found& found : search.finish()) {
     const auto position = static_cast<std::uint16_t>(kFirstPosition + names_.size());
-    names_.push_back({wanted[names_.size()].name, position, std::make_shared<const ColumnCells>(ColumnCells{.stretches = {{0, {found.where}}}})});
+    names_.push_back({wanted[names_.size()].name, position,
+                      std::make_shared<const ColumnCells>(ColumnCells{.stretches = {{0, {found.where}}}})});
     if (found.value) values_.emplace_back(std::move(*found.value)).cell.column = position;
   }
 }
@@ -122,7 +127,8 @@ SheetNotes read_under_placed_header(const SheetRows& sheet, const SheetRules& ru
   bool given = false;
   const auto give_header = [&] {
     place.require_found();
-    if (!std::exchange(given, true)) take_header(placed_header(header_rows, place.first_row(), merges, sheet.window(), settings, std::move(above)));
+    if (!std::exchange(given, true))
+      take_header(placed_header(header_rows, place.first_row(), merges, sheet.window(), settings, std::move(above)));
   };
   SheetNotes notes = sheet.read([&](Rows rows) {
     auto row = rows.rows.begin();

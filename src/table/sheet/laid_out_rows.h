@@ -3,17 +3,18 @@
 
 #include <functional>
 
-#include "table/sheet/table_rows.h"
 #include "table/layout/frame.h"
 #include "table/layout/held_cell.h"
 #include "table/sheet/row_tally.h"
+#include "table/sheet/table_rows.h"
 
 namespace sheaf {
 
 // Takes out the rows after the end that stop_at or stop_at_gap sets, and those that skip_labels names.
 class LaidOutRows {
  public:
-  explicit LaidOutRows(const LayoutSettings& layout) : layout_(layout), end_(layout), skip_labels_(layout.skip_labels) {}
+  explicit LaidOutRows(const LayoutSettings& layout)
+      : layout_(layout), end_(layout), skip_labels_(layout.skip_labels) {}
 
   void apply(Rows& rows);
   void report(Findings& findings) const;

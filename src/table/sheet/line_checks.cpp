@@ -35,7 +35,8 @@ void LineChecks::check_quotes() {
   if (header_.fields < 2 || rules_.delimiter.value_or("").empty()) return;
   for (const Cell& cell : row.cells) {
     const std::string_view text = cell.kind == CellKind::text ? cell.text() : "";
-    if (!text.contains('\n')) continue;
+    // A doubled quote shows that the writer knew how to quote.
+    if (!text.contains('\n') || text.contains('"')) continue;
     std::size_t before = cell.column;
     bool records = true;
     for (std::string_view rest = text; records; before = 0) {
@@ -44,6 +45,8 @@ void LineChecks::check_quotes() {
       records = before + count_fields(rest.substr(0, end), *rules_.delimiter) + after == header_.fields;
       if (end == rest.npos) break;
       rest.remove_prefix(end + 1);
+      const Cell first = Cell::of_text(rest.substr(0, std::min(rest.find(*rules_.delimiter), rest.find('\n'))));
+      records &= !first_rows_.habit(0, row.number).holds_typed() || first_rows_.is_typed(first);
     }
     // Lines of an address have a comma each, but with a space after it.
     if (!records || (rules_.delimiter == "," && text.contains(", "))) continue;
@@ -85,9 +88,10 @@ bool LineChecks::is_out_of_place(const RowView& row) {
 void LineChecks::report_long(Findings& findings) const {
   const char* const model = header_.row == 0 ? "the first row" : "the header";
   const auto remedy = [&] {
-    return fmt::format("Put quotes around a value that holds {}, or name the extra column. If that is not the file's "
-                       "separator, set delimiter.",
-                       in_quotes(rules_.delimiter == "\t" ? "\\t" : *rules_.delimiter));
+    return fmt::format(
+        "Put quotes around a value that holds {}, or name the extra column. If that is not the file's "
+        "separator, set delimiter.",
+        in_quotes(rules_.delimiter == "\t" ? "\\t" : *rules_.delimiter));
   };
   if (long_.lines) {
     findings.push_back(make_error(

@@ -17,7 +17,8 @@ MergeCover::Open* MergeCover::covering(std::uint32_t column) {
 bool MergeCover::is_label(const Cell& cell) const {
   static const std::vector<std::string> no_nulls;
   const Value value = cell_value(cell, {{}, no_nulls, untyped_});
-  const bool digits_as_text = cell.kind == CellKind::text && !untyped_ && value.shape == Shape::integer && value.traits == 0;
+  const bool digits_as_text =
+      cell.kind == CellKind::text && !untyped_ && value.shape == Shape::integer && value.traits == 0;
   const Family family = family_of(value.shape);
   return digits_as_text || (family != Family::none && family != Family::number && family != Family::time);
 }

@@ -37,10 +37,12 @@ ReportCells report_cells(SheetRows sheet, const SheetRules& rules) {
   if (!layout.transpose) sheet.show_hidden_rows();
   std::vector<CellRange> merges = sheet.merges();
   sheet.apply_merges(merges, CellRange::kOpen);
-  return {[sheet](const auto& consume) { return sheet.read(consume); }, sheet.window(), std::move(merges), layout.transpose};
+  return {[sheet](const auto& consume) { return sheet.read(consume); }, sheet.window(), std::move(merges),
+          layout.transpose};
 }
 
-std::optional<Part> read_report(const SheetRows& sheet, const std::string& name, const SheetRules& rules, PartSink& sink) {
+std::optional<Part> read_report(const SheetRows& sheet, const std::string& name, const SheetRules& rules,
+                                PartSink& sink) {
   Report report(report_cells(sheet, rules), rules);
   if (!report.top.has_rows) return std::nullopt;
   Findings of_layout = settle_findings({report.study()}, rules);
@@ -54,7 +56,8 @@ std::optional<Part> read_report(const SheetRows& sheet, const std::string& name,
   if (!pass.written) {
     known.plans = std::move(pass.plans);
     pass = run_typing_pass(header, read, sheet, name, rules, known, sink);
-    if (!pass.written) fail_file("file_changing", "the file changed while it was being read.", "Try again once it has been saved.");
+    if (!pass.written)
+      fail_file("file_changing", "the file changed while it was being read.", "Try again once it has been saved.");
   }
   pass.part.findings = settle_findings({std::move(of_layout), {}, std::move(pass.part.findings)}, rules);
   return std::move(pass.part);

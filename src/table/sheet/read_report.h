@@ -13,6 +13,7 @@ namespace sheaf {
 ReportCells report_cells(SheetRows sheet, const SheetRules& rules);
 
 // As read_sheet().
-std::optional<Part> read_report(const SheetRows& sheet, const std::string& name, const SheetRules& rules, PartSink& sink);
+std::optional<Part> read_report(const SheetRows& sheet, const std::string& name, const SheetRules& rules,
+                                PartSink& sink);
 
 }  // namespace sheaf

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "table/sheet/sheet_pass.h"
 #include "table/sheet/totals.h"
-#include <array>
 
 namespace sheaf {
 namespace {
@@ -44,14 +44,14 @@ void report_merges(const PassResult& pass, Findings& findings) {
   std::vector<std::string> names;
   for (std::size_t index = 0; index < merges.size() && index < 3; ++index) names.push_back(range_name(merges[index]));
   const std::int32_t slot = layout.slot(merges[0].first_column);
-  Finding finding = make_notice(
-      "merged_cells",
-      fmt::format("{} {} merged; a text or date is given to each row, and a number stays in its first.",
-                  list_some(names, names.size(), std::ssize(merges)), merges.size() == 1 ? "is" : "are"),
-      "If a number is meant for each of its rows, list its column in fill_down.",
-      {.cell = cell_name(merges[0].first_row, merges[0].first_column),
-       .column = slot >= 0 ? layout.columns[slot].name : ""},
-      std::ssize(merges));
+  Finding finding =
+      make_notice("merged_cells",
+                  fmt::format("{} {} merged; a text or date is given to each row, and a number stays in its first.",
+                              list_some(names, names.size(), std::ssize(merges)), merges.size() == 1 ? "is" : "are"),
+                  "If a number is meant for each of its rows, list its column in fill_down.",
+                  {.cell = cell_name(merges[0].first_row, merges[0].first_column),
+                   .column = slot >= 0 ? layout.columns[slot].name : ""},
+                  std::ssize(merges));
   findings.push_back(std::move(finding));
 }
 
@@ -99,8 +99,8 @@ std::optional<Part> read_sheet(SheetRows sheet, const std::string& name, const S
   if (!pass->written) read_again(pass->plans);
 
   report_merges(*pass, pass->part.findings);
-  pass->part.findings =
-      settle_findings({std::move(pass->row_findings), std::move(totals.findings), std::move(pass->part.findings)}, rules);
+  pass->part.findings = settle_findings(
+      {std::move(pass->row_findings), std::move(totals.findings), std::move(pass->part.findings)}, rules);
   return std::move(pass->part);
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "table/part.h"
 #include "table/sheet/sheet_rows.h"
-#include <array>
 
 namespace sheaf {
 

@@ -7,9 +7,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "table/rules/part_digest.h"
+#include "table/sheet/read_report.h"
 #include "table/sheet/read_sheet.h"
 #include "table/sheet/sheet_choice.h"
-#include "table/sheet/read_report.h"
 
 namespace sheaf {
 namespace {
@@ -60,7 +60,7 @@ void read_chosen(Workbook& workbook, ChosenSheet chosen, const SheetRules& rules
 }  // namespace
 
 void read_sheets(Workbook& workbook, const std::string& path, const SheetSettings& settings, PartSink& sink,
-                   const Effort& effort) {
+                 const Effort& effort) {
   const SheetRules rules{settings, workbook.delimiter(), workbook.untyped(), path};
   Findings problems;
   for (const ChosenSheet& chosen : sheets_to_read(workbook, path, settings)) {

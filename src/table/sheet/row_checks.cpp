@@ -6,9 +6,9 @@
 
 #include "base/text.h"
 #include "table/doubts.h"
+#include "table/sheet/header_findings.h"
 #include "table/sheet/wording.h"
 #include "table/value_text.h"
-#include "table/sheet/header_findings.h"
 
 namespace sheaf {
 namespace {
@@ -81,7 +81,8 @@ bool RowChecks::keep(const RowView& row) {
 }
 
 bool RowChecks::is_no_data(const RowView& row) {
-  if (std::ranges::all_of(row.cells, [&](const Cell& cell) { return is_error(cell, rules_.untyped) || is_blank(cell); })) {
+  if (std::ranges::all_of(row.cells,
+                          [&](const Cell& cell) { return is_error(cell, rules_.untyped) || is_blank(cell); })) {
     error_rows_.note(row.number);
   } else if (is_rule(row)) {
     rules_drawn_.note(row.number);
@@ -100,7 +101,8 @@ bool RowChecks::repeats_header(const RowView& row) {
   const std::string_view text = trim(first.text().substr(first.text().starts_with("\uFEFF") ? 3 : 0));
   if (text.empty() || !name_keys_[name_key(text)]) return false;
   const auto named = [&](std::string_view name) {
-    return std::ranges::find_if(header_.names, [&](const HeaderName& own) { return equals_ascii_case(own.text, name); });
+    return std::ranges::find_if(header_.names,
+                                [&](const HeaderName& own) { return equals_ascii_case(own.text, name); });
   };
   if (named(text) == header_.names.end()) return false;
   std::vector<HeaderName> names = names_in(row);
@@ -161,11 +163,13 @@ void RowChecks::report_units(Findings& findings) const {
     return has_values;
   };
   // A lone text in the first column is a heading.
-  const auto cells = rows[0].cells.subspan(rows[0].cells.size() == 1 && rows[0].cells[0].column == header_.names[0].position ? 1 : 0);
+  const auto cells =
+      rows[0].cells.subspan(rows[0].cells.size() == 1 && rows[0].cells[0].column == header_.names[0].position ? 1 : 0);
   if (std::ranges::any_of(cells, is_typed) || std::ranges::none_of(cells, is_unit_over_values)) return;
   const std::uint32_t top = header_.row + 1 - rules_.settings.layout.header_rows;
   const bool placed = rules_.settings.layout.places_header() || header_.titles.empty();
-  findings.push_back(tall_header_doubt(top, rows[0].number, header_.names[0].position, placed ? "" : header_.names[0].text));
+  findings.push_back(
+      tall_header_doubt(top, rows[0].number, header_.names[0].position, placed ? "" : header_.names[0].text));
 }
 
 Findings RowChecks::findings() const {
@@ -175,21 +179,23 @@ Findings RowChecks::findings() const {
   lines_.report(found);
   foot_.report(found);
   if (maybe_headers_) {
-    found.push_back(make_error(
-        "repeated_header",
-        fmt::format("the name of the only column comes again in {}, as a header or as a value.", maybe_headers_.describe()),
-        "Remove the repeated header. If it is a value, add repeated_header to accept_findings.",
-        place_of(maybe_headers_), maybe_headers_.count));
+    found.push_back(make_error("repeated_header",
+                               fmt::format("the name of the only column comes again in {}, as a header or as a value.",
+                                           maybe_headers_.describe()),
+                               "Remove the repeated header. If it is a value, add repeated_header to accept_findings.",
+                               place_of(maybe_headers_), maybe_headers_.count));
     found.back().fixes.push_back(accepting("Keep it as data", "repeated_header"));
   }
   if (repeated_headers_) {
-    found.push_back(make_notice(
-        "headers_dropped",
-        fmt::format("left out {}, where the header or a title comes again.", repeated_headers_.describe()),
-        "If that is data, add repeated_header to accept_findings.", place_of(repeated_headers_), repeated_headers_.count));
+    found.push_back(
+        make_notice("headers_dropped",
+                    fmt::format("left out {}, where the header or a title comes again.", repeated_headers_.describe()),
+                    "If that is data, add repeated_header to accept_findings.", place_of(repeated_headers_),
+                    repeated_headers_.count));
   }
   if (rules_drawn_) {
-    found.push_back(make_notice("rules_dropped", fmt::format("left out the line of dashes in {}.", rules_drawn_.describe()),
+    found.push_back(make_notice("rules_dropped",
+                                fmt::format("left out the line of dashes in {}.", rules_drawn_.describe()),
                                 "Nothing needs doing.", place_of(rules_drawn_), rules_drawn_.count));
   }
   if (error_rows_) {

@@ -102,16 +102,19 @@ std::vector<ChosenSheet> named_ranges(Workbook& workbook, const SheetSettings& s
 
 }  // namespace
 
-std::optional<Finding> moved_sheet(const Workbook& workbook, const SheetSettings& settings, const std::string& last_sheet) {
+std::optional<Finding> moved_sheet(const Workbook& workbook, const SheetSettings& settings,
+                                   const std::string& last_sheet) {
   const Sheets& sheets = workbook.sheets();
   const bool by_place = settings.sheet.empty() && (settings.range.empty() || parse_range(settings.range));
-  if (!by_place || last_sheet.empty() || !std::ranges::contains(sheets, last_sheet, &SheetInfo::name)) return std::nullopt;
+  if (!by_place || last_sheet.empty() || !std::ranges::contains(sheets, last_sheet, &SheetInfo::name))
+    return std::nullopt;
   const std::string& first = sheets[default_sheet(sheets, settings.first_visible_sheet).index].name;
   if (first == last_sheet) return std::nullopt;
-  Finding doubt = make_error(
-      "sheet_moved",
-      fmt::format("the first sheet is now {}. The one that was read last time, {}, is still there.", in_quotes(first), in_quotes(last_sheet)),
-      "Set sheet to the one that you mean. To read whichever is first, add sheet_moved to accept_findings.");
+  Finding doubt =
+      make_error("sheet_moved",
+                 fmt::format("the first sheet is now {}. The one that was read last time, {}, is still there.",
+                             in_quotes(first), in_quotes(last_sheet)),
+                 "Set sheet to the one that you mean. To read whichever is first, add sheet_moved to accept_findings.");
   doubt.fixes = {{fmt::format("Go on reading {}", in_quotes(last_sheet)), {{"sheet", last_sheet}}},
                  {fmt::format("Read {}", in_quotes(first)), {{"sheet", first}}},
                  accepting("Read whichever is first", "sheet_moved")};

@@ -17,7 +17,9 @@ struct ChosenSheet {
 // At least one, or a bad_file Error.
 std::vector<ChosenSheet> choose_sheets(Workbook& workbook, const SheetSettings& settings);
 
-// The doubt for a workbook in which, for want of a `sheet`, another would be read than `last_sheet`, which is still there.
-std::optional<Finding> moved_sheet(const Workbook& workbook, const SheetSettings& settings, const std::string& last_sheet);
+// The doubt for a workbook in which, for want of a `sheet`, another would be read than `last_sheet`, which is still
+// there.
+std::optional<Finding> moved_sheet(const Workbook& workbook, const SheetSettings& settings,
+                                   const std::string& last_sheet);
 
 }  // namespace sheaf

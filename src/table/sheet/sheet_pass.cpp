@@ -1,16 +1,17 @@
 #include "table/sheet/sheet_pass.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/limits.h"
 #include "base/ordered_jobs.h"
+#include "base/text.h"
 #include "table/rules/part_digest.h"
 #include "table/sheet/column_findings.h"
 #include "table/sheet/fill_down.h"
 #include "table/sheet/row_checks.h"
 #include "table/sheet/total_signs.h"
-#include <fmt/format.h>
-#include "base/text.h"
 
 namespace sheaf {
 namespace {
@@ -69,7 +70,8 @@ class SheetPass {
     report_hidden_columns(notes.hidden_columns, findings);
     if (outside_columns_) {
       findings.push_back(make_notice(
-          "rows_left_out", fmt::format("left out {}, with nothing in the columns that are kept.", outside_columns_.describe()),
+          "rows_left_out",
+          fmt::format("left out {}, with nothing in the columns that are kept.", outside_columns_.describe()),
           "Nothing needs doing.", {.cell = cell_name(outside_columns_.first[0], header_.names[0].position)},
           outside_columns_.count));
     }
@@ -114,10 +116,11 @@ class SheetPass {
       if (covers_column(hidden, column.position)) names.push_back(column.name);
     }
     if (names.empty()) return;
-    findings.push_back(make_notice("hidden_columns",
-                                   fmt::format("read the hidden {} {}.", names.size() == 1 ? "column" : "columns", list_quoted(names)),
-                                   "To leave out hidden columns and rows, set hidden: skip.", {.column = names[0]}, std::ssize(names))
-                           .with_fix("Leave out what is hidden", {{"hidden", "skip"}}));
+    findings.push_back(
+        make_notice("hidden_columns",
+                    fmt::format("read the hidden {} {}.", names.size() == 1 ? "column" : "columns", list_quoted(names)),
+                    "To leave out hidden columns and rows, set hidden: skip.", {.column = names[0]}, std::ssize(names))
+            .with_fix("Leave out what is hidden", {{"hidden", "skip"}}));
   }
 
   // How many of the rows go into the current chunk: at least one.

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "table/rules/chunk_typing.h"
-#include "table/sheet/table_rows.h"
 #include "table/sheet/laid_out_rows.h"
+#include "table/sheet/table_rows.h"
 
 namespace sheaf {
 
@@ -26,7 +26,7 @@ struct PassResult {
   std::vector<CellRange> merges;
   std::vector<CellRange> declared_totals;
   Findings row_findings;  // Kept apart, since an error among them is the cause of most others.
-  Part part;  // Its findings may hold errors, which stand only if no further pass is due.
+  Part part;              // Its findings may hold errors, which stand only if no further pass is due.
 };
 
 // Nothing if the sheet is empty.

@@ -18,15 +18,17 @@ RowFormula formula_of(const CellBlock& block, const Row& row, std::span<const Ce
     const bool own_column = over.first_column == sum.column && over.last_column == sum.column;
     const bool in_table = over.last_row >= window.first_row && over.first_row <= window.last_row;
     if (!own_column || !in_table || cell == cells.end() || cell->column != sum.column) continue;
-    const bool has_result = cell->kind == CellKind::number ? !cell->unsure || cell->number != 0
-                                                           : cell->kind != CellKind::uncached && cell->kind != CellKind::error;
+    const bool has_result = cell->kind == CellKind::number
+                                ? !cell->unsure || cell->number != 0
+                                : cell->kind != CellKind::uncached && cell->kind != CellKind::error;
     found = std::max(found, sum.adds && has_result ? RowFormula::sum : RowFormula::other);
   }
   return found;
 }
 
 std::span<Cell> outside_columns(std::span<Cell> cells, std::span<const CellRange> runs) {
-  const auto removed = std::ranges::remove_if(cells, [&](const Cell& cell) { return covers_column(runs, cell.column); });
+  const auto removed =
+      std::ranges::remove_if(cells, [&](const Cell& cell) { return covers_column(runs, cell.column); });
   return cells.first(cells.size() - removed.size());
 }
 
@@ -53,7 +55,8 @@ SheetRows::SheetRows(Workbook& workbook, std::size_t sheet, CellRange range, con
 }
 
 bool covers_column(std::span<const CellRange> runs, std::uint32_t column) {
-  return std::ranges::any_of(runs, [&](const CellRange& run) { return run.first_column <= column && column <= run.last_column; });
+  return std::ranges::any_of(
+      runs, [&](const CellRange& run) { return run.first_column <= column && column <= run.last_column; });
 }
 
 void SheetRows::apply_merges(std::vector<CellRange> merges, std::uint32_t header_row) {

@@ -29,7 +29,9 @@ class SheetRows {
   // From now on, gives indents, bold and outline levels.
   void want_looks() { workbook_.want_looks(); }
   // It costs up to a reading of the sheet.
-  std::vector<CellRange> merges() const { return workbook_.delimiter() ? std::vector<CellRange>() : workbook_.survey(sheet_, effort_).merges; }
+  std::vector<CellRange> merges() const {
+    return workbook_.delimiter() ? std::vector<CellRange>() : workbook_.survey(sheet_, effort_).merges;
+  }
 
   // Reads the sheet once more.
   SheetNotes read(const std::function<void(Rows)>& consume) const;

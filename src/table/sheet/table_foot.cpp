@@ -58,7 +58,8 @@ TableFoot::Role TableFoot::role_of(const RowView& row, bool after_gap, const Tab
   const Cell& cell = first_value(row);
   const std::string_view text = trim(cell.text());
   if (is_rule(row)) return Role::data;  // RowChecks leaves it out, like any other rule.
-  const bool one_word = std::ranges::all_of(text, [](char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; });
+  const bool one_word =
+      std::ranges::all_of(text, [](char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; });
   const bool marked = is_marked_note(text) || total_label(text) >= TotalLabel::whole;
   if (!body.has_full_rows) {
     // In a list of one column, every row is a lone text.
@@ -111,16 +112,17 @@ Rows TableFoot::release(const TableBody& body, std::span<const CellRange> merges
 void TableFoot::report(Findings& findings) const {
   if (notes_) {
     findings.push_back(make_notice(
-        "notes_dropped", fmt::format("left out what stands under the table in {}: {}.", notes_.describe(), in_quotes(first_text_)),
+        "notes_dropped",
+        fmt::format("left out what stands under the table in {}: {}.", notes_.describe(), in_quotes(first_text_)),
         "If that is data, add note_under_table to accept_findings.", {.cell = first_cell_}, notes_.count));
   }
   if (!in_doubt_) return;
-  Finding finding = make_error(
-      "note_under_table",
-      fmt::format("the lone text in {} ({}) may be a note under the table, or data.", in_doubt_.describe(),
-                  in_quotes(first_text_)),
-      "If it is a note, set stop_at to its text. If it is data, add note_under_table to accept_findings.",
-      {.cell = first_cell_}, in_doubt_.count);
+  Finding finding =
+      make_error("note_under_table",
+                 fmt::format("the lone text in {} ({}) may be a note under the table, or data.", in_doubt_.describe(),
+                             in_quotes(first_text_)),
+                 "If it is a note, set stop_at to its text. If it is data, add note_under_table to accept_findings.",
+                 {.cell = first_cell_}, in_doubt_.count);
   finding.fixes = {{"End the table at " + in_quotes(first_text_), {{"stop_at", first_text_}}},
                    accepting("Keep it as data", "note_under_table")};
   findings.push_back(std::move(finding));

@@ -42,7 +42,8 @@ SheetNotes read_without_header(const SheetRows& sheet, const SheetRules& rules,
 // R, pandas and most reports leave the corner above the rows' labels empty.
 void name_first_column(std::span<const RowView> rows, const CellRange& window, Header& header) {
   std::uint32_t position = header.names[0].position;
-  for (const RowView& row : rows) position = std::min<std::uint32_t>(position, std::ranges::find_if_not(row.cells, is_blank)->column);
+  for (const RowView& row : rows)
+    position = std::min<std::uint32_t>(position, std::ranges::find_if_not(row.cells, is_blank)->column);
   if (position == header.names[0].position) return;
   header.names.insert(header.names.begin(), {fmt::format("column_{}", position - window.first_column + 1), position});
 }
@@ -79,7 +80,8 @@ class Lookahead {
     const RowView& row = held_.rows[index];
     for (const RowView& above : std::span(held_.rows).first(index)) header.add_title(above);
     header.names = names_in(row);
-    if (rules.settings.names_first_column) name_first_column(std::span(held_.rows).first(judged_).subspan(index + 1), window, header);
+    if (rules.settings.names_first_column)
+      name_first_column(std::span(held_.rows).first(judged_).subspan(index + 1), window, header);
     header.row = row.number;
     header.fields = row.fields;
     header.layout = make_layout(header.names, row.number, rules.settings, header.findings, window.first_column);

@@ -18,8 +18,13 @@ class TotalsAudit {
  public:
   TotalsAudit(Header header, const Plans& plans, std::span<const CellRange> declared, const SheetRules& rules,
               const CellRange& window)
-      : header_(std::move(header)), plans_(plans), declared_(declared), rules_(rules), checks_(header_, rules, window, {}) {
-    const auto proving = std::ranges::find_if(plans, [](const ColumnPlan& plan) { return plan.conventions.decimal_separator != 0; });
+      : header_(std::move(header)),
+        plans_(plans),
+        declared_(declared),
+        rules_(rules),
+        checks_(header_, rules, window, {}) {
+    const auto proving =
+        std::ranges::find_if(plans, [](const ColumnPlan& plan) { return plan.conventions.decimal_separator != 0; });
     if (proving != plans.end()) other_plan_.conventions.decimal_separator = proving->conventions.decimal_separator;
   }
 
@@ -43,11 +48,13 @@ class TotalsAudit {
     }
     for (const auto verdict : {Total::Verdict::wrong, Total::Verdict::unproved}) {
       const auto first = std::ranges::find(totals, verdict, &Total::verdict);
-      if (first != totals.end()) result.findings.push_back(doubt(*first, std::ranges::count(totals, verdict, &Total::verdict)));
+      if (first != totals.end())
+        result.findings.push_back(doubt(*first, std::ranges::count(totals, verdict, &Total::verdict)));
     }
     if (dropped) {
-      result.findings.push_back(make_notice("totals_dropped", fmt::format("left out the totals in {}.", dropped.describe()),
-                                            "If they are data, set totals_row: keep.", start_of(dropped), dropped.count));
+      result.findings.push_back(
+          make_notice("totals_dropped", fmt::format("left out the totals in {}.", dropped.describe()),
+                      "If they are data, set totals_row: keep.", start_of(dropped), dropped.count));
     }
     return result;
   }
@@ -73,7 +80,8 @@ class TotalsAudit {
         line.figures.push_back(*figure);
         continue;
       }
-      if (family_of(value.shape) == Family::none || (value.shape == Shape::word && is_placeholder(cell.text()))) continue;
+      if (family_of(value.shape) == Family::none || (value.shape == Shape::word && is_placeholder(cell.text())))
+        continue;
       ++line.texts;
       if (value.shape != Shape::word) continue;
       const TotalLabel label = total_label(cell.text());
@@ -116,21 +124,26 @@ class TotalsAudit {
     const auto named = std::ranges::find(header_.names, total.place, &HeaderName::position);
     const std::string column = slot >= 0 ? header_.layout.columns[slot].name : "";
     const std::string shown = named != header_.names.end() ? in_quotes(named->text) : column_letters(total.place);
-    const std::string row = fmt::format("row {}{}", total.number, total.name.empty() ? "" : " (" + in_quotes(total.name) + ")");
-    const std::string others = count > 1 ? fmt::format(" The same goes for {} further down.", count_of(count - 1, "row")) : "";
+    const std::string row =
+        fmt::format("row {}{}", total.number, total.name.empty() ? "" : " (" + in_quotes(total.name) + ")");
+    const std::string others =
+        count > 1 ? fmt::format(" The same goes for {} further down.", count_of(count - 1, "row")) : "";
     const bool wrong = total.verdict == Total::Verdict::wrong;
     const char* const code = wrong ? "totals_disagree" : "totals_in_doubt";
     Finding finding = make_error(
         code,
-        wrong ? fmt::format("{} is a total and gives {:.13g} for column {}, but its rows add up to {:.13g}.{}", row,
-                            total.stated, shown, total.sum, others)
-              : fmt::format("{} looks like a sum or difference of other rows, but none gives its {:.13g} in column {}.{}",
-                            row, total.stated, shown, others),
+        wrong
+            ? fmt::format("{} is a total and gives {:.13g} for column {}, but its rows add up to {:.13g}.{}", row,
+                          total.stated, shown, total.sum, others)
+            : fmt::format("{} looks like a sum or difference of other rows, but none gives its {:.13g} in column {}.{}",
+                          row, total.stated, shown, others),
         fmt::format("Check that no row is missing and that the formula takes them all. To leave the row out unchecked, "
-                    "list its label in skip_labels. If it is data, add {} to accept_findings.", code),
+                    "list its label in skip_labels. If it is data, add {} to accept_findings.",
+                    code),
         {.cell = cell_name(total.number, total.place), .column = column}, count);
     if (!total.name.empty() && !total.name.contains('*')) {
-      finding.fixes.push_back({fmt::format("Leave {} out unchecked", in_quotes(total.name)), {{"skip_labels", Json::array({total.name})}}});
+      finding.fixes.push_back(
+          {fmt::format("Leave {} out unchecked", in_quotes(total.name)), {{"skip_labels", Json::array({total.name})}}});
     }
     finding.fixes.push_back(accepting("Keep it as data", code));
     return finding;
@@ -149,7 +162,8 @@ class TotalsAudit {
 
 }  // namespace
 
-Totals audit_totals(SheetRows sheet, const TitleColumns& titles, const Plans& plans, std::span<const CellRange> declared, const SheetRules& rules) {
+Totals audit_totals(SheetRows sheet, const TitleColumns& titles, const Plans& plans,
+                    std::span<const CellRange> declared, const SheetRules& rules) {
   // A sum takes in hidden rows too.
   sheet.show_hidden_rows();
   std::optional<TotalsAudit> audit;

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "table/rules/chunk_typing.h"
-#include "table/sheet/table_rows.h"
 #include "table/sheet/laid_out_rows.h"
+#include "table/sheet/table_rows.h"
 
 namespace sheaf {
 
@@ -17,6 +17,7 @@ struct Totals {
 };
 
 // `declared` are the totals rows of the workbook's table definitions.
-Totals audit_totals(SheetRows sheet, const TitleColumns& titles, const Plans& plans, std::span<const CellRange> declared, const SheetRules& rules);
+Totals audit_totals(SheetRows sheet, const TitleColumns& titles, const Plans& plans,
+                    std::span<const CellRange> declared, const SheetRules& rules);
 
 }  // namespace sheaf

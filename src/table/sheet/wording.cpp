@@ -29,18 +29,45 @@ constexpr std::string_view kNoteNouns =
 constexpr std::string_view kNoteStarts =
     " generated printed exported downloaded extracted prepared copyright confidential eof trailer erstellt gedruckt "
     "généré imprimé generato stampato generado ";
-constexpr std::string_view kNotePrefixes[] = {
-    "*",      "†",          "‡",          "©",          "¹",          "²",          "³",           "# ",
-    "##",     "※",          "备注",       "備考",       "注:",        "注：",       "资料来源",    "数据来源",
-    "出典",   "ende de",    "fin du ",    "created on", "created by", "created at",  "report generated",
-    "run on", "run date",   "as of ",     "last updat", "row count",  "record count", "number of rec", "number of rows"};
+constexpr std::string_view kNotePrefixes[] = {"*",
+                                              "†",
+                                              "‡",
+                                              "©",
+                                              "¹",
+                                              "²",
+                                              "³",
+                                              "# ",
+                                              "##",
+                                              "※",
+                                              "备注",
+                                              "備考",
+                                              "注:",
+                                              "注：",
+                                              "资料来源",
+                                              "数据来源",
+                                              "出典",
+                                              "ende de",
+                                              "fin du ",
+                                              "created on",
+                                              "created by",
+                                              "created at",
+                                              "report generated",
+                                              "run on",
+                                              "run date",
+                                              "as of ",
+                                              "last updat",
+                                              "row count",
+                                              "record count",
+                                              "number of rec",
+                                              "number of rows"};
 constexpr std::string_view kAfterNoteStart = " on at by from with for am von mit le par il da el por ";
 constexpr std::string_view kEnded = " file report data list export statement table document records extract sheet ";
 constexpr std::string_view kProseWords =
     " is are was were be been has have may not this these all only per as see please include includes exclude excludes "
     "excluding including subject ist sind wird werden ohne alle nicht est sont tous hors sono tutti esclusa son todos ";
 constexpr std::string_view kTitleWords =
-    " report statement export summary overview list listing ledger confidential ltd limited inc llc plc gmbh ag spa srl "
+    " report statement export summary overview list listing ledger confidential ltd limited inc llc plc gmbh ag spa "
+    "srl "
     "sa bv bericht übersicht liste rapport rapporto elenco informe ";
 constexpr std::string_view kCounted = " row rows record records lines zeilen datensätze lignes righe filas registros ";
 
@@ -81,7 +108,8 @@ bool is_marked_note(std::string_view text) {
   if (words.empty()) return false;
   const bool alone = words.size() == 1;
   if (lists(kNoteStarts, words[0])) {
-    return alone || lists(kAfterNoteStart, words[1]) || is_digit(words[1][0]) || folded.contains(':') || words[0] == "copyright";
+    return alone || lists(kAfterNoteStart, words[1]) || is_digit(words[1][0]) || folded.contains(':') ||
+           words[0] == "copyright";
   }
   if (is_page_number(folded)) return true;
   if (lists(kNoteNouns, words[0]) && (alone || folded.substr(0, words[0].size() + 4).contains(':'))) return true;
@@ -103,7 +131,8 @@ bool is_sentence(std::string_view text) {
 
 bool is_prose(std::string_view text) {
   const std::vector<std::string> words = words_of(text, ",.:;");
-  const bool has_small_word = std::ranges::any_of(words, [](const std::string& word) { return lists(kProseWords, word); });
+  const bool has_small_word =
+      std::ranges::any_of(words, [](const std::string& word) { return lists(kProseWords, word); });
   return words.size() >= 3 ? has_small_word || (words.size() >= 5 && trim(text).ends_with('.')) : text.ends_with("。");
 }
 

@@ -43,8 +43,7 @@ std::vector<Column> origin_schema(const std::vector<std::string>& names, const s
   return columns;
 }
 
-std::shared_ptr<arrow::Array> origin_values(const Column& column, const StackedPart& part,
-                                            const RowNumbers& rows) {
+std::shared_ptr<arrow::Array> origin_values(const Column& column, const StackedPart& part, const RowNumbers& rows) {
   const std::int64_t count = rows.size();
   ArrayWriter writer(column.type, count);
   if (column.name == "_row") {

@@ -13,7 +13,6 @@ namespace sheaf {
 std::vector<Column> origin_schema(const std::vector<std::string>& names, const std::vector<Column>& data,
                                   const std::vector<Parameter>& parameters);
 
-std::shared_ptr<arrow::Array> origin_values(const Column& column, const StackedPart& part,
-                                            const RowNumbers& rows);
+std::shared_ptr<arrow::Array> origin_values(const Column& column, const StackedPart& part, const RowNumbers& rows);
 
 }  // namespace sheaf

@@ -43,8 +43,7 @@ void Segment::write(const StackedPart& part, const Sources& sources, const Batch
     arrays.push_back(source ? convert_column(batch.columns[*source], part.part.columns[*source].type, type)
                             : require(arrow::MakeArrayOfNull(arrow_type(type), rows), "make an empty column"));
   }
-  for (const Column& column : origin_)
-    arrays.push_back(origin_values(column, part, batch.rows));
+  for (const Column& column : origin_) arrays.push_back(origin_values(column, part, batch.rows));
   writer_->write(std::move(arrays), rows);
   rows_ += rows;
 }

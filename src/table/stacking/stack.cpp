@@ -11,10 +11,10 @@
 #include "table/stacking/input_relay.h"
 #include "table/stacking/origin_columns.h"
 #include "table/stacking/stack_findings.h"
-#include "table/stacking/table_writer.h"
-#include "table/value_text.h"
-#include "table/stacking/unproved_spelling.h"
 #include "table/stacking/stacked_copies.h"
+#include "table/stacking/table_writer.h"
+#include "table/stacking/unproved_spelling.h"
+#include "table/value_text.h"
 
 namespace sheaf {
 namespace {
@@ -45,9 +45,10 @@ Finding no_rows_error(PartList parts, bool has_columns) {
                       "Check the files and the settings.");
   }
   return make_error(
-      "no_rows",
-      parts.size() == 1 ? "there are no rows under the header." : "none of the files has rows under its header.",
-      "If an empty table is right, set allow_empty: true.", parts.size() == 1 ? place_of(*parts[0]) : Place());
+             "no_rows",
+             parts.size() == 1 ? "there are no rows under the header." : "none of the files has rows under its header.",
+             "If an empty table is right, set allow_empty: true.", parts.size() == 1 ? place_of(*parts[0]) : Place())
+      .with_fix("Accept an empty table", {{"allow_empty", true}});
 }
 
 // The parts' digests stand for their values, so the table is not read again for this.

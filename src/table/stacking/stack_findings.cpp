@@ -8,9 +8,8 @@
 
 #include "base/glob.h"
 #include "base/text.h"
-#include "table/doubts.h"
-#include "base/glob.h"
 #include "table/column_keys.h"
+#include "table/doubts.h"
 
 namespace sheaf {
 namespace {
@@ -74,7 +73,8 @@ Findings uneven_columns(PartList parts, const std::vector<Column>& columns) {
 Findings unrelated_parts(PartList parts) {
   // Parts are related through others too: a column may be renamed one month, and another the next.
   std::vector<const StackedPart*> waiting;
-  std::ranges::copy_if(parts, std::back_inserter(waiting), [](const StackedPart* part) { return part->part.rows.size() > 0; });
+  std::ranges::copy_if(parts, std::back_inserter(waiting),
+                       [](const StackedPart* part) { return part->part.rows.size() > 0; });
   if (waiting.size() < 2) return {};
   const StackedPart* first = waiting[0];
   std::set<std::string> names;
@@ -92,12 +92,14 @@ Findings unrelated_parts(PartList parts) {
     for (const PartColumn& column : part->part.columns) own.push_back(column.name);
     Finding finding = make_error(
         "no_common_column",
-        fmt::format("none of its columns ({}) is in {}, so it seems to hold another table.", list_quoted(own, 3), describe(place_of(*first))),
+        fmt::format("none of its columns ({}) is in {}, so it seems to hold another table.", list_quoted(own, 3),
+                    describe(place_of(*first))),
         "Leave it out with exclude or sheet, or join the columns with rename. To stack them as they are, add "
         "no_common_column to accept_findings.",
         place_of(*part));
     if (part->origin.path != first->origin.path) {
-      finding.fixes.push_back({"Leave this file out", {{"exclude", Json::array({literal_pattern(part->origin.path)})}}});
+      finding.fixes.push_back(
+          {"Leave this file out", {{"exclude", Json::array({literal_pattern(part->origin.path)})}}});
     }
     finding.fixes.push_back(accepting("Stack them as they are", "no_common_column"));
     findings.push_back(std::move(finding));
@@ -140,8 +142,8 @@ Findings unknown_columns(PartList parts, const ReadSettings& settings) {
   // The files with an old spelling, or those that an override is for, may just not be there today.
   for (const auto& [from, to] : common.rename) check("rename", from, Severity::notice);
   for (const auto& [glob, own] : settings.overrides) {
-    const bool used = std::ranges::any_of(
-        parts, [&](const StackedPart* part) { return &settings.for_file(part->path()) == &own; });
+    const bool used =
+        std::ranges::any_of(parts, [&](const StackedPart* part) { return &settings.for_file(part->path()) == &own; });
     if (!used) continue;
     for (const Column& column : own.column_types) check("column_types", column.name, Severity::error);
     for (const std::string& name : own.fill_down) check("fill_down", name, Severity::error);

@@ -38,7 +38,8 @@ StackedCopies stacked_copies(PartList parts, bool across_inputs) {
     const StackedPart* first = by_digest.emplace(part->part.digest, part).first->second;
     if (first->path() == part->path()) continue;
     copies.findings.push_back(make_warning(
-        "duplicate_rows", fmt::format("its rows are the same as those of {}. Both are in the table.", describe(place_of(*first))),
+        "duplicate_rows",
+        fmt::format("its rows are the same as those of {}. Both are in the table.", describe(place_of(*first))),
         "If one was sent by mistake, delete it or leave it out with exclude.", place_of(*part)));
   }
   return copies;

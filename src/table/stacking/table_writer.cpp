@@ -1,10 +1,10 @@
 #include "table/stacking/table_writer.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.h"
 #include "table/stacking/origin_columns.h"
-#include <ranges>
 
 namespace sheaf {
 namespace {

@@ -5,12 +5,12 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "table/stack.h"
 #include "table/stacking/column_union.h"
 #include "table/stacking/segment.h"
-#include <set>
 
 namespace sheaf {
 

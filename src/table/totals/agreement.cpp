@@ -6,7 +6,9 @@
 namespace sheaf {
 namespace {
 
-double float_noise(const Figure& figure, const Amount& amount) { return 1e-12 * (amount.size + std::abs(figure.value)); }
+double float_noise(const Figure& figure, const Amount& amount) {
+  return 1e-12 * (amount.size + std::abs(figure.value));
+}
 
 double bits_of(double steps) { return std::log2(std::max(steps, 1.0)); }
 

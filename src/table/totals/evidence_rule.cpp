@@ -9,10 +9,10 @@ constexpr double kUnlikely = 8;
 constexpr double kBeyondChance = 12;
 constexpr double kBeyondManyChances = 18;
 
-bool is_sparse(const Claim& claim) { return claim.entry.line->texts < claim.sums.fewest_texts; }
+bool is_sparse(const TotalClaim& claim) { return claim.entry.line->texts < claim.sums.fewest_texts; }
 
 // Arithmetic alone. A payment that settles two invoices is their sum too, but it has a date and a text like theirs.
-bool holds_for_named(const Claim& claim) {
+bool holds_for_named(const TotalClaim& claim) {
   const Agreement& found = claim.agreement;
   const FigureLine& line = *claim.entry.line;
   if (!claim.natural || found.independent == 0 || (!found.exact && found.independent < 2)) return false;
@@ -27,7 +27,7 @@ bool holds_for_named(const Claim& claim) {
   return found.surprise >= (claim.whole_table && claim.sums.lines >= 3 ? kBeyondChance : kBeyondManyChances);
 }
 
-bool holds_for_sparse(const Claim& claim) {
+bool holds_for_sparse(const TotalClaim& claim) {
   const Agreement& found = claim.agreement;
   if (!is_sparse(claim)) return claim.wary && holds_for_named(claim);
   if (!claim.natural || (claim.signed_sum && !claim.has_totals)) return false;
@@ -39,7 +39,7 @@ bool holds_for_sparse(const Claim& claim) {
                                                     : found.surprise >= kUnlikely;
 }
 
-bool holds_for_hinted(const Claim& claim) {
+bool holds_for_hinted(const TotalClaim& claim) {
   const Agreement& found = claim.agreement;
   if (found.independent == 0) return false;
   if (claim.wary) return found.surprise >= kBeyondManyChances;
@@ -47,7 +47,7 @@ bool holds_for_hinted(const Claim& claim) {
   return (claim.natural || claim.has_totals) && found.digits >= kNotSmall;
 }
 
-bool holds_for_labelled(const Claim& claim) {
+bool holds_for_labelled(const TotalClaim& claim) {
   const Agreement& found = claim.agreement;
   const bool sparse = is_sparse(claim);
   if (claim.wary && !sparse) return found.surprise >= kBeyondChance + (claim.natural ? 0 : 6);
@@ -69,7 +69,7 @@ LineKind kind_of(const Entry& entry) {
 
 bool is_full(const FigureLine& line, const Sums& sums) { return line.texts >= 2 && line.texts >= sums.fewest_texts; }
 
-bool holds(const Claim& claim) {
+bool holds(const TotalClaim& claim) {
   const Agreement& found = claim.agreement;
   const LineKind kind = kind_of(claim.entry);
   if (found.disagree > 0) return false;

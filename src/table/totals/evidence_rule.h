@@ -26,7 +26,7 @@ LineKind kind_of(const Entry& entry);
 bool is_full(const FigureLine& line, const Sums& sums);
 
 // A line, and the lines before it that it may be the total of.
-struct Claim {
+struct TotalClaim {
   const Entry& entry;
   const Sums& sums;
   Agreement agreement;
@@ -38,6 +38,6 @@ struct Claim {
   bool vouched = false;  // Another line of its kind is a total.
 };
 
-bool holds(const Claim& claim);
+bool holds(const TotalClaim& claim);
 
 }  // namespace sheaf

@@ -88,7 +88,7 @@ class Reducer {
   bool is_last() const { return next_ == nullptr && (rules_.complete || upwards_); }
   std::size_t proved(LineKind kind) const { return rules_.proved_before[kind] + result_.proved[kind]; }
 
-  Claim claim_of(const Entry& entry, const Sums& sums, std::size_t first, bool has_totals) const {
+  TotalClaim claim_of(const Entry& entry, const Sums& sums, std::size_t first, bool has_totals) const {
     const LineKind kind = kind_of(entry);
     return {.entry = entry,
             .sums = sums,
@@ -127,8 +127,9 @@ class Reducer {
       const bool natural = is_natural(first);
       // A total that only repeats the last may rather be the first line of the next.
       const bool repeats = has_totals && first + 1 == end && !(late_ && entry.claims_total());
-      if ((natural || (!only_natural && !nearest)) && !repeats) {
-        const Claim claim = claim_of(entry, sums, first, has_totals);
+      // To start at an unproved total would take it for data, and leave its own lines unchecked.
+      if ((natural || (!only_natural && !nearest && !added.claims_total())) && !repeats) {
+        const TotalClaim claim = claim_of(entry, sums, first, has_totals);
         if (holds(claim) && stands_apart(claim)) {
           nearest = {first, sums, {}, claim.agreement.surprise, fellows};
         }
@@ -140,7 +141,7 @@ class Reducer {
   }
 
   // A line without a label after some totals may be the first of a group that has none.
-  bool stands_apart(const Claim& claim) const {
+  bool stands_apart(const TotalClaim& claim) const {
     if (kind_of(claim.entry) != LineKind::named || !claim.has_totals) return true;
     return next_ == nullptr || is_boundary(claim.entry, *next_) || next_->claims_total() ||
            claim.agreement.surprise >= 12;
@@ -175,9 +176,8 @@ class Reducer {
   }
 
   std::optional<Finish> with_signs(const Entry& entry, const std::vector<SignedTerm>& terms) const {
-    const Figure& largest = *std::ranges::max_element(entry.line->figures, {}, [](const Figure& figure) {
-      return std::abs(figure.value);
-    });
+    const Figure& largest =
+        *std::ranges::max_element(entry.line->figures, {}, [](const Figure& figure) { return std::abs(figure.value); });
     const bool has_totals = std::ranges::any_of(terms, [&](const auto& term) { return pile_[term.first].depth > 0; });
     for (unsigned minus = 1; minus < 1U << terms.size(); ++minus) {
       // Only a total is subtracted from what follows it: costs, then revenue.
@@ -195,7 +195,7 @@ class Reducer {
         finish.sums.add(terms[index].sums, sign(index));
         add_terms(finish, terms[index].first, terms[index].end, sign(index));
       }
-      Claim claim = claim_of(entry, finish.sums, finish.first, has_totals);
+      TotalClaim claim = claim_of(entry, finish.sums, finish.first, has_totals);
       claim.signed_sum = claim.natural = true;
       // A margin in per cent is no sum, and need not lie among the margins of the lines.
       if (has_totals && std::abs(claim.agreement.wrong.value) < 10 && claim.agreement.surprise >= 12) {
@@ -303,8 +303,8 @@ bool grow_wary(Reducer& reading, const ByKind<std::size_t>& lines, ReductionRule
     if (lines[kind] >= 4 && 3 * found.proved[kind] < lines[kind]) doubt(kind);
   }
   const auto left_over = static_cast<std::size_t>(std::ranges::count(found.entries, 0U, &Entry::depth));
-  const bool pattern = found.proved[LineKind::named] >= 2 && reading.named_surprise() >= 12 &&
-                       3 * left_over < lines[LineKind::named];
+  const bool pattern =
+      found.proved[LineKind::named] >= 2 && reading.named_surprise() >= 12 && 3 * left_over < lines[LineKind::named];
   if (reading.named_surprise() > 0 && !pattern) doubt(LineKind::named);
   return any;
 }
@@ -327,7 +327,8 @@ Reduction reduce(const std::vector<Entry>& entries, ReductionRules rules) {
   rules.wary[LineKind::named] |= rules.long_table;
   Reduction below = read_one_way(entries, rules, false);
   const auto open = [](const Reduction& reading) {
-    return std::ranges::count_if(reading.entries, [](const Entry& entry) { return entry.claims_total() || entry.sparse; });
+    return std::ranges::count_if(reading.entries,
+                                 [](const Entry& entry) { return entry.claims_total() || entry.sparse; });
   };
   if (below.totals.empty() || open(below) == 0) return below;
   Reduction above = read_one_way(entries, rules, true);

@@ -46,6 +46,24 @@ Total misfit(const FigureLine& line, const Neighbours& near, std::span<const Pla
           .sum = near.sums.at(figure.place).sum};
 }
 
+// The sum or difference of the last few entries that gives most of a line's figures, if there is one.
+std::optional<Neighbours> nearest_signed_sum(std::span<const Entry> before, const FigureLine& line,
+                                             std::span<const PlaceFacts> places) {
+  constexpr std::size_t kMostTerms = 5;
+  std::optional<Neighbours> best;
+  for (std::size_t count = 2; count <= std::min(before.size(), kMostTerms); ++count) {
+    for (unsigned minus = 0; minus < 1U << count; ++minus) {
+      Neighbours tried;
+      for (std::size_t term = 0; term < count; ++term)
+        before.last(count)[term].add_to(tried.sums, (minus >> term & 1) != 0 ? -1 : 1);
+      const Agreement& found = tried.agreement = compare(line, tried.sums, places);
+      const bool is_close = found.disagree > 0 && found.sums >= found.disagree && found.surprise >= 12;
+      if (is_close && (!best || found.sums > best->agreement.sums)) best = std::move(tried);
+    }
+  }
+  return best;
+}
+
 // From 0, for a figure that is its sum, upwards.
 double distance(const Total& total) {
   return std::abs(total.stated - total.sum) / std::max({std::abs(total.stated), std::abs(total.sum), 1e-300});
@@ -58,11 +76,14 @@ std::optional<Total> judge_unproved(std::span<const Entry> entries, std::size_t 
   const bool bare = entry.line && entry.sparse && entry.line->texts == 0;
   if (!entry.claims_total() && !bare) return std::nullopt;
   const FigureLine& line = *entry.line;
+  if (line.label == TotalLabel::listed || line.label == TotalLabel::result) {
+    if (const auto close = nearest_signed_sum(entries.first(index), line, rules.places))
+      return misfit(line, *close, rules.places);
+  }
   const Neighbours above = neighbours_of(entries, index, true, rules.places);
   const Neighbours below = neighbours_of(entries, index, false, rules.places);
-  const bool heads = above.sums.lines == 0 ||
-                     (below.sums.lines > 0 && distance(misfit(line, below, rules.places)) <
-                                                  distance(misfit(line, above, rules.places)));
+  const bool heads = above.sums.lines == 0 || (below.sums.lines > 0 && distance(misfit(line, below, rules.places)) <
+                                                                           distance(misfit(line, above, rules.places)));
   const Neighbours& near = heads ? below : above;
   Total total = misfit(line, near, rules.places);
   const bool after_total = index > 0 && entries[index - 1].depth > 0;
@@ -90,7 +111,10 @@ std::optional<Total> judge_unproved(std::span<const Entry> entries, std::size_t 
   } else if (bare) {
     plainly |= last && sparse && above.stale;
   } else if (!rules.wary[kind] || sparse) {
-    plainly |= (sparse && outsized) || (!full && (above.stale || (outsized && distance(total) <= 0.25)));
+    // A firm may be called "Sum Wing Trading", and one of its figures be near a sum by chance.
+    const bool is_alone = near.agreement.disagree == 1 && near.agreement.no_sums <= near.agreement.sums;
+    const bool nearly = outsized && distance(total) <= 0.25 && (line.label >= TotalLabel::whole || is_alone);
+    plainly |= (sparse && outsized) || (!full && (above.stale || nearly));
     if (line.label == TotalLabel::whole) plainly |= (ends && (sparse || !full)) || (index == 0 && outsized && !full);
   }
   return plainly ? std::optional(total) : std::nullopt;

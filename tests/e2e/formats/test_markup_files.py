@@ -29,7 +29,9 @@ def page(*rows, head=""):
     gives("UTF-16", xls(f"<html>{TABLE}".encode("utf-16")), STOCK),
     fails("no declared encoding", xls(TABLE.encode("cp1252")), error("invalid_encoding")),
     gives("the setting", xls(TABLE.encode("cp1252")), STOCK, encoding="windows-1252"),
-    gives("within a table that arranges the page", xls(f"<h1>Stock</h1><table><tr><td>{TABLE}</td></tr></table>"), STOCK),
+    gives(
+        "within a table that arranges the page", xls(f"<h1>Stock</h1><table><tr><td>{TABLE}</td></tr></table>"), STOCK
+    ),
     gives(
         "text as a browser shows it",
         page("<td> a &amp;\n <b>b</b><br>c</td><td>&nbsp;</td>", '<td><span style="display: none">1</span>d<td>2'),
@@ -141,7 +143,12 @@ KINDS = {
         xls(spreadsheet(AB, cell("€"), prolog='\n<?xml version="1.0" encoding="windows-1252"?>').encode("cp1252")),
         {"a": ["€"], "b": [None]},
     ),
-    gives("a hidden sheet", xls(spreadsheet(AB, cell("x") * 2, before=HIDDEN)), {"a": ["x"], "b": ["x"]}, notice("other_sheets")),
+    gives(
+        "a hidden sheet",
+        xls(spreadsheet(AB, cell("x") * 2, before=HIDDEN)),
+        {"a": ["x"], "b": ["x"]},
+        notice("other_sheets"),
+    ),
     gives("a named range", xls(spreadsheet(AB, cell("x") + cell("y"), before=NAMED)), {"b": ["y"]}, range="part"),
     fails("out of order", xls(spreadsheet(AB + cell("c", attributes='ss:Index="1"'))), error("damaged_file")),
     fails("far right", xls(spreadsheet(cell("c", attributes='ss:Index="99999"'))), error("limit_exceeded")),

@@ -139,8 +139,8 @@ def test_any_text_comes_back_from_every_format(sheaf):
 
 
 def test_a_lone_null_is_still_a_row_in_csv(sheaf):
-    sheaf.write("a.csv", "a,b\n1,x\n,y\n")
-    assert csv_rows(sheaf.run("read", "a.csv", "--columns", "a").out) == [["a"], ["1"], [""]]
+    sheaf.write("a.csv", "a\n1\nNA\n")
+    assert csv_rows(sheaf.run("read", "a.csv", "--null-values", "NA").out) == [["a"], ["1"], [""]]
 
 
 def test_what_excel_would_change_is_written_as_text_with_a_notice(sheaf):

@@ -174,8 +174,8 @@ def test_a_formula_without_a_result_is_reported(sheaf):
     assert "cell B2" in result.err
 
 
-@pytest.mark.parametrize(("last_result", "warned"), [(0, True), (4, False)])
-def test_a_column_of_placeholder_zeros_is_reported(sheaf, last_result, warned):
+@pytest.mark.parametrize(("last_result", "refused"), [(0, True), (4, False)])
+def test_a_column_of_placeholder_zeros_is_reported(sheaf, last_result, refused):
     def add_formulas(book):
         book.set_calc_mode("auto")
         book.calc_on_load = True
@@ -183,7 +183,7 @@ def test_a_column_of_placeholder_zeros_is_reported(sheaf, last_result, warned):
         book.worksheets()[0].write_formula("B3", "=A3*2", None, last_result)
 
     path = sheaf.write("book.xlsx", workbooks.xlsx([["a", "b"], [0], [2]], add_formulas))
-    assert ("every formula in column B is saved with the result 0" in sheaf.run("read", path).err) == warned
+    assert ("2 formulas saved with the result 0" in sheaf.run("read", path, status=int(refused)).err) == refused
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,25 @@ from decimal import Decimal
 
 # Some start like a total, a note or a unit, and are none.
 THINGS = [
-    *"Bolt Nut Washer Hinge Lamp Desk Cable Valve Pump Filter Trailer Summit Tote Media Source Note Page".split(),
+    *[
+        "Bolt",
+        "Nut",
+        "Washer",
+        "Hinge",
+        "Lamp",
+        "Desk",
+        "Cable",
+        "Valve",
+        "Pump",
+        "Filter",
+        "Trailer",
+        "Summit",
+        "Tote",
+        "Media",
+        "Source",
+        "Note",
+        "Page",
+    ],
     *["Oak Ltd", "Total Fuels SA", "Sum Wing Trading", "All Seasons", "Net 30", "Printed mugs", "End of line sale"],
     *["Elm GmbH", "Opening hours sign", "Profit Bros", "Totalizer", "Result Labs", "Prepared foods", "Mean Well"],
 ]
@@ -21,9 +39,37 @@ NAMES = {
     "key": ["id", "Order no", "line"],
     "figure": ["qty", "Amount", "eur", "Budget", "Actual", "Menge", "kg", "fees", "Q1", "Q2"],
 }
-TOTALS = ["Total", "TOTAL", "Grand total", "Totale", "Totaux", "Insgesamt", "Ergebnis", "Summe", "合计", "Итого", "Razem"]
-SUBTOTALS = ["Subtotal", "Total {}", "{} Total", "Total for {}", "Zwischensumme", "{} Ergebnis", "Sous-total {}", "小计"]
-TITLES = [["Sales report"], ["Acme Ltd"], ["March 2026"], ["Printed by:", "Ada"], ["Lagerbestand"], ["Stock, all depots"]]
+TOTALS = [
+    "Total",
+    "TOTAL",
+    "Grand total",
+    "Totale",
+    "Totaux",
+    "Insgesamt",
+    "Ergebnis",
+    "Summe",
+    "合计",
+    "Итого",
+    "Razem",
+]
+SUBTOTALS = [
+    "Subtotal",
+    "Total {}",
+    "{} Total",
+    "Total for {}",
+    "Zwischensumme",
+    "{} Ergebnis",
+    "Sous-total {}",
+    "小计",
+]
+TITLES = [
+    ["Sales report"],
+    ["Acme Ltd"],
+    ["March 2026"],
+    ["Printed by:", "Ada"],
+    ["Lagerbestand"],
+    ["Stock, all depots"],
+]
 NOTES = [
     "Source: ERP",
     "* provisional",

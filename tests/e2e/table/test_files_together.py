@@ -88,10 +88,25 @@ def test_the_sheet_that_moved(sheaf):
 
 
 @cases(
-    fails("dates", {"a.csv": "d\n31/03/2026\n", "b.csv": "d\n03/04/2026\n"}, error("ambiguous_date", "dmy", file="b.csv")),
-    fails("numbers", {"a.csv": "k;v\nx;1,5\n", "b.csv": "k;v\nx;2.500\n"}, error("ambiguous_number", "a.csv", file="b.csv")),
-    fails("between commas", {"a.csv": 'k,v\nx,"1,5"\n', "b.csv": "k,v\nx,2.500\n"}, error("ambiguous_number", file="b.csv")),
-    gives("each its own", {"a.csv": "d\n31/03/2026\n", "b.csv": "d\n03/31/2026\n"}, {"d": [dt.date(2026, 3, 31)] * 2}, warning("duplicate_rows")),
+    fails(
+        "dates", {"a.csv": "d\n31/03/2026\n", "b.csv": "d\n03/04/2026\n"}, error("ambiguous_date", "dmy", file="b.csv")
+    ),
+    fails(
+        "numbers",
+        {"a.csv": "k;v\nx;1,5\n", "b.csv": "k;v\nx;2.500\n"},
+        error("ambiguous_number", "a.csv", file="b.csv"),
+    ),
+    fails(
+        "between commas",
+        {"a.csv": 'k,v\nx,"1,5"\n', "b.csv": "k,v\nx,2.500\n"},
+        error("ambiguous_number", file="b.csv"),
+    ),
+    gives(
+        "each its own",
+        {"a.csv": "d\n31/03/2026\n", "b.csv": "d\n03/31/2026\n"},
+        {"d": [dt.date(2026, 3, 31)] * 2},
+        warning("duplicate_rows"),
+    ),
 )
 def test_a_file_that_proves_less_than_the_others(sheaf, case):
     case.through_read(sheaf)
@@ -122,5 +137,7 @@ def test_a_preview_and_a_proposal_say_what_the_files_prove(sheaf):
     stock.set(path="other/*.csv")
     for folder in ("other", "sales"):
         stock.put(f"{folder}/a.csv", "31/03/2026", header="day")
-    assert sheaf.run("preview", "stock", "--json").json["proved"] == {"date_order": "dmy"}
-    assert "date_order: dmy" in sheaf.run("discover", "inbox").out
+    assert sheaf.run(
+        "datasource", "add", "new", "--connection=inbox", "--path=other/*.csv", "--dry-run", "--json"
+    ).json["proved"] == {"date_order": "dmy"}
+    assert "date_order: dmy" in sheaf.run("discover", "inbox", "--format", "csv").out

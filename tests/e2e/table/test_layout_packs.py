@@ -26,7 +26,9 @@ def test_packs_give_their_amounts_and_no_totals(sheaf):
     assert {finding["code"] for finding in findings} == {"totals_dropped"}
 
 
-@pytest.mark.parametrize(("cell", "named"), [("C10", "C10"), ("D15", "D15"), ("B21", "B21"), ("F8", "F8"), ("B8", "B10")])
+@pytest.mark.parametrize(
+    ("cell", "named"), [("C10", "C10"), ("D15", "D15"), ("B21", "B21"), ("F8", "F8"), ("B8", "B10")]
+)
 def test_a_falsified_figure_is_refused_by_its_total(sheaf, cell, named):
     sheaf.write("pack.xlsx", pack("DE01", 2, changes={cell: 1234.5}).content)
     table, findings = read(sheaf, ["pack.xlsx"], **LAYOUT)
@@ -43,7 +45,9 @@ def test_a_budget_gains_a_month_and_its_values_keep_their_cells(sheaf):
     def declare(**more):
         layout = {"header_at": "item", "sections": ["area"], "unpivot": {"keep": ["item"], "names": ["month"]}}
         keys = ["_file", "item", "month"]
-        sheaf.apply(INBOX, [{"name": "budget", "connection": "inbox", "path": "*.xlsx", "keys": keys, **layout, **more}])
+        sheaf.apply(
+            INBOX, [{"name": "budget", "connection": "inbox", "path": "*.xlsx", "keys": keys, **layout, **more}]
+        )
 
     sheaf.write("in/a.xlsx", budget(2))
     sheaf.write("in/b.xlsx", budget(4, rent=-5))

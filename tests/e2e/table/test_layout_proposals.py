@@ -32,7 +32,9 @@ def case(name, given, columns, first_row):
         case("headings", "item,qty\nTools,\nsaw,3\nfile,4\nParts,\nnut,5\n", "section,item,qty", "Tools,saw,3"),
         case("gaps", "shop,item,qty\nA,saw,3\n,file,4\nB,nut,5\n,bolt,9\n", "shop,item,qty", "A,saw,3"),
         case("on its side", "model,A,B,C\nprice,3,4,5\ncolour,red,blue,tan\n", "model,price,colour", "A,3,red"),
-        case("numbers as text", [["item", "qty"], ["bolt", "1,200"], ["nut", "x"], ["saw", "7"]], "item,qty", "bolt,1200"),
+        case(
+            "numbers as text", [["item", "qty"], ["bolt", "1,200"], ["nut", "x"], ["saw", "7"]], "item,qty", "bolt,1200"
+        ),
     ],
 )
 def test_the_first_proposal(sheaf, given, columns, first_row):
@@ -74,8 +76,10 @@ def test_given_settings_bind_the_proposals(sheaf):
 
 
 def test_files_that_no_layout_fits_are_refused(sheaf):
-    sheaf.write("a.csv", "")
-    assert "no_layout" in [finding["code"] for finding in sheaf.run("layout", "a.csv", "--json", status=1).json["findings"]]
+    sheaf.write("a.csv", "item,qty\nbolt,3\n")
+    sheaf.write("b.csv", "item,qty\nnut,5,7\n")
+    findings = sheaf.run("layout", "*.csv", "--json", status=1).json["findings"]
+    assert [finding["code"] for finding in findings] == ["long_row", "no_layout"]
 
 
 @pytest.fixture
@@ -111,11 +115,17 @@ def test_a_datasource_saves_the_settings_and_not_the_number(sheaf, packs):
 
 
 def test_a_google_tab_gets_a_layout(sheaf, google):
-    tab = google.add_spreadsheet("Budget").add_tab("Plan", [["Plan"], [], ["item", "Jan", "Feb", "Mar"], ["bolt", 3, 5, 4]])
+    tab = google.add_spreadsheet("Budget").add_tab(
+        "Plan", [["Plan"], [], ["item", "Jan", "Feb", "Mar"], ["bolt", 3, 5, 4]]
+    )
     sheaf.apply([google.connection()])
     sheaf.run("datasource", "add", "plan", "--connection", "google", "--spreadsheet", tab.url, "--layout", 1)
     sheaf.refresh("plan")
-    assert sheaf.table("plan").to_pydict() == {"item": ["bolt"] * 3, "period": ["Jan", "Feb", "Mar"], "value": [3, 5, 4]}
+    assert sheaf.table("plan").to_pydict() == {
+        "item": ["bolt"] * 3,
+        "period": ["Jan", "Feb", "Mar"],
+        "value": [3, 5, 4],
+    }
 
 
 def test_a_refusal_for_shape_carries_the_layout(sheaf):

@@ -186,7 +186,9 @@ def test_from_google_sheets(sheaf, google):
         for name, report in (reports | changed).items()
     ]
     sheaf.apply([google.connection()], datasources)
-    runs = {run["datasource"]: run for run in sheaf.run("refresh", "--all", "--json", status=1).lines if "datasource" in run}
+    runs = {
+        run["datasource"]: run for run in sheaf.run("refresh", "--all", "--json", status=1).lines if "datasource" in run
+    }
     for name, report in reports.items():
         assert rows_of(sheaf.table(name)) == report.rows, name
     for name in changed:

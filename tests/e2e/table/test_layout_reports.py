@@ -107,7 +107,11 @@ def test_unpivot(sheaf, case):
 
 @cases(
     gives(
-        "both ways", "item,Jan,Feb,Total\nbolt,31,47,78\nnut,53,12,65\nTotal,84,59,143\n", LONG, DROPPED, unpivot=BY_MONTH
+        "both ways",
+        "item,Jan,Feb,Total\nbolt,31,47,78\nnut,53,12,65\nTotal,84,59,143\n",
+        LONG,
+        DROPPED,
+        unpivot=BY_MONTH,
     ),
     gives(
         "listed", "item,H1,Jan,Feb\nbolt,78,31,47\nnut,65,53,12\n", LONG, DROPPED, unpivot=BY_MONTH, total_labels=["h1"]
@@ -158,8 +162,8 @@ def test_unpivot(sheaf, case):
     ),
     fails(
         "a wrong column",
-        "item,Jan,Feb,Total\nbolt,31,47,78\nnut,53,12,66\n",
-        error("totals_disagree", "66", "65", cell="D3"),
+        "item,Jan,Feb,Total\nbolt,31,47,78\nnut,53,12,68\n",
+        error("totals_disagree", "68", "65", cell="D3"),
         unpivot=BY_MONTH,
     ),
     fails(

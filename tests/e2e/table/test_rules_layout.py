@@ -19,6 +19,9 @@ def hide_first(workbook):
     first.hide()
 
 
+PASSED_OVER = notice("files_passed_over", count=1)
+
+
 @cases(
     gives("csv", CSV, TABLE),
     gives("xlsx", ROWS, TABLE),
@@ -27,11 +30,18 @@ def hide_first(workbook):
     gives("extension in capitals", {"DATA.CSV": CSV}, TABLE, paths=["*"]),
     gives("xlsx named xls", {"data.xls": ROWS}, TABLE),
     gives("xlsx named csv", {"data.csv": ROWS}, TABLE),
-    gives("a glob takes only spreadsheets", {"a.csv": CSV, "notes.pdf": "%PDF-1.4"}, TABLE, paths=["*"]),
-    gives("format excel", {"a.xlsx": ROWS, "b.csv": "x\n1\n"}, TABLE, paths=["*"], format="excel"),
-    gives("format csv", {"a.xlsx": OTHER, "b.csv": CSV}, TABLE, paths=["*"], format="csv"),
+    gives("a glob takes only spreadsheets", {"a.csv": CSV, "notes.pdf": "%PDF-1.4"}, TABLE, PASSED_OVER, paths=["*"]),
+    gives("format excel", {"a.xlsx": ROWS, "b.csv": "x\n1\n"}, TABLE, PASSED_OVER, paths=["*"], format="excel"),
+    gives("format csv", {"a.xlsx": OTHER, "b.csv": CSV}, TABLE, PASSED_OVER, paths=["*"], format="csv"),
     gives("format csv takes tsv", {"a.tsv": CSV.replace(",", "\t")}, TABLE, paths=["*"], format="csv"),
-    gives("format tsv", {"a.csv": "x\n1\n", "b.tsv": CSV.replace(",", "\t")}, TABLE, paths=["*"], format="tsv"),
+    gives(
+        "format tsv",
+        {"a.csv": "x\n1\n", "b.tsv": CSV.replace(",", "\t")},
+        TABLE,
+        PASSED_OVER,
+        paths=["*"],
+        format="tsv",
+    ),
     fails("web page", {"data.xls": "<html><table><tr><td>1</table></html>"}, error("not_a_workbook", file="data.xls")),
     fails("cut off", {"data.xlsx": lambda: xlsx(ROWS)[:-300]}, error("truncated_file", file="data.xlsx")),
     fails("empty workbook file", {"data.xlsx": b""}, error("empty_file", file="data.xlsx")),
@@ -275,7 +285,7 @@ def test_a_datasource_is_strict(sheaf, case):
         "--header=top",
         "--skip-header-lines=101",
         "--skip-footer-lines=-1",
-        "--delimiter=ab",
+        "--delimiter=abababababababababab",
         "--quote=ab",
         "--encoding=klingon",
         "--decimal-separator=;",

@@ -97,7 +97,16 @@ CASH_FLOW_TABLE = {"line": ["Receipts", "Wages", "Machines", "Van sold"], "eur":
 
 
 def add_sum(result, cells="B2:B3"):
-    return lambda workbook: workbook.worksheets()[0].write_formula("B4", f"=SUM({cells})", None, result)
+    def edit(workbook):
+        ask_for_calculation(workbook)
+        workbook.worksheets()[0].write_formula("B4", f"=SUM({cells})", None, result)
+
+    return edit
+
+
+def ask_for_calculation(workbook):
+    workbook.set_calc_mode("auto")
+    workbook.calc_on_load = True
 
 
 def add_table_with_average(workbook):
@@ -196,7 +205,9 @@ def test_totals(sheaf, case):
         for note in ("Source: ERP,", "*** END OF FILE ***", "(2 rows affected)", "All amounts are in euros.,")
     ),
     gives("after a gap", [*ROWS, [], ["Ask the depot about these"]], TABLE, notice("notes_dropped")),
-    gives("merged", book(ROWS, lambda b: b.worksheets()[0].merge_range("A4:B4", "暂定")), TABLE, notice("notes_dropped")),
+    gives(
+        "merged", book(ROWS, lambda b: b.worksheets()[0].merge_range("A4:B4", "暂定")), TABLE, notice("notes_dropped")
+    ),
     fails("or data", [*ROWS, [], ["Draft"]], error("note_under_table", "Draft", cell="A5")),
     *(
         gives(item, [*ROWS, [item]], {"item": ["bolt", "nut", item], "qty": [3, 5, None]})
@@ -222,12 +233,15 @@ def hide_row_and_column(workbook):
     sheet.set_column("C:C", options={"hidden": True})
 
 
-HIDING = book([["item", "qty", "key"], ["bolt", 3, 1], ["old", 4, 2], ["nut", 5, 3], ["Total", 12]], hide_row_and_column)
+HIDING = book(
+    [["item", "qty", "key"], ["bolt", 3, 1], ["old", 4, 2], ["nut", 5, 3], ["Total", 12]], hide_row_and_column
+)
 FORMULAS = [["item", "qty", "eur"], ["bolt", 3], ["nut", 5]]
 
 
 def add_formulas(*results):
     def edit(workbook):
+        ask_for_calculation(workbook)
         for row, result in enumerate(results, 2):
             workbook.worksheets()[0].write_formula(f"C{row}", f"=B{row}*2", None, result)
 
@@ -256,7 +270,9 @@ MERGED = book(DEPOTS, lambda b: b.worksheets()[0].merge_range("A2:A3", "Modena")
 
 
 @cases(
-    gives("text", MERGED, {"depot": ["Modena", "Modena", "Napoli"], "qty": [3, 5, 9]}, notice("merged_cells", cell="A2")),
+    gives(
+        "text", MERGED, {"depot": ["Modena", "Modena", "Napoli"], "qty": [3, 5, 9]}, notice("merged_cells", cell="A2")
+    ),
     gives(
         "a number",
         book(ROWS, lambda b: b.worksheets()[0].merge_range("B2:B3", 8)),

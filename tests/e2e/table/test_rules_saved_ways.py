@@ -139,8 +139,7 @@ SECOND_ROW = slice(2, 3)
     gives(
         "codes as padded numbers",
         with_column("code", lambda code: Formatted(int(code), "00000")),
-        TABLE | {"code": [123, 4500, 71000]},
-        notice("padded_number", column="code"),
+        TABLE,
     ),
     fails("a note beside the table", [*ROWS[:3], [*ROWS[3], None, "check"]], error("missing_name", cell="H4")),
 )

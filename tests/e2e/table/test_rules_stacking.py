@@ -51,7 +51,7 @@ def clashes(name, first, second, *types):
     ),
     *joins("whole and decimal", "1", "2.5", [1.0, 2.5]),
     *joins("date and timestamp", [DAY], [MOMENT], [dt.datetime(2026, 3, 31), MOMENT]),
-    *joins("time and duration", "12:00", "36:00", [0.5, 1.5]),
+    *joins("time and duration", "12:00:00", "36:00:00", [0.5, 1.5]),
     *joins("empty and date", "", [DAY], [None, DAY]),
     *joins("digits and codes", "123", "007", ["123", "007"]),
     clashes("number and word", "1", "tbc", "int64", "text"),

@@ -154,12 +154,7 @@ def test_csv_types(sheaf, case):
         notice("error_cells", "#N/A", count=2, cell="B2"),
         notice("error_cells", "#DIV/0!", count=1),
     ),
-    column(
-        "uncached formula",
-        saved_by_openpyxl(sheet(1, "=B2*2")),
-        [1, None],
-        warning("uncached_formula", count=1, cell="B3"),
-    ),
+    fails("uncached formula", saved_by_openpyxl(sheet(1, "=B2*2")), error("uncached_formula", count=1, cell="B3")),
     column("a barcode that Excel cut", csv("8.00123E+12"), ["8.00123E+12"], warning("shortened_number", cell="B2")),
     column("the same with a comma", semicolons("8,00123E+12"), ["8,00123E+12"], warning("shortened_number", cell="B2")),
     fails("the same as a whole number", csv("8.00123E+12"), error("shortened_number"), column_types={"v": "int64"}),
@@ -167,7 +162,13 @@ def test_csv_types(sheaf, case):
     column("other exponents", csv("8.001234567E+12", "1.5E+3", "2e+20"), [8.001234567e12, 1500.0, 2e20]),
     column("a short year", csv("31/03/26"), ["31/03/26"], warning("two_digit_year", "four digits", cell="B2")),
     column("a short year as a date", csv("31/03/26"), [DAY], column_types={"v": "date"}),
-    column("padding zeros declared a number", sheet(Formatted(123, "00000")), [123], notice("padded_number"), column_types={"v": "int64"}),
+    column(
+        "padding zeros declared a number",
+        sheet(Formatted(123, "00000")),
+        [123],
+        notice("padded_number"),
+        column_types={"v": "int64"},
+    ),
     column("padding zeros declared text", sheet(Formatted(123, "00000")), ["00123"], column_types={"v": "text"}),
 )
 def test_workbook_types(sheaf, case):

@@ -81,7 +81,9 @@ AMBIGUOUS = warning("ambiguous_number", "decimal_separator")
     gives("lists between semicolons", "a;score\n2,3;1.5\n", {"a": ["2,3"], "score": [1.5]}, CODES),
     gives("decimal commas beside item numbers", "Pos;v\n1.1;2,5\n", {"Pos": [1.1], "v": [2.5]}),
     gives("amounts beside coordinates", "lat;importo\n45.12;2,5\n", {"lat": [45.12], "importo": [2.5]}),
-    gives("a text column proves nothing", 'a,b\n"2,3",1.250\n', {"a": ["2,3"], "b": [1.25]}, column_types={"a": "text"}),
+    gives(
+        "a text column proves nothing", 'a,b\n"2,3",1.250\n', {"a": ["2,3"], "b": [1.25]}, column_types={"a": "text"}
+    ),
     gives("nor do codes", "version;v\n1.10;2.500\n", {"version": ["1.10"], "v": ["2.500"]}, CODES, AMBIGUOUS),
     gives(
         "amounts with a gap still cast doubt",
