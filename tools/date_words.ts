@@ -55,5 +55,7 @@ for (const language of LANGUAGES.split(" ")) {
   );
   const days = Array.from({ length: 7 }, (_, index) => names(language, new Date(Date.UTC(2026, 0, index)), "weekday"));
   const english = new Intl.DisplayNames("en", { type: "language" }).of(language) ?? language;
-  console.log(`{"${language}", "${english}",\n ${literal(months.join("|"))},\n ${literal(days.join(" ").replace(/[ -]+/gu, " ").trim())}},`);
+  console.log(
+    `{"${language}", "${english}",\n ${literal(months.join("|"))},\n ${literal(days.join(" ").replace(/[ -]+/gu, " ").trim())}},`,
+  );
 }

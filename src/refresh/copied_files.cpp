@@ -32,7 +32,7 @@ std::vector<FileRows> files_to_compare(const Work& work, const Intake& intake) {
   for (std::size_t i = 0; i < known.size() && work.keeps_old_rows(); ++i) {
     if (found.contains(i) || !known[i].reading || known[i].is_copy) continue;
     files.push_back(rows_of_file(known[i].path, known[i].parameters, *known[i].reading));
-    files.back().settled = true;
+    files.back().settled = files.back().is_gone = true;
   }
   return files;
 }

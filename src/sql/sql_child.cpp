@@ -62,7 +62,8 @@ std::int64_t own_memory() {
 // no use here, since they count the address space that allocators reserve and never touch.
 void guard_process(const std::stop_token& done) {
   constexpr int kLookEveryMilliseconds = 5;
-  const std::int64_t most = own_memory() + sql_limits().memory_bytes.value;
+  constexpr std::int64_t kBytesForResults = 32 << 20;  // The rows that are on their way to the parent.
+  const std::int64_t most = own_memory() + kBytesForResults + sql_limits().memory_bytes.value;
   while (!done.stop_requested()) {
     pollfd parent{.fd = kParentSocket, .events = POLLRDHUP};
     if (::poll(&parent, 1, kLookEveryMilliseconds) > 0) ::_exit(0);

@@ -104,7 +104,7 @@ SqlRow named_by_id(Database& database, const NamedTable& table, const std::strin
   const std::vector<SqlRow> rows = select_named(database, table, "thing.id = $1", {id});
   if (rows.empty()) {
     fail(fmt::format("unknown_{}", table.noun), fmt::format("the {} has just been removed.", table.noun),
-         fmt::format("`sheaf {} list` shows those that are left.", table.noun));
+         "Choose one of those that are left.");
   }
   return rows.front();
 }
@@ -113,7 +113,7 @@ SqlRow named_by_id(Database& database, const NamedTable& table, const std::strin
 std::string make_room_for(Database& database, const NamedTable& table, const std::string& name, const std::string& id) {
   if (const auto holder = find_named(database, table, name); holder && holder->text(0) != id) {
     fail("name_taken", fmt::format("there is already a {} {}.", table.noun, in_quotes(holder->text(1))),
-         fmt::format("Choose another name, or change that one with `sheaf {} edit`.", table.noun));
+         "Choose another name, or edit that one.");
   }
   return Folders(database).make(folder_of(name));
 }

@@ -63,11 +63,12 @@ Finding copy_doubt(const char* code, std::string message, const FileRows& file, 
 
 // Monday's stock can well be Tuesday's, and a row or two can be the same by chance.
 bool may_be_the_same(const FileRows& left, const FileRows& right) {
-  const auto without_digits = [](std::string path) {
-    std::erase_if(path, is_digit);
+  static const RE2 kPeriod(R"(\d|(?i)(jan|feb|mar|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])\pL*)");
+  const auto without_period = [](std::string path) {
+    RE2::GlobalReplace(&path, kPeriod, "");
     return path;
   };
-  return left.rows < 3 || without_digits(left.path) == without_digits(right.path);
+  return left.rows < 3 || without_period(left.path) == without_period(right.path);
 }
 
 }  // namespace
@@ -94,7 +95,7 @@ Copies find_copies(std::span<const FileRows> files, bool may_leave_out) {
     if (file.rows == 0) continue;
     const std::size_t twin = by_both.try_emplace({file.group + name.original, file.digest}, index).first->second;
     const std::size_t namesake = by_name.try_emplace({file.group, name.original}, index).first->second;
-    const std::size_t alike = by_rows.try_emplace({file.group, file.digest}, index).first->second;
+    const std::size_t alike = file.is_gone ? index : by_rows.try_emplace({file.group, file.digest}, index).first->second;
     if (file.settled) continue;
     const bool related =
         name.is_original != names[namesake].is_original || name.is_version || names[namesake].is_version;

@@ -16,6 +16,7 @@ struct FileRows {
   std::int64_t rows = 0;
   std::string group;     // Files are compared only with those of the same group, such as the same month.
   bool settled = false;  // Its rows are in the table for good, so only another file can be the one in doubt.
+  bool is_gone = false;  // A later file with the same rows is then a new delivery, unless it is named as its copy.
 };
 
 struct Copies {

@@ -7,7 +7,7 @@ import { fromWeb, pageOf } from "./stage.mjs";
 /** What a phone's user could not read or reach. Tables, grids and graphs may scroll sideways within their frames. */
 function crampedParts() {
   const isShown = (element) =>
-    element.checkVisibility() && !element.closest(".table-frame, .grid, .sheet, .lineage, .skip");
+    element.checkVisibility() && !element.closest(".table-frame, .grid, .sheet, .layout-sheet, .lineage, .skip");
   const isOutside = (element) => element.getBoundingClientRect().right > innerWidth + 1;
   const isSqueezed = (element) => {
     const { width } = element.getBoundingClientRect();

@@ -25,12 +25,28 @@ const click =
   ({ button }) =>
     button(name).click();
 
-export function screensOf({ longName, markup }) {
+export function screensOf({ longName, markup, uploads }) {
   const stock = pageOf("datasources", "Operations/stock_counts");
   const reading = "/new-datasource?connection=Operations/inbox";
   async function checkFiles({ field, button }) {
     await field("Path").fill("stock/*.xlsx");
     await button("Check files").click();
+  }
+  async function chooseFile({ field, cell }) {
+    await field("File").setInputFiles(uploads.first);
+    await cell("A1").waitFor();
+  }
+  async function openLayout({ page, field, button, see }) {
+    await field("Path").fill("closing/*/*.xlsx");
+    await button("Layout…").click();
+    await see("The totals agree");
+    await page.getByRole("rowheader", { name: "15", exact: true }).first().click();
+    await page.getByRole("grid", { name: "The table" }).getByRole("row").nth(3).getByRole("gridcell").nth(3).hover();
+  }
+  async function showOrigin({ cell, button, see }) {
+    await cell("4100 Services").click();
+    await button("Show its cell").click();
+    await see("as it is now");
   }
   return [
     ["explore", "/"],
@@ -43,7 +59,11 @@ export function screensOf({ longName, markup }) {
     ["browse", reading, click("Browse")],
     ["preview", reading, checkFiles],
     ["discover", `/discover?connection=${encodeURIComponent(longName)}`, click("Discover")],
-    ["upload", "/new-datasource?upload=true"],
+    ["upload", "/new-datasource?upload=true", chooseFile],
+    ["layout", reading, openLayout],
+    ["submissions", "/datasources/Samples/packs?tab=submissions"],
+    ["submission", "/datasources/Samples/packs?tab=submissions", click("UK01 2026-03: received")],
+    ["origin", "/datasources/Samples/packs", showOrigin],
     ...tabsOf("stock", "Operations/stock_counts"),
     ["encoding", "/datasources/Sales/towns", click("Choose the encoding…")],
     ["filter", stock, click("Filter")],

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.csv
 from microsoft_users import view_link
 from program import Sheaf
+from reporting_packs import LAYOUT, pack
 from serving import Server
 from simulators.google import Google
 from simulators.graph import Graph
@@ -25,6 +26,7 @@ MARKUP = "<img src=x onerror=alert(1)><b>50% & #1?"
 SCRIPT = "<script>alert(1)</script>"
 LONG = "Consolidated_quarterly_reconciliation_of_intercompany_balances_for_all_subsidiaries_2026_final"
 LONG_FOLDER = "Group controlling and statutory reporting for the southern European region"
+SCORES = "Scores\nSeason:,2026\n\nteam,number,home,away,cup\nOwls,41,31,47,12\nFoxes,52,53,12,35\nHares,36,18,29,44\n"
 TALL_ROWS = 5_000_000
 
 PRODUCTS = ["Flour", "Olive oil", "Coffee", "Rice", "Tomatoes", "Sea salt", "Almonds", "Honey", "Lentils"]
@@ -81,6 +83,10 @@ def fill_workspace(sheaf, graph, google):
     sheaf.write(f"inbox/odd/{MARKUP}.csv", f"{MARKUP},{LONG},big\n{SCRIPT},{LONG * 3},9007199254740993\n")
     sheaf.write(f"inbox/{LONG}.xlsx", xlsx({MARKUP[:28]: [[SCRIPT], [], [MARKUP, LONG], [1, 2], [3, 4]]}))
     sheaf.write("inbox/returns.csv", "order,returned_on\nK7,03/04/2026\nK9,05/06/2026\n")
+    for entity, months in (("DE01", 3), ("ES01", 2), ("UK01", 3)):
+        for month in range(1, months + 1):
+            sheaf.write(f"inbox/closing/2026-0{month}/PL_{entity}_2026-0{month}.xlsx", pack(entity, month).content)
+    sheaf.write("inbox/scores.csv", SCORES)
     sheaf.write("inbox/towns.csv", "town,country\nForlì,Italy\nMálaga,Spain\n".encode("cp1252"))
     wide = [[f"c{column}" for column in range(200)]] + [[f"{row}x{c}" for c in range(200)] for row in range(500)]
     sheaf.write("inbox/wide.csv", "".join(",".join(row) + "\n" for row in wide))
@@ -111,6 +117,12 @@ def fill_workspace(sheaf, graph, google):
     datasources = [
         stock,
         reading("Sales/returns", "returns.csv"),
+        reading(
+            "Samples/packs",
+            "closing/*/PL_{entity}_{pack:yyyy-MM}.xlsx",
+            variables={"entity": "*", "pack": "*"},
+            **LAYOUT,
+        ),
         reading("Sales/towns", "towns.csv"),
         reading("Sales/forecast", "forecast.xlsx"),
         reading(f"{LONG_FOLDER}/{LONG}", f"{LONG}.xlsx", description=LONG * 2),
@@ -131,7 +143,7 @@ def fill_workspace(sheaf, graph, google):
         "sql": "SELECT depot, sum(value_eur) AS value FROM stock_counts GROUP BY 1",
     }
     sheaf.apply(datasources=[flow])
-    sheaf.run("refresh", "stock_by_depot", "returns", MARKUP, "wide", "tall")
+    sheaf.run("refresh", "stock_by_depot", "returns", MARKUP, "wide", "tall", "packs")
     sheaf.refresh(f"{LONG_FOLDER}/{LONG}", status=1)
     sheaf.refresh("Sales/towns", status=1)
 

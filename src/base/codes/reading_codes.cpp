@@ -107,7 +107,7 @@ constexpr Code kTablesCodes[] = {
     {"two_digit_year", kWarning, "Dates have years of two digits, so the column is text"},
     {"two_row_header", kError, "A doubt: the header is spread over several rows, or has a row of units under it"},
     {"type_clash", kError, "A column has types in two files that do not join"},
-    {"uncached_formula", kError, "A doubt: formulas were saved without their results"},
+    {"uncached_formula", kError | kWarning, "A doubt: formulas were saved without their results"},
     {"unknown_column", kError | kNotice, "A setting names a column that no file has. A notice for `rename`"},
     {"unknown_range", kError, "`range` is neither cells nor the name of one range"},
     {"unknown_sheet", kError, "The workbook has no sheet that `sheet` matches"},

@@ -234,7 +234,8 @@ class FileTables {
         if (!std::ranges::contains(own, name) && wildcard_match(pattern, file_name(files[0].path)))
           part.exclude.push_back(name);
       }
-      part.names.push_back(workbook_stem(pattern.starts_with('*') ? own[0] : pattern));
+      const std::string stem = workbook_stem(pattern.starts_with('*') ? own[0] : pattern);
+      part.names.push_back(stem.substr(0, stem.find_last_not_of("*-_. ") + 1));
       part.path = child_path(parent_path(folder.path), with_braces_doubled(pattern));
       Found one = sample_folder(part);
       found.tables.append_range(std::move(one.tables));

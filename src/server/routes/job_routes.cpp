@@ -46,6 +46,9 @@ RouteSet job_routes() {
         " report?: Report|Preview|Layouts|SheetPreview|Discovery|Cells|Stopped}"},
        {"RunJob", "{...Job, report?: Report|Stopped}"},
 
+       {"PreviewJob", "{...Job, report?: Preview|Stopped}"},
+       {"LayoutsJob", "{...Job, report?: Layouts|Stopped}"},
+       {"SheetJob", "{...Job, report?: SheetPreview|Stopped}"},
        {"CellsJob", "{...Job, report?: Cells|Stopped}"}},
       {{.method = "POST",
         .path = "/datasources/{name}/refresh",

@@ -27,30 +27,34 @@ Reply answer_draft(Call& call) {
 
 }  // namespace
 
+// A job's report can have these shapes, and the routes below reply with jobs. So they are declared apart.
+RouteSet preview_shapes() {
+  return {
+      .shapes = {
+          {"Draft", "{id: string, file: string}"},
+          {"Trial", "{name: string, settings: object, existing?: boolean, draft?: Draft}"},
+          {"Sheet", "{name: string, hidden: boolean}"},
+          {"Preview",
+           "{datasource: string, status: 'succeeded'|'failed', dry_run: boolean, expansions: string[],"
+           " files: {path: string, size: integer, modified_at: time|null}[], files_read: count,"
+           " sheets: Sheet[], findings: Finding[], proved: object, columns: Column[], first_rows: object[]}"},
+          {"FirstRows", "{columns: Column[], rows: (string|null)[][], row_count: count, findings: Finding[]}"},
+          {"Layout", "{...FirstRows, description: string, settings: object, plain: boolean}"},
+          {"Layouts", "{datasource: string, status: 'succeeded', findings: Finding[], layouts: Layout[]}"},
+          {"SheetCell",
+           "{cell: string, row: ordinal, column: count, text: string, number: boolean, bold: boolean, indent: count,"
+           " role: 'none'|'value'|'header'|'label'|'section'|'title'|'total'|'left_out'}"},
+          {"SheetPreview",
+           "{...FirstRows, datasource: string, status: 'succeeded', files: string[], file: string, sheets: Sheet[],"
+           " sheet: string, sheets_read: string[], cells: SheetCell[], merges: string[], has_more: boolean,"
+           " totals: 'none'|'agree'|'disagree', origins: {cell: string, headers: string[]}[][],"
+           " others: {file: string, rows: count, findings: Finding[]}[]}"}}};
+}
+
 RouteSet preview_routes() {
   const char* example = R"({"name": "Sales/returns", "settings": {"connection": "Sales/inbox", "path": "orders.csv"}})";
   return {"Previews",
-          {{"Draft", "{id: string, file: string}"},
-           {"Trial", "{name: string, settings: object, existing?: boolean, draft?: Draft}"},
-           {"Sheet", "{name: string, hidden: boolean}"},
-           {"Preview",
-            "{datasource: string, status: 'succeeded'|'failed', dry_run: boolean, expansions: string[],"
-            " files: {path: string, size: integer, modified_at: time|null}[], files_read: count,"
-            " sheets: Sheet[], findings: Finding[], proved: object, columns: Column[], first_rows: object[]}"},
-           {"FirstRows", "{columns: Column[], rows: (string|null)[][], row_count: count, findings: Finding[]}"},
-           {"Layout", "{...FirstRows, description: string, settings: object, plain: boolean}"},
-           {"Layouts", "{datasource: string, status: 'succeeded', findings: Finding[], layouts: Layout[]}"},
-           {"SheetCell",
-            "{cell: string, row: ordinal, column: count, text: string, number: boolean, bold: boolean, indent: count,"
-            " role: 'none'|'value'|'header'|'label'|'section'|'title'|'total'|'left_out'}"},
-           {"SheetPreview",
-            "{...FirstRows, datasource: string, status: 'succeeded', files: string[], file: string, sheets: Sheet[],"
-            " sheet: string, sheets_read: string[], cells: SheetCell[], merges: string[], has_more: boolean,"
-            " totals: 'none'|'agree'|'disagree', origins: {cell: string, headers: string[]}[][],"
-            " others: {file: string, rows: count, findings: Finding[]}[]}"},
-           {"PreviewJob", "{...Job, report?: Preview|Stopped}"},
-           {"LayoutsJob", "{...Job, report?: Layouts|Stopped}"},
-           {"SheetJob", "{...Job, report?: SheetPreview|Stopped}"}},
+          {},
           {{.method = "POST",
             .path = "/previews",
             .id = "previewDatasource",

@@ -24,9 +24,9 @@ RouteSet shared_shapes() {
 
 std::vector<RouteSet> route_table() {
   return {
-      shared_shapes(),     setting_routes(),  folder_routes(),     session_routes(), user_routes(),
-      connection_routes(), run_routes(),      datasource_routes(), job_routes(),     preview_routes(),
-      view_routes(),       contract_routes(), sql_routes(),        channel_routes(), restore_routes(),
+      shared_shapes(),   setting_routes(),    folder_routes(),  session_routes(), user_routes(),    connection_routes(),
+      run_routes(),      datasource_routes(), preview_shapes(), job_routes(),     preview_routes(), view_routes(),
+      contract_routes(), sql_routes(),        channel_routes(), restore_routes(),
   };
 }
 

@@ -17,6 +17,7 @@ RouteSet connection_routes();
 RouteSet run_routes();
 RouteSet datasource_routes();
 RouteSet job_routes();
+RouteSet preview_shapes();
 RouteSet preview_routes();
 RouteSet view_routes();
 RouteSet contract_routes();

@@ -78,6 +78,9 @@ TableFoot::Role TableFoot::role_of(const RowView& row, bool after_gap, const Tab
   const bool punctuated = text.ends_with('.') || text.contains(": ");
   if ((outsized && (set_apart || is_prose(text))) || (set_apart && text.ends_with(':'))) return Role::note;
   if (body.has_lone_cells || (after_gap && body.has_gaps && !is_sentence(text))) return Role::data;
+  const bool is_like_a_code =
+      text.size() <= habit.longest && !text.contains(' ') && (text.size() < 3 || std::ranges::any_of(text, is_digit));
+  if (is_like_a_code) return Role::data;
   if (after_gap) return is_sentence(text) ? Role::note : Role::in_doubt;
   if (is_prose(text) && text.size() > habit.longest) return punctuated ? Role::note : Role::in_doubt;
   return Role::data;

@@ -43,7 +43,7 @@ def test_the_settings_page_is_current(sheaf):
     [
         ("sheaf ref", ["refresh"]),
         ("sheaf connection l", ["list", "login"]),
-        ("sheaf --home here datasource add stock --date", ["--date-order"]),
+        ("sheaf --home here datasource add stock --date-o", ["--date-order"]),
         ("sheaf read sto", []),
     ],
 )

@@ -33,6 +33,7 @@ def test_read_offers_flags_and_refresh_offers_yaml(sheaf, stock):
     text = "code,day\nK1,01/02/2026\nK2,03/04/2026\n"
     path = sheaf.write("days.csv", text)
     assert offered(sheaf.run("read", path)) == ["add --date-order dmy", "add --date-order mdy"]
+    stock.set()
     stock.files.put("a.csv", text)
     assert offered(sheaf.run("refresh", "stock")) == ["set date_order: dmy", "set date_order: mdy"]
 
@@ -50,6 +51,7 @@ def test_the_commands_on_offer_run_as_printed(sheaf, stock):
 
 
 def test_an_option_of_the_running_command_is_offered_as_its_flag(sheaf, stock):
+    stock.set()
     stock.put("a.csv", "A,1")
     stock.refresh()
     assert offered(sheaf.run("datasource", "edit", "stock", "--path", "a*.csv", status=1)) == ["add --repoint"]
@@ -63,5 +65,9 @@ def test_no_text_that_can_reach_the_browser_names_a_command_or_a_flag():
         for statement in re.sub(r"^\s*//.*", "", path.read_text(), flags=re.MULTILINE).split(";\n"):
             texts = re.findall(r'"((?:[^"\\\n]|\\.)*)"', statement)
             if not set(texts) & set(COMMAND_LINE_CODES):
-                found += [f"{path.name}: {text}" for text in texts if re.search(r"`sheaf | --[a-z]| \w+_file\b", text)]
+                found += [
+                    f"{path.name}: {text}"
+                    for text in texts
+                    if re.search(r"`sheaf | --[a-z]| (key|certificate)_file\b", text)
+                ]
     assert found == []

@@ -92,6 +92,7 @@ def test_a_folder_is_saved_by_its_whole_path_and_tested(sheaf, inbox):
         "name": "Files/inbox",
         "type": "folder",
         "root": root,
+        "writable": False,
         "secrets": [],
         "datasources": [],
         "readable": True,

@@ -118,11 +118,9 @@ def test_a_worksheet_needs_a_header_and_a_row(sheaf, inbox):
     sheets = {"Q1 2026": ROWS, "Blank": [], "Heads": ROWS[:1], "Titled": [["Report"], [], *ROWS]}
     inbox({"a/b/c/Plan (v2).xlsx": xlsx(sheets), "a/x.csv": CSV})
     found = report(sheaf, format="excel")
-    assert [table["name"] for table in found["tables"]] == ["a__b__c__Plan_v2_Q1_2026"]
-    assert [(one["code"], one["sheet"]) for one in found["findings"]] == [("file_unreadable", "Titled")]
-    assert list(tables(sheaf, "--header", "auto", "--sheet", "t*", "--apply", format="excel")) == [
-        "a__b__c__Plan_v2_Titled"
-    ]
+    assert [table["name"] for table in found["tables"]] == ["a__b__c__Plan_v2_Q1_2026", "a__b__c__Plan_v2_Titled"]
+    assert found["findings"] == []
+    assert list(tables(sheaf, "--sheet", "t*", "--apply", format="excel")) == ["a__b__c__Plan_v2_Titled"]
     assert sheaf.refresh("a__b__c__Plan_v2_Titled")["rows"] == 1
 
 
@@ -174,13 +172,27 @@ def test_unreadable_and_oversized_files_are_reported(sheaf, inbox):
     assert [one["code"] for one in report(sheaf, format="excel")["findings"]] == ["file_unreadable", "no_tables"]
 
 
+def test_files_that_share_no_column_are_proposed_apart(sheaf, inbox):
+    orders = {f"shop/orders_2026-0{month}.csv": f"order,qty\nK{month},3\n" for month in (1, 2)}
+    prices = {f"shop/price_{town}.csv": f"item,eur\n{town},5\n" for town in ("bari", "roma")}
+    inbox({"shop/customers.csv": "customer,town\nAda,Bari\n", **orders, **prices})
+    found = tables(sheaf, "--apply")
+    assert {name: table["datasource"]["path"] for name, table in found.items()} == {
+        "shop__customers": "shop/customers.csv",
+        "shop__orders": "shop/orders_*.csv",
+        "shop__price": "shop/price_*.csv",
+    }
+    assert [sheaf.refresh(name)["rows"] for name in found] == [1, 2, 2]
+    assert [table["state"] for table in tables(sheaf).values()] == ["known"] * 3
+
+
 def test_the_newest_files_are_the_sample(sheaf, graph):
     for day in range(1, 8):
-        graph.library.put(f"t/{9 - day}.csv", f"c{day}\n1\n", dt.datetime(2026, 1, day))
+        graph.library.put(f"t/{9 - day}.csv", f"id,c{day}\n1,1\n", dt.datetime(2026, 1, day))
     sheaf.apply([graph.connection()])
-    assert list(types(tables(sheaf, connection="sharepoint")["t"])) == ["c3", "c4", "c5", "c6", "c7"]
+    assert list(types(tables(sheaf, connection="sharepoint")["t"])) == ["id", "c3", "c4", "c5", "c6", "c7"]
     assert len(graph.seen("download")) == 5
-    assert list(types(tables(sheaf, "--sample-files", "1", connection="sharepoint")["t"])) == ["c7"]
+    assert list(types(tables(sheaf, "--sample-files", "1", connection="sharepoint")["t"])) == ["id", "c7"]
 
 
 @pytest.mark.parametrize(("format", "name"), [("csv", "t"), ("excel", "t_Sheet1")])

@@ -204,7 +204,7 @@ def test_freshness_without_a_column_marks_it_overdue_and_refuses_nothing(stock, 
     in_time, late = (at(shim, NOON + dt.timedelta(hours=hours)) for hours in (25.9, 26.1))
     assert not sheaf.run("datasource", "list", "--json", env=in_time).json["overdue"]
     assert sheaf.run("datasource", "list", "--json", env=late).json["overdue"]
-    assert "succeeded, overdue" in sheaf.run("datasource", "list", env=late).out
+    assert "overdue  succeeded" in sheaf.run("datasource", "list", env=late).out
     assert "more than 26 hours ago" in sheaf.run("datasource", "show", "stock", env=late).err
     assert codes(sheaf.run("contract", "check", "stock", "--json", env=late, status=1).json) == ["overdue"]
     assert stock.refresh(env=late)["findings"] == []

@@ -47,7 +47,7 @@ def test_a_copy_is_not_used_once_its_object_has_changed(sheaf, stock):
     publish(stock, 2)
     assert "A,1," in sheaf.run("export", "stock", "--version", 1).out
     (stock.folder / "run-1.parquet").write_bytes((stock.folder / "run-2.parquet").read_bytes())
-    assert "A,2," in sheaf.run("export", "stock", "--version", 1).out
+    assert "is damaged" in sheaf.run("export", "stock", "--version", 1, status=1).err
 
 
 @pytest.mark.parametrize(

@@ -49,9 +49,10 @@ def test_show_and_list_follow_the_state(sheaf):
     assert all(
         part in shown for part in ("sheet: Count", "Version 1 has 2 rows", "float64    Net = gross less tare", "007")
     )
-    assert sheaf.run("datasource", "list").out.splitlines()[1].split()[:5] == [
+    assert sheaf.run("datasource", "list").out.splitlines()[1].split()[:6] == [
         "Tables/stock",
         "inbox",
+        "healthy",
         "succeeded",
         "1",
         "2",

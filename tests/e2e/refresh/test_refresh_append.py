@@ -95,13 +95,13 @@ def test_an_equal_file_of_the_next_month_is_no_rename(stock, shim):
 
 
 def test_keys_are_groups_and_a_blank_key_is_its_own_files(stock):
-    stock.set(mode="append_by_key", keys=["code"])
-    stock.put("a.csv", "1,1", "1,2", ",3", "2,4")
+    stock.set(mode="append_by_key", keys=["size"])
+    stock.put("a.csv", "1,1", "1,2", ",3", "2,4", header="size,qty")
     repeated = finding(stock.refresh(), "repeated_keys")
     assert (repeated["count"], repeated["file"]) == (1, "a.csv") and "row 2" in repeated["message"]
-    stock.put("b.csv", "1.0,10", ",30", "2.5,50")
+    stock.put("b.csv", "1.0,10", ",30", "2.5,50", header="size,qty")
     assert codes(stock.refresh()) == ["blank_keys", "column_retyped", "blank_keys"]
-    assert stock.rows() == [
+    assert stock.rows("size", "qty", "_file") == [
         (None, 3, "a.csv"),
         (2, 4, "a.csv"),
         (1, 10, "b.csv"),

@@ -188,8 +188,8 @@ def test_a_file_replaced_during_its_download_is_fetched_once_more(shared_stock, 
 def test_a_file_that_keeps_changing_is_deferred(two_files, graph):
     graph.library.put("a.csv", version_of(3))
     graph.library.put("new.csv", version_of(3))
-    for name in ("a.csv", "new.csv"):
-        edit = lambda name=name, qty=iter(range(4, 9)): graph.library.edit(name, version_of(next(qty)))  # noqa: B008, E731
+    for name, first in (("a.csv", 4), ("new.csv", 14)):
+        edit = lambda name=name, qty=iter(range(first, first + 5)): graph.library.edit(name, version_of(next(qty)))  # noqa: B008, E731
         graph.fault("download", name, times=None, during=edit, mix=True)
     report = two_files.refresh()
     assert counts(report) == {"matched": 3, "reused": 1, "stale": 1, "skipped": 1}

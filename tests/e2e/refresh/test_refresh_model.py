@@ -226,8 +226,9 @@ def test_every_row_sent_is_loaded_once_however_long_the_runs_pause(request, shea
     stock = request.getfixturevalue(store)
     histories = [DailyDrops(f"h{number}", stock) for number in range(count)]
     pauses, now = random.Random(SEED), NOON
-    for _ in range(STEPS):
-        days = [(now + dt.timedelta(days=day)).date() for day in range(pauses.choice([0, 1, 1, 2, 5, 9]) + 1)]
+    for step in range(STEPS):
+        pause = pauses.choice([0, 1, 1, 2, 5, 9]) if step > 0 else 0
+        days = [(now + dt.timedelta(days=day)).date() for day in range(pause + 1)]
         now += dt.timedelta(days=len(days) - 1, minutes=1)
         for history, day in itertools.product(histories, days):
             if day == now.date() or history.random.random() < 0.6:

@@ -65,16 +65,10 @@ export const apiAddress = (path: string, query?: Query) => withQuery(BASE + path
 /** What the app does about any reply, whichever screen asked. */
 export const listeners = { onUnauthorized: (_route: string) => {}, onFindings: (_findings: Finding[]) => {} };
 
-// The server reads a parameter that is an object as JSON.
-const asParameter = (value: unknown) => (typeof value === "object" && value ? JSON.stringify(value) : value);
 
 const client = createClient<paths>({
   baseUrl: BASE,
-  querySerializer: (query) =>
-    withQuery(
-      "",
-      Object.fromEntries(Object.entries(query).map(([name, value]) => [name, asParameter(value)])) as Query,
-    ),
+  querySerializer: (query) => withQuery("", query as Query),
   bodySerializer: (body: unknown) => (body instanceof Blob ? body : JSON.stringify(body)),
 });
 

@@ -56,7 +56,7 @@ export async function startRefresh(name: string, { full, accept }: Consent = {})
 }
 
 export async function startUpload(name: string, file: File, settings: Values = {}, signal?: AbortSignal) {
-  const query = { file: file.name, settings };
+  const query = { file: file.name, settings: JSON.stringify(settings) };
   follow(await api("put", "/datasources/{name}/upload", { path: { name }, query, body: file, signal }));
 }
 

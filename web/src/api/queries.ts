@@ -94,7 +94,7 @@ export function useList<R extends ListRoute>(
       let items: ItemOf<R>[] = [];
       for (let offset: number | null = 0; offset !== null;) {
         const query = { ...(input as { query?: object } | undefined)?.query, offset, limit: 10_000 };
-        const next = [{ ...input, query, signal }] as Arguments<Input<"get", R>>;
+        const next = [{ ...input, query, signal }] as unknown as Arguments<Input<"get", R>>;
         const page = (await api<"get", R>("get", route, ...next)) as Page<ItemOf<R>>;
         items = items.concat(page.items);
         offset = page.next_offset;

@@ -8,9 +8,12 @@ export const typeOf = ({ connection_types }: Declarations, type: string): Connec
 export const sourceNamed = ({ sources }: Declarations, source: string | null | undefined): Source | undefined =>
   sources.find(({ name }) => name === source);
 
-/** What datasources read through a connection. Nothing if it only takes deliveries. */
-export const sourceOf = (declarations: Declarations, { type }: Connection) =>
-  sourceNamed(declarations, typeOf(declarations, type)?.source);
+/** What datasources read through a connection, the usual one first. Nothing if it only takes deliveries. */
+export const sourcesOf = (declarations: Declarations, { type }: Connection): Source[] =>
+  (typeOf(declarations, type)?.sources ?? []).flatMap((name) => sourceNamed(declarations, name) ?? []);
+
+/** Whether a source with these settings reads sheets, and so can have a layout. */
+export const hasLayout = (settings: Setting[]) => settings.some(({ name }) => name === "unpivot");
 
 /** Where a connection leads, in a few words. */
 export const reachOf = (declarations: Declarations, { type, settings }: Connection) =>

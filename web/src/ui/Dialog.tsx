@@ -7,13 +7,13 @@ import { Problem } from "./States";
 
 interface DialogProps {
   title: string;
-  wide?: boolean;
+  size?: "wide" | "full";
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, wide, onClose, children }: DialogProps) {
+export function Dialog({ title, size, onClose, children }: DialogProps) {
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useEffect(() => {
@@ -27,7 +27,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
   return (
     <dialog
       ref={element}
-      className={`dialog ${wide ? "wide" : ""}`}
+      className={`dialog ${size ?? ""}`}
       aria-labelledby={titleId}
       onClose={(event) => event.target === element.current && onClose()}
     >

@@ -9,7 +9,7 @@ export function FileField({ file, onChange }: { file?: File; onChange: (file?: F
         type="file"
         aria-label="File"
         required
-        accept=".xlsx,.xlsm,.xlsb,.xls,.ods,.csv,.tsv"
+        accept=".xlsx,.xlsm,.xlsb,.xls,.ods,.csv,.tsv,.txt,.gz,.zip"
         onChange={(event) => onChange(event.target.files?.[0])}
       />
       {file ? <FileSpreadsheet /> : <Upload />}

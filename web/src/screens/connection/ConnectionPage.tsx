@@ -96,7 +96,7 @@ function ConnectionView({ connection, type }: ViewProps) {
   const datasources = (useDatasources().data ?? []).filter((datasource) =>
     connection.datasources.includes(datasource.name),
   );
-  const canRead = useFoldersWith("EDIT").length > 0 && can.includes("use") && type.source !== null;
+  const canRead = useFoldersWith("EDIT").length > 0 && can.includes("use") && type.sources.length > 0;
   const canAuthorize = authorization !== undefined && can.includes("edit");
   // A new attempt means that the code has been entered.
   const [codeAskedAt, setCodeAskedAt] = useState<string | null>();

@@ -49,6 +49,8 @@ export function BrowseDialog({ connection, setting, start, onPick, onClose }: Br
   const files = (entries.data ?? []).flatMap((entry) => (entry.kind === "file" ? [entry.path] : []));
   const extensions = new Set(files.flatMap((path) => /\.(xls[xmb]?|ods|[ct]sv)$/.exec(path.toLowerCase())?.[0] ?? []));
 
+  const hasFolders = place !== "" && entries.data?.some(({ kind }) => kind === "folder");
+
   function open(folder: string) {
     setPlace(folder);
     setSearch("");
@@ -84,7 +86,7 @@ export function BrowseDialog({ connection, setting, start, onPick, onClose }: Br
   }
 
   return (
-    <Dialog title={`Choose the ${setting.label.toLowerCase()}`} wide onClose={onClose}>
+    <Dialog title={`Choose the ${setting.label.toLowerCase()}`} size="wide" onClose={onClose}>
       <div className="row wrap">
         <nav className="crumbs grow" aria-label="Folders above">
           <button type="button" className="truncate" onClick={() => open("")}>
@@ -118,7 +120,7 @@ export function BrowseDialog({ connection, setting, start, onPick, onClose }: Br
           )}
         </Loaded>
       </div>
-      {extensions.size > 0 && (
+      {(extensions.size > 0 || hasFolders) && (
         <div className="row wrap end">
           <span className="muted grow">Choose one file, or stack several into one table.</span>
           {[...extensions].map((extension) => (
@@ -126,6 +128,11 @@ export function BrowseDialog({ connection, setting, start, onPick, onClose }: Br
               All {extension} files here
             </Button>
           ))}
+          {hasFolders && (
+            <Button onClick={() => pick(inFolder(literal(place), "**/*"), lastPart(place))}>
+              All files in these folders
+            </Button>
+          )}
         </div>
       )}
     </Dialog>

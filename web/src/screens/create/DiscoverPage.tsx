@@ -11,7 +11,7 @@ import { Findings } from "../../findings/Findings";
 import { folderPage, navigate, useParameters } from "../../lib/address";
 import { countOf } from "../../lib/format";
 import { lastPart } from "../../lib/names";
-import { settingThatPicks, sourceOf } from "../../settings/declared";
+import { hasLayout, settingThatPicks, sourcesOf } from "../../settings/declared";
 import { SettingsForm } from "../../settings/SettingsForm";
 import { filled, textAt } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
@@ -21,6 +21,7 @@ import { FolderField } from "../../ui/NameFields";
 import { Page, Section } from "../../ui/Page";
 import { Empty, Loaded, LoadedPage, Problem } from "../../ui/States";
 import { Table } from "../../ui/Table";
+import { LayoutEditor } from "../layout/LayoutEditor";
 
 interface ProposalsProps {
   discovery: Discovery;
@@ -33,12 +34,15 @@ function Proposals({ discovery: { tables, findings }, into, settings }: Proposal
   const [chosen, setChosen] = useState<string[]>([]);
   // If one is refused, those before it stand.
   const [created, setCreated] = useState<string[]>([]);
+  const [edited, setEdited] = useState<Record<string, Values>>({});
+  const settingsOf = ({ name, datasource }: Proposal) => edited[name] ?? filled({ ...datasource, name: undefined });
   const isNew = ({ name, state }: Proposal) => state === "new" && !created.includes(name);
   const offered = tables.filter(isNew);
   const wanted = offered.filter(({ name }) => chosen.includes(name));
   const importAll = useChange(async () => {
-    for (const { name, datasource } of wanted) {
-      await createOnce("/datasources", name, filled({ ...datasource, name: undefined }));
+    for (const table of wanted) {
+      const { name } = table;
+      await createOnce("/datasources", name, settingsOf(table));
       await startRefresh(name);
       setCreated((names) => [...names, name]);
     }
@@ -69,7 +73,16 @@ function Proposals({ discovery: { tables, findings }, into, settings }: Proposal
     <div className="proposal">
       {checkbox(table)}
       <p className="small">{origin(table)}</p>
-      <p className="muted small clamped">{table.columns.map(({ name }) => name).join(", ")}</p>
+      <p className="muted small clamped">
+        {table.name in edited ? "With the layout that you chose" : table.columns.map(({ name }) => name).join(", ")}
+      </p>
+      {isNew(table) && hasLayout(settings) && (
+        <LayoutEditor
+          trial={{ name: table.name, settings: {} }}
+          values={settingsOf(table)}
+          onChange={(next) => setEdited({ ...edited, [table.name]: next })}
+        />
+      )}
     </div>
   );
   const state = (table: Proposal) =>
@@ -126,7 +139,7 @@ function Proposals({ discovery: { tables, findings }, into, settings }: Proposal
 }
 
 function DiscoverForm({ connection, folder }: { connection: Connection; folder: string }) {
-  const { settings = [], discovery = [] } = sourceOf(useDeclarations(), connection) ?? {};
+  const { settings = [], discovery = [] } = sourcesOf(useDeclarations(), connection)[0] ?? {};
   const folders = useFoldersWith("EDIT");
   const [values, setValues] = useState<Values>(() => {
     // A choice that must be made starts at the first that the form offers.

@@ -2,25 +2,27 @@ import { Eye, FolderOpen, ListChecks, ScanSearch } from "lucide-react";
 import { useState } from "react";
 import { useChange } from "../../api/changes";
 import { createOnce } from "../../api/create";
-import { startRefresh, useTrial } from "../../api/jobs";
+import { startRefresh } from "../../api/jobs";
 import type { Connection, Setting, Values } from "../../api/types";
 import { Prose } from "../../findings/Findings";
 import { datasourcePage, navigate, withQuery } from "../../lib/address";
-import { capitalized } from "../../lib/format";
 import { inFolder, lastPart } from "../../lib/names";
 import { useVisitDraft } from "../../lib/useDraft";
 import { useSettled } from "../../lib/useSettled";
-import { settingThatPicks } from "../../settings/declared";
+import { hasLayout, settingThatPicks } from "../../settings/declared";
 import { SettingsForm } from "../../settings/SettingsForm";
 import { filled, textAt, without } from "../../settings/values";
 import { Button, LinkButton } from "../../ui/Button";
-import { Field, SelectField } from "../../ui/Field";
+import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { useName } from "../../ui/NameFields";
 import { Page } from "../../ui/Page";
 import { Problem } from "../../ui/States";
+import { LayoutEditor } from "../layout/LayoutEditor";
 import { BrowseDialog, isLink, useEntries } from "./BrowseDialog";
 import { PreviewPanel } from "./PreviewPanel";
+import { SheetField } from "./SheetField";
+import { usePreview } from "./usePreview";
 
 /** A name that needs no quotes in SQL. */
 export const suggestedName = (text: string) =>
@@ -35,35 +37,6 @@ const nameFromPath = (path: string) =>
     .split("/")
     .map(suggestedName)
     .findLast(Boolean) ?? "";
-
-interface SheetProps {
-  setting: Setting;
-  sheets: { name: string; hidden: boolean }[];
-  value: string;
-  onChange: (sheet: string) => void;
-}
-
-function SheetField({ setting, sheets, ...field }: SheetProps) {
-  const isOffered = ["", ...setting.options.map(({ value }) => value), ...sheets.map(({ name }) => name)].includes(
-    field.value,
-  );
-  return (
-    <SelectField label={setting.label} {...field}>
-      <option value="">{capitalized(setting.default)}</option>
-      {sheets.map(({ name, hidden }) => (
-        <option key={name} value={name}>
-          {hidden ? `${name} (hidden)` : name}
-        </option>
-      ))}
-      {setting.options.map(({ value, label }) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
-      {!isOffered && <option>{field.value}</option>}
-    </SelectField>
-  );
-}
 
 interface ImportProps {
   connection: Connection;
@@ -94,23 +67,18 @@ export function ImportForm({ connection, folder, settings, placeSetting }: Impor
   const request = (chosen: Values) => ({ name, settings: { connection: connection.name, ...filled(chosen) } });
 
   const [browsedFrom, setBrowsedFrom] = useState<string>();
-  const [trial, setTrial] = useState<{ body: ReturnType<typeof request>; at: number }>();
-  const preview = useTrial("/previews", trial && { body: trial.body }, trial?.at);
+  const preview = usePreview(request(values));
 
-  // The sheets stay on offer while another preview runs.
-  const [workbookSheets, setWorkbookSheets] = useState<SheetProps["sheets"]>([]);
-  const previewed = preview.data && "sheets" in preview.data ? preview.data.sheets : workbookSheets;
-  if (previewed !== workbookSheets) setWorkbookSheets(previewed);
   const settledPlace = useSettled(place, 300);
   const tabs = useEntries(connection, settledPlace, "", hasTabs && settledPlace !== "");
-  const sheets = hasTabs ? (tabs.data ?? []).filter((entry) => entry.kind === "tab") : workbookSheets;
+  const sheets = hasTabs ? (tabs.data ?? []).filter((entry) => entry.kind === "tab") : preview.sheets;
 
   // A path is no link, so a link leads to the browser, at the folder that it names.
   const needsBrowsing = (text: string) => !hasTabs && isLink(text);
 
   function tryOut(chosen: Values) {
     if (needsBrowsing(place)) return setBrowsedFrom(place);
-    setTrial({ body: request(chosen), at: Date.now() });
+    preview.run(request(chosen));
     if (tabs.error) void tabs.refetch();
   }
 
@@ -125,11 +93,11 @@ export function ImportForm({ connection, folder, settings, placeSetting }: Impor
 
   function change(next: Values) {
     setValues(next);
-    if (trial) tryOut(next);
+    if (preview.hasRun) tryOut(next);
   }
 
   const create = useChange(async () => {
-    await createOnce("/datasources", name, request(values).settings);
+    await createOnce("/datasources", name, request({ ...preview.proved, ...filled(values) }).settings);
     await startRefresh(name);
     draft.discard();
     navigate(datasourcePage(name), { replace: true });
@@ -170,11 +138,24 @@ export function ImportForm({ connection, folder, settings, placeSetting }: Impor
               </div>
             )}
           </Field>
-          {!hasTabs && (
-            <Button icon={ListChecks} disabled={!place} onClick={() => tryOut(values)}>
-              Check files
-            </Button>
-          )}
+          <div className="row wrap">
+            {sheetSetting?.picks === "sheets" && (
+              <Button icon={ListChecks} disabled={!place} onClick={() => tryOut(values)}>
+                Check files
+              </Button>
+            )}
+            {hasLayout(settings) && (
+              <LayoutEditor
+                disabled={!place || needsBrowsing(place)}
+                trial={request({})}
+                values={values}
+                onChange={(next) => {
+                  setValues(next);
+                  tryOut(next);
+                }}
+              />
+            )}
+          </div>
           <Problem error={tabs.error} retry={() => void tabs.refetch()} />
           {sheetSetting && sheets.length > 0 && (
             <SheetField
@@ -201,11 +182,7 @@ export function ImportForm({ connection, folder, settings, placeSetting }: Impor
             </Button>
           </div>
         </Form>
-        <PreviewPanel
-          preview={preview}
-          fixes={{ values, onChange: change }}
-          isOutdated={JSON.stringify(trial?.body.settings) !== JSON.stringify(request(values).settings)}
-        />
+        <PreviewPanel preview={preview} fixes={{ values, onChange: change }} />
       </div>
       {browsedFrom !== undefined && (
         <BrowseDialog

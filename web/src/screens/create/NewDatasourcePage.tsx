@@ -4,7 +4,7 @@ import { useGet } from "../../api/queries";
 import { SubjectContext } from "../../findings/ActionFixes";
 import { useParameters, withQuery } from "../../lib/address";
 import { lastPart } from "../../lib/names";
-import { reachOf, settingThatPicks, sourceOf, typeOf } from "../../settings/declared";
+import { reachOf, settingThatPicks, sourcesOf, typeOf } from "../../settings/declared";
 import { iconOf } from "../../ui/connectionIcon";
 import { Page, Section } from "../../ui/Page";
 import { Loaded, LoadedPage, NotFound } from "../../ui/States";
@@ -25,7 +25,7 @@ function SourceChoice({ folder }: { folder: string }) {
               {(items) => (
                 <div className="tiles large">
                   {items
-                    .filter((item) => sourceOf(declarations, item) && item.can.includes("use"))
+                    .filter((item) => sourcesOf(declarations, item)[0] && item.can.includes("use"))
                     .map((item) => (
                       <Tile
                         key={item.name}
@@ -64,7 +64,7 @@ function Import({ name, folder }: { name: string; folder: string }) {
   return (
     <LoadedPage query={useGet("/connections/{name}", { path: { name } })}>
       {(connection) => {
-        const settings = sourceOf(declarations, connection)?.settings ?? [];
+        const settings = sourcesOf(declarations, connection)[0]?.settings ?? [];
         const placeSetting = settingThatPicks(settings, "places");
         return (
           <SubjectContext value={{ connection: connection.name }}>

@@ -1,7 +1,6 @@
-import type { UseQueryResult } from "@tanstack/react-query";
 import { Eye } from "lucide-react";
-import type { Preview, Stopped, Value } from "../../api/types";
-import { Findings, Notice } from "../../findings/Findings";
+import type { Preview, Value } from "../../api/types";
+import { Findings, Notice, Prose } from "../../findings/Findings";
 import { countOf, formatBytes, formatNumber } from "../../lib/format";
 import { Spinner } from "../../ui/Button";
 import { Fold } from "../../ui/Field";
@@ -11,6 +10,7 @@ import { Empty, Problem } from "../../ui/States";
 import { Table } from "../../ui/Table";
 import { Time } from "../../ui/Time";
 import { FormFixes, type FixTarget } from "./FormFixes";
+import type { usePreview } from "./usePreview";
 
 const MOST_FILES = 200;
 
@@ -64,12 +64,10 @@ function Result({ preview }: { preview: Preview }) {
 }
 
 export function PreviewPanel({
-  preview,
-  isOutdated,
+  preview: { query: preview, isOutdated, proved },
   fixes,
 }: {
-  preview: UseQueryResult<Preview | Stopped>;
-  isOutdated: boolean;
+  preview: ReturnType<typeof usePreview>;
   /** The form that a finding's fix fills in. */
   fixes: FixTarget;
 }) {
@@ -96,6 +94,13 @@ export function PreviewPanel({
     <div className="stack">
       {isOutdated && <Notice severity="notice">The settings have changed since this preview.</Notice>}
       <Findings findings={preview.data.findings} more={(finding) => <FormFixes finding={finding} {...fixes} />} />
+      {Object.entries(proved).map(([name, value]) => (
+        <Notice key={name} severity="notice">
+          <Prose
+            text={`What was read proves ${name}: ${JSON.stringify(value)}. It will be saved, for later files that prove nothing.`}
+          />
+        </Notice>
+      ))}
       {"files" in preview.data && <Result preview={preview.data} />}
     </div>
   );

@@ -19,7 +19,7 @@ function verdictOf(report: Report | Stopped): string {
 export function CheckDialog({ datasource, onClose }: TabProps & { onClose: () => void }) {
   const check = useTrial("/datasources/{name}/check", { path: datasource, body: {} }, datasource.settings);
   return (
-    <Dialog title="Check" wide onClose={onClose}>
+    <Dialog title="Check" size="wide" onClose={onClose}>
       <Loaded query={check}>
         {(report) => (
           <>

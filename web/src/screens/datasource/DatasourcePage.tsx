@@ -29,11 +29,13 @@ import { RunFindings } from "./RunFindings";
 import { RunsTab } from "./RunsTab";
 import { ScheduleTab } from "./ScheduleTab";
 import { SettingsTab } from "./SettingsTab";
+import { SubmissionsTab } from "./SubmissionsTab";
 
 const TABS: Record<string, ComponentType<TabProps>> = {
   rows: RowsTab,
   columns: ColumnsTab,
   files: FilesTab,
+  submissions: SubmissionsTab,
   problems: ProblemsTab,
   runs: RunsTab,
   changes: ChangesTab,
@@ -103,6 +105,7 @@ function DatasourceView({ datasource }: TabProps) {
   const tabs = Object.keys(TABS).filter(
     (tab) =>
       !(tab === "files" && kind === "flow") &&
+      (tab !== "submissions" || "variables" in datasource.settings) &&
       !(tab === "settings" && !can.includes("edit")) &&
       (tab !== "problems" || datasource.problems.length > 0 || parameters.get("tab") === tab),
   );

@@ -30,7 +30,7 @@ export function EncodingDialog({ datasource, finding, fix, apply, onClose }: Enc
     await apply(fixes[0]?.settings ?? {});
   }
   return (
-    <FormDialog title="Choose the encoding" wide action="Use it and refresh" send={send} onClose={onClose}>
+    <FormDialog title="Choose the encoding" size="wide" action="Use it and refresh" send={send} onClose={onClose}>
       <SelectField
         label="Encoding"
         help="Choose the one in which the accents look right."
@@ -44,7 +44,7 @@ export function EncodingDialog({ datasource, finding, fix, apply, onClose }: Enc
           </option>
         ))}
       </SelectField>
-      <SourceCells datasource={datasource} finding={finding} encoding={encoding} />
+      <SourceCells datasource={datasource} place={finding} encoding={encoding} />
     </FormDialog>
   );
 }

@@ -17,6 +17,7 @@ import { Grid } from "../../ui/grid/Grid";
 import { Empty, Loaded, Problem } from "../../ui/States";
 import type { TabProps } from "./edit";
 import { Filters, parseFilters } from "./Filters";
+import { ValueOrigin } from "./ValueOrigin";
 
 const PAGE_ROWS = 100;
 // A version's rows never change. Pages that were scrolled past are soon let go.
@@ -69,6 +70,11 @@ function PagedGrid({ datasource, query, first }: TabProps & { query: View; first
         paged={{ total: first.total, rowAt, onShow }}
         sort={{ ...sort, onSort }}
         place={datasource.id}
+        help={(offset, { name }) =>
+          datasource.kind !== "flow" && (
+            <ValueOrigin datasource={datasource} query={{ ...query, offset, column: name }} />
+          )
+        }
         order={JSON.stringify([sort, query.filters])}
       />
     </>

@@ -54,7 +54,7 @@ function Help({ datasource, finding, isFirst }: { datasource: Datasource; findin
 
   return (
     <div className="finding-help">
-      {hasCells && showsCells && <SourceCells datasource={datasource} finding={finding} />}
+      {hasCells && showsCells && <SourceCells datasource={datasource} place={finding} />}
       <fieldset className="row wrap" disabled={cure.isPending}>
         {encodingFix && (
           <Button kind="primary" icon={Languages} onClick={() => setPicking(true)}>

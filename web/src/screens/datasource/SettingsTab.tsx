@@ -5,7 +5,7 @@ import { useConnections, useDeclarations } from "../../api/lists";
 import type { Values } from "../../api/types";
 import { withQuery } from "../../lib/address";
 import { useTyped } from "../../lib/useTyped";
-import { fieldsOf, sourceNamed, sourceOf } from "../../settings/declared";
+import { fieldsOf, hasLayout, sourceNamed, sourcesOf } from "../../settings/declared";
 import { SettingsForm } from "../../settings/SettingsForm";
 import { editBetween, only, textAt, valuesOf } from "../../settings/values";
 import { Button, LinkButton } from "../../ui/Button";
@@ -14,12 +14,14 @@ import { Form } from "../../ui/Form";
 import { Section } from "../../ui/Page";
 import { Problem } from "../../ui/States";
 import { toast } from "../../ui/Toasts";
+import { LayoutEditor } from "../layout/LayoutEditor";
 import { EDIT_TAKES, editDatasource, type TabProps } from "./edit";
 
 function SettingsEditor({ datasource: { name, source, settings: saved, columns, can } }: TabProps) {
   const declarations = useDeclarations();
   const connections = (useConnections().data ?? []).filter(
-    (connection) => sourceOf(declarations, connection)?.name === source && connection.can.includes("use"),
+    (connection) =>
+      sourcesOf(declarations, connection).some((other) => other.name === source) && connection.can.includes("use"),
   );
   const all = fieldsOf(sourceNamed(declarations, source)?.settings ?? []);
   const settings = can.includes("edit_reading") ? all : only(all, ["description"]);
@@ -44,6 +46,9 @@ function SettingsEditor({ datasource: { name, source, settings: saved, columns, 
   };
   return (
     <Form onSubmit={() => save.mutate(edit)}>
+      {hasLayout(settings) && can.includes("read_source") && (
+        <LayoutEditor trial={{ name, existing: true, settings: {} }} values={form.value} onChange={form.set} />
+      )}
       <SettingsForm
         settings={settings}
         wanted={["description"]}

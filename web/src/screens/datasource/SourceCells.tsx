@@ -52,9 +52,13 @@ function Sheet({ cells: { columns, rows, cell: marked, sheet, url } }: { cells: 
   );
 }
 
-/** The cells around a finding, drawn as a sheet. `encoding` is tried in place of the datasource's own. */
-export function SourceCells({ datasource, finding, encoding }: TabProps & { finding: Finding; encoding?: string }) {
-  const { file, sheet, cell } = finding;
+interface CellsProps extends TabProps {
+  place: Pick<Finding, "file" | "sheet" | "cell">;
+  encoding?: string;
+}
+
+/** The cells around a place, drawn as a sheet. `encoding` is tried in place of the datasource's own. */
+export function SourceCells({ datasource, place: { file, sheet, cell }, encoding }: CellsProps) {
   const input = { path: datasource, body: { file, sheet, cell, encoding } };
   // After another run, the same cell may hold something else.
   const query = useTrial("/datasources/{name}/cells", input, datasource.last_run?.finished_at);

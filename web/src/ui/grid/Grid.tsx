@@ -9,6 +9,8 @@ import {
   useRef,
   useState,
   type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
 } from "react";
 import type { Column, Value } from "../../api/types";
 import { formatNumber } from "../../lib/format";
@@ -31,6 +33,10 @@ interface GridProps {
   place?: string;
   /** Stands for the sort and filters. When it changes, the grid goes back to its first row. */
   order?: string;
+  /** Told of the value under the mouse or the cursor. */
+  onPoint?: (row: number, column: number) => void;
+  /** What can be done with the selected value. */
+  help?: (row: number, column: Column) => ReactNode;
 }
 
 /** Row -1 is the header. */
@@ -97,7 +103,7 @@ const Row = memo(function Row({
 });
 
 /** A table of any size, of which only the cells in view are drawn. It fills a flex column. */
-export function Grid({ label, columns, rows, paged, sort, place, order }: GridProps) {
+export function Grid({ label, columns, rows, paged, sort, place, order, onPoint, help }: GridProps) {
   const total = paged?.total ?? rows.length;
   const rowAt = paged?.rowAt ?? ((index: number) => rows[index]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -129,6 +135,7 @@ export function Grid({ label, columns, rows, paged, sort, place, order }: GridPr
   // It waits for the layout, since the first cursor brings the line below the grid, which takes some of its height.
   const reveal = useEffectEvent(({ row, column }: Cursor, { clientWidth, clientHeight }: HTMLElement) => {
     const { left, width } = spanOf(edges, column);
+    onPoint?.(row, column);
     scrollTo(
       clamp(view.left, left + width - clientWidth, left - (edges[0] ?? 0)),
       clamp(view.top, (row + 1) * ROW_HEIGHT + HEADER_HEIGHT - clientHeight, row * ROW_HEIGHT),
@@ -137,6 +144,11 @@ export function Grid({ label, columns, rows, paged, sort, place, order }: GridPr
   useLayoutEffect(() => {
     if (cursor && scroller.current) reveal(cursor, scroller.current);
   }, [cursor]);
+
+  function onMouseOver({ target }: MouseEvent) {
+    const cell = (target as Element).closest("[role=gridcell]");
+    if (cell) onPoint?.(Number(cell.parentElement?.ariaRowIndex) - 2, Number(cell.ariaColIndex) - 2);
+  }
 
   function onKeyDown(event: KeyboardEvent) {
     const { row, column } = cursor ?? { row: firstRow - 1, column: 0 };
@@ -174,6 +186,7 @@ export function Grid({ label, columns, rows, paged, sort, place, order }: GridPr
         aria-activedescendant={isCursorDrawn ? cursorId : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
+        onMouseOver={onPoint && onMouseOver}
       >
         <div className="grid-extent" style={{ width: edges.at(-1), height: barHeight }}>
           <div className="grid-window" style={{ height: Math.min(view.height, barHeight) }}>
@@ -226,6 +239,7 @@ export function Grid({ label, columns, rows, paged, sort, place, order }: GridPr
             {pointed.name}, row {formatNumber(cursor.row + 1)}
           </span>
           <span className="grow">{pointedText || <i className="muted">empty</i>}</span>
+          {help?.(cursor.row, pointed)}
         </div>
       )}
     </div>
