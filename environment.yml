@@ -57,6 +57,7 @@ dependencies:
   - pytest-xdist=3.8
   - pyarrow-core=25.0
   - python-duckdb=1.5.1
+  - duckdb-extension-httpfs=1.5.1
   - pandas=3.0
   - deltalake=1.5
   - xlsxwriter=3.2

@@ -13,7 +13,9 @@ OutputOptions chosen_options(const Invocation& call, const std::string& path) {
   constexpr std::int64_t kRowsOnTerminal = 40;
   const Console& console = call.console();
   const bool on_terminal = path.empty() && console.output_is_terminal();
-  OutputOptions options{.raw = call.is_on("raw")};
+  Json dialect{{"raw", call.is_on("raw")}, {"decimal_comma", call.is_on("decimal-comma")}};
+  if (const auto delimiter = call.text("csv-delimiter")) dialect["csv_delimiter"] = *delimiter;
+  OutputOptions options{.csv = csv_dialect(dialect)};
   if (const auto name = call.text("to")) {
     options.format = parse_output_format(*name);
     options.view.colour = on_terminal && console.output_has_colour();
@@ -36,11 +38,14 @@ OutputOptions chosen_options(const Invocation& call, const std::string& path) {
 }  // namespace
 
 std::vector<Flag> table_output_flags() {
+  const auto help = [](const char* name) { return std::string(require_setting(csv_output_settings(), name).help); };
   return {{"output", "FILE", "Write this file, whole or not at all, instead of standard output.", 'o'},
           {"to", "FORMAT",
            "table, csv, jsonl, parquet or xlsx. Default: by the extension of -o; without that, the first rows as a "
            "table on a terminal, and CSV in a pipe."},
-          {"raw", "", "In CSV, put no apostrophe before text that a spreadsheet would run as a formula."}};
+          {"raw", "", help("raw")},
+          {"csv-delimiter", "CHARACTER", help("csv_delimiter") + " One of , ; | and tab."},
+          {"decimal-comma", "", help("decimal_comma") + " The delimiter is then a semicolon, unless one is given."}};
 }
 
 TableView glimpse(const Console& console, std::int64_t rows) {

@@ -4,9 +4,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "connectors/drive/drive_connection.h"
 #include "connectors/files/file_source.h"
 #include "connectors/folder/folder_connection.h"
 #include "connectors/google/google_connection.h"
+#include "connectors/lists/list_connection.h"
 #include "connectors/postgres/postgres_connection.h"
 #include "connectors/s3/s3_connection.h"
 #include "connectors/sftp/sftp_connection.h"
@@ -48,9 +50,9 @@ void require_writable(const ConnectionType& type, const std::string& name, const
 }
 
 const std::vector<ConnectionType>& connection_types() {
-  static const std::vector<ConnectionType> types{folder_connection_type(), sharepoint_connection_type(),
-                                                 google_connection_type(), sftp_connection_type(),
-                                                 s3_connection_type(),     postgres_connection_type()};
+  static const std::vector<ConnectionType> types{
+      folder_connection_type(), sharepoint_connection_type(), list_connection_type(), google_connection_type(),
+      drive_connection_type(),  sftp_connection_type(),       s3_connection_type(),   postgres_connection_type()};
   return types;
 }
 

@@ -17,6 +17,7 @@
 namespace sheaf {
 
 struct ConnectionAccess;
+struct StoreAddress;
 
 // One table or file of a connection.
 struct Target {
@@ -64,6 +65,12 @@ class Destination {
   virtual Json reconstruct_mark(const Parcel& /*parcel*/) { return {}; }
 };
 
+struct Relation {
+  std::string schema;  // With `table`, for a database.
+  std::string table;
+  std::string scan;  // For files: DuckDB's expression that reads them.
+};
+
 struct DestinationType {
   // The keys of an item of `destinations`, besides `connection` and `overwrite`. The first names the target.
   Settings settings;
@@ -74,6 +81,9 @@ struct DestinationType {
   std::function<std::unique_ptr<Destination>(const ConnectionAccess&, const Target&, const Json& item,
                                              const std::stop_token&)>
       open;
+
+  // Where a SQL engine finds what was delivered. Nothing for a format or a store that none reads.
+  std::function<std::optional<Relation>(const StoreAddress&, const Target&, const Json& item)> relation;
 
   std::string target_key() const { return std::string(settings.front().name); }
 };

@@ -36,7 +36,7 @@ class FileDestination final : public Destination {
   FileDestination(std::unique_ptr<FileTarget> store, std::string path, const Json& item)
       : store_(std::move(store)),
         path_(std::move(path)),
-        options_{.format = format_of_extension(path_).value(), .raw = item.value("raw", false)},
+        options_{.format = format_of_extension(path_).value(), .csv = csv_dialect(item)},
         overwrites_(item.value("overwrite", false)) {}
 
   Holding inspect(const Claim& claim, const Parcel& parcel) override {
@@ -63,12 +63,11 @@ class FileDestination final : public Destination {
   }
 
   Json reconstruct_mark(const Parcel& parcel) override {
-    const bool is_workbook = options_.format == OutputFormat::xlsx;
-    if (is_workbook && store_->rewrites_workbooks()) return {};
+    // A workbook does not come out the same twice.
+    if (options_.format == OutputFormat::xlsx) return {};
     const File content = File::anonymous(parcel.scratch_folder);
     write(parcel, content);
-    // A workbook holds the time at which it was zipped, so only its size comes out the same again.
-    return is_workbook ? Json{{"size", content.size()}} : content_mark(content);
+    return content_mark(content);
   }
 
  private:
@@ -153,13 +152,11 @@ std::string content_digest(const File& content) {
 }
 
 DestinationType file_destination(OpenFileTarget open) {
-  return {.settings = {{.name = "path",
-                        .help = "The .parquet, .csv or .xlsx file to write, or a Delta table's folder. It may hold "
-                                "placeholders such as {today}."},
-                       {.name = "raw",
-                        .type = SettingType::boolean,
-                        .help = "In CSV, put no apostrophe before text that a spreadsheet would run as a formula.",
-                        .fallback = "false"}},
+  Settings settings{{.name = "path",
+                     .help = "The .parquet, .csv or .xlsx file to write, or a Delta table's folder. It may hold "
+                             "placeholders such as {today}."}};
+  settings.append_range(csv_output_settings());
+  return {.settings = std::move(settings),
           .target = delivered_file,
           .open = [open = std::move(open)](const ConnectionAccess& access, const Target& target, const Json& item,
                                            const std::stop_token& stop) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -9,6 +11,7 @@
 
 #include "base/calendar.h"
 #include "base/file.h"
+#include "cells/workbook.h"
 
 namespace sheaf {
 
@@ -22,6 +25,11 @@ struct Item {
   bool is_link = false;  // `**` does not go through a link to a folder, which could lead in a circle.
 
   bool operator==(const Item&) const = default;
+};
+
+struct Document {
+  std::unique_ptr<Workbook> workbook;   // It fetches a sheet when that is first read.
+  std::function<std::string()> digest;  // Of the sheets that have been read.
 };
 
 // Safe to share between threads. A partial answer is never returned: what cannot be had in full is an Error.
@@ -62,6 +70,11 @@ class FileStore {
     return fetch(file, spool_folder, stop);
   }
 
+  // For a file that has cells and no bytes, such as a Google spreadsheet. fetch() gives an empty file for it.
+  virtual std::optional<Document> open_document(const Item& /*file*/, const std::string& /*spool_folder*/,
+                                                const std::stop_token& /*stop*/) {
+    return std::nullopt;
+  }
   // The file or folder that an address copied from a browser leads to. Nothing if that is not within the store.
   virtual std::optional<Item> follow_link(const std::string& /*link*/, const std::stop_token& /*stop*/) {
     return std::nullopt;

@@ -19,8 +19,6 @@ class FileTarget {
 
   // The same store, for looking at what is there.
   virtual FileStore& files() = 0;
-  // SharePoint writes its own properties into a workbook, so the bytes that it keeps are not those that were sent.
-  virtual bool rewrites_workbooks() const { return false; }
 
   // Makes `content` the file at `path`, creating the folders it needs. A reader gets the whole old file or the whole
   // new one, because the bytes go to staging_path() first and are then moved. A failure leaves the old file. `path`

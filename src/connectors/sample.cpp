@@ -116,7 +116,9 @@ Sample sample_text_file(FileStore& store, const Item& file, const SheetSettings&
 
 std::unique_ptr<Workbook> fetch_workbook(FileStore& store, const Item& file, const SheetSettings& settings,
                                          const std::stop_token& stop) {
-  return open_workbook(fetch_sample(store, file, file.size, stop), file.path, settings.format, settings.csv);
+  File content = fetch_sample(store, file, file.size, stop);
+  if (auto document = store.open_document(file, temporary_folder(), stop)) return std::move(document->workbook);
+  return open_workbook(std::move(content), file.path, settings.format, settings.csv);
 }
 
 Finding unreadable_warning(const Error& error, const std::string& path) {

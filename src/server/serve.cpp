@@ -40,8 +40,11 @@ void serve(const std::shared_ptr<Home>& home, const ServerOptions& options,
   const std::string outside = options.public_url.empty() ? address : options.public_url;
   const bool https = outside.starts_with("https:");
   Background background(home, log);
-  Site site(options, {home, [&] { background.queue().wake(); }, stop, https}, log);
-  const auto secret = begin_setup(*home);
+  Services services{home, [&] { background.queue().wake(); }, stop, https, outside};
+  if (options.sign_on) services.sign_on = std::make_shared<SignOnProvider>(*options.sign_on, home->clock());
+  if (!services.takes_passwords()) Accounts(home->catalog().database()).remove_password_sessions();
+  Site site(options, services, log);
+  const auto secret = services.takes_passwords() ? begin_setup(*home) : std::nullopt;
   announce({.address = address,
             .setup_link = secret ? outside + "/setup#" + *secret : "",
             .exposed = !https && !parse_url(address).value_or(Url()).is_loopback()});

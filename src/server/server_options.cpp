@@ -54,7 +54,8 @@ ServerOptions server_options(std::string host, int port) {
                "Set both, or neither. They may name the same file.");
   }
   return {std::move(listen), configured_public_url(), configured_proxies(),
-          environment_integer("SERVER__MAX_BODY_BYTES", 4 << 20, 1 << 10, 1 << 30)};
+          environment_integer("SERVER__MAX_BODY_BYTES", 4 << 20, 1 << 10, 1 << 30),
+          sign_on_settings(configured_public_url())};
 }
 
 }  // namespace sheaf::server

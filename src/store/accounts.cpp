@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/error.h"
 #include "base/file.h"
@@ -17,10 +18,9 @@ namespace {
 
 constexpr std::size_t kMostAccountNameBytes = 200;
 
-const char* pass_kind_name(Credential::Kind kind) {
-  constexpr std::array kNames = {"token", "session", "setup"};
-  return kNames.at(static_cast<std::size_t>(kind));
-}
+constexpr std::array<std::string_view, 4> kPassKinds = {"token", "session", "setup", "sign_on"};
+
+std::string_view pass_kind_name(Credential::Kind kind) { return kPassKinds.at(std::to_underlying(kind)); }
 
 // A pass's secret is 256 random bits, so a quick hash guards it as well as a slow one would.
 std::string sha256_text(std::string_view text) {
@@ -36,13 +36,20 @@ std::vector<User> select_users(Database& database, std::string_view condition,
                                std::initializer_list<SqlArgument> arguments = {}) {
   std::vector<User> users;
   for (const SqlRow& row : database.run(
-           fmt::format("SELECT users.id, users.name, administrator, disabled, created_at, user_groups.name FROM users "
+           fmt::format("SELECT users.id, users.name, administrator, disabled, created_at, user_groups.name, "
+                       "EXISTS (SELECT 1 FROM identities WHERE identities.user_id = users.id) FROM users "
                        "LEFT JOIN memberships ON user_id = users.id LEFT JOIN user_groups ON user_groups.id = group_id "
                        "WHERE {} ORDER BY users.name_key, user_groups.name_key",
                        condition),
            arguments)) {
     if (users.empty() || users.back().id != row.text(0)) {
-      users.push_back({row.text(0), row.text(1), row.integer(2) != 0, row.integer(3) != 0, row.integer(4)});
+      users.push_back({row.text(0),
+                       row.text(1),
+                       row.integer(2) != 0,
+                       row.integer(3) != 0,
+                       row.integer(4),
+                       {},
+                       row.integer(6) != 0});
     }
     if (!row.text(5).empty()) users.back().groups.push_back(row.text(5));
   }
@@ -59,8 +66,7 @@ std::vector<Credential> select_passes(Database& database, std::string_view condi
                "ORDER BY passes.created_at",
                condition),
            arguments)) {
-    using enum Credential::Kind;
-    const Credential::Kind kind = row.text(1) == "token" ? token : row.text(1) == "session" ? session : setup;
+    const auto kind = static_cast<Credential::Kind>(std::ranges::find(kPassKinds, row.text(1)) - kPassKinds.begin());
     credentials.push_back({row.text(0), kind, row.text(2), row.text(3), row.text(4), row.integer(5) != 0,
                            row.integer(6), parse_integer(row.text(7)), row.integer(8) != 0});
   }
@@ -133,6 +139,15 @@ void Accounts::remove_user(const User& user) {
   transaction.commit();
 }
 
+std::optional<User> Accounts::user_by_identity(const std::string& issuer, const std::string& subject) {
+  return first_if_any(select_users(
+      database_, "users.id IN (SELECT user_id FROM identities WHERE issuer = $1 AND subject = $2)", {issuer, subject}));
+}
+
+void Accounts::add_identity(const std::string& issuer, const std::string& subject, const User& user) {
+  database_.run("INSERT INTO identities VALUES ($1, $2, $3)", {issuer, subject, user.id});
+}
+
 std::string Accounts::password_hash(const User& user) {
   const auto rows = database_.run("SELECT password_hash FROM users WHERE id = $1", {user.id});
   return rows.empty() ? "" : rows.front().text(0);
@@ -177,6 +192,8 @@ void Accounts::remove_credentials(Credential::Kind kind, const std::string& user
 void Accounts::remove_expired_credentials(Credential::Kind kind, Micros now) {
   database_.run("DELETE FROM passes WHERE kind = $1 AND expires_at <= $2", {pass_kind_name(kind), now});
 }
+
+void Accounts::remove_password_sessions() { database_.run("DELETE FROM passes WHERE kind = 'session' AND name = ''"); }
 
 Accounts::Attempts Accounts::attempts(const std::string& name, const std::string& address, Micros since) {
   database_.run("DELETE FROM sign_in_attempts WHERE made_at < $1", {since});

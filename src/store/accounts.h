@@ -22,17 +22,19 @@ struct User {
   bool disabled = false;
   Micros created_at = 0;
   std::vector<std::string> groups;  // Their names. Read from the catalog; saving does not write them.
+  bool sso = false;                 // Whether single sign-on leads to this account. Read from the catalog too.
 };
 
-// An API token, a session, or the link that creates the first administrator. The catalog has only a hash of its secret.
+// An API token, a session, the link that creates the first administrator, or a single sign-on that has yet to come back
+// from the provider. The catalog has only a hash of its secret.
 struct Credential {
-  enum class Kind { token, session, setup };
+  enum class Kind { token, session, setup, sign_on };
 
   std::string id;
   Kind kind = Kind::token;
   std::string user_id;  // Empty for a setup link.
   std::string user;     // The name. Read from the catalog.
-  std::string name;
+  std::string name;     // A token's own; how a session began, if not by password; the page that a sign-on returns to.
   bool read_only = false;
   Micros created_at = 0;
   std::optional<Micros> expires_at;
@@ -58,6 +60,10 @@ class Accounts {
   // With their passes, grants and places in groups.
   void remove_user(const User& user);
 
+  // The user whom a provider of single sign-on knows as `subject`.
+  std::optional<User> user_by_identity(const std::string& issuer, const std::string& subject);
+  void add_identity(const std::string& issuer, const std::string& subject, const User& user);
+
   // Empty for a user with no password.
   std::string password_hash(const User& user);
   void save_password_hash(const User& user, const std::string& hash);
@@ -73,6 +79,7 @@ class Accounts {
   // All of one user's but `spared_id`.
   void remove_credentials(Credential::Kind kind, const std::string& user_id, const std::string& spared_id = "");
   void remove_expired_credentials(Credential::Kind kind, Micros now);
+  void remove_password_sessions();
 
   // Attempts to sign in that have not succeeded. It forgets those made before `since`.
   struct Attempts {

@@ -10,6 +10,11 @@
 
 namespace sheaf {
 
+struct AuditObject {
+  std::string id;
+  std::string name;
+};
+
 struct AuditEntry {
   std::int64_t number = 0;  // Later entries have higher ones.
   Micros at = 0;
@@ -17,13 +22,17 @@ struct AuditEntry {
   std::string action;  // "datasource.create"
   std::string object;  // Its name at the time.
   std::string detail;
+  std::vector<AuditObject> objects;  // With their names at the time.
 };
 
 // Empty parts keep every entry.
 struct AuditFilter {
   std::string actor;
-  std::string action;  // An action, or the part before its dot.
-  std::string object;
+  std::string action;  // An action, or the part before or after its dot.
+  std::string object;  // A name, which finds what was done to the things that had it then, or an ID.
+  // The things that have that name now, to find what was done to them under other names too. Without any, those that
+  // once had it stand in.
+  std::vector<std::string> holders;
   Micros since = 0;
   std::int64_t before = 0;  // Entries with a lower number: the next page.
   std::int64_t most = 100;

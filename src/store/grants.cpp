@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "store/accounts.h"
 #include "store/catalog.h"
@@ -47,10 +49,12 @@ Capability parse_capability(std::string_view name) {
 std::vector<Group> Grants::groups() {
   std::vector<Group> all;
   for (const SqlRow& row :
-       database_.run("SELECT user_groups.id, user_groups.name, users.name FROM user_groups "
+       database_.run("SELECT user_groups.id, user_groups.name, users.name, sso_groups FROM user_groups "
                      "LEFT JOIN memberships ON group_id = user_groups.id LEFT JOIN users ON users.id = user_id "
                      "ORDER BY user_groups.name_key, users.name_key")) {
-    if (all.empty() || all.back().id != row.text(0)) all.push_back({row.text(0), row.text(1)});
+    if (all.empty() || all.back().id != row.text(0)) {
+      all.push_back({row.text(0), row.text(1), {}, Json::parse(row.text(3))});
+    }
     if (!row.text(2).empty()) all.back().members.push_back(row.text(2));
   }
   return all;
@@ -69,7 +73,8 @@ Group Grants::group(const std::string& name) {
 Group Grants::add_group(const std::string& name) {
   Group added{new_id(), checked_account_name(name)};
   if (database_
-          .run("INSERT INTO user_groups VALUES ($1, $2, $3) ON CONFLICT (name_key) DO NOTHING RETURNING id",
+          .run("INSERT INTO user_groups (id, name, name_key) VALUES ($1, $2, $3) ON CONFLICT (name_key) DO NOTHING "
+               "RETURNING id",
                {added.id, added.name, fold_case(added.name)})
           .empty()) {
     fail("name_taken", fmt::format("there is already a group {}.", in_quotes(added.name)), "Choose another name.");
@@ -86,8 +91,32 @@ void Grants::remove_group(const Group& group) {
 
 void Grants::set_members(const Group& group, const std::vector<std::string>& user_ids) {
   Transaction transaction(database_);
-  database_.run("DELETE FROM memberships WHERE group_id = $1", {group.id});
-  for (const std::string& id : user_ids) database_.run("INSERT INTO memberships VALUES ($1, $2)", {id, group.id});
+  for (const SqlRow& row : database_.run("SELECT user_id FROM memberships WHERE group_id = $1", {group.id})) {
+    if (std::ranges::contains(user_ids, row.text(0))) continue;
+    database_.run("DELETE FROM memberships WHERE user_id = $1 AND group_id = $2", {row.text(0), group.id});
+  }
+  for (const std::string& id : user_ids) {
+    database_.run("INSERT INTO memberships VALUES ($1, $2, 0) ON CONFLICT DO NOTHING", {id, group.id});
+  }
+  transaction.commit();
+}
+
+void Grants::set_sso_groups(const Group& group, const std::vector<std::string>& sso_groups) {
+  Transaction transaction(database_);
+  database_.run("UPDATE user_groups SET sso_groups = $2 WHERE id = $1", {group.id, json_line(sso_groups)});
+  const auto stays = [&](const std::string& old) { return std::ranges::contains(sso_groups, old); };
+  if (!std::ranges::all_of(group.sso_groups, stays)) {
+    database_.run("DELETE FROM memberships WHERE group_id = $1 AND from_sso = 1", {group.id});
+  }
+  transaction.commit();
+}
+
+void Grants::set_sso_memberships(const std::string& user_id, const std::vector<std::string>& group_ids) {
+  Transaction transaction(database_);
+  database_.run("DELETE FROM memberships WHERE user_id = $1 AND from_sso = 1", {user_id});
+  for (const std::string& id : group_ids) {
+    database_.run("INSERT INTO memberships VALUES ($1, $2, 1) ON CONFLICT DO NOTHING", {user_id, id});
+  }
   transaction.commit();
 }
 

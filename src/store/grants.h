@@ -19,7 +19,8 @@ Capability parse_capability(std::string_view name);
 struct Group {
   std::string id;
   std::string name;
-  std::vector<std::string> members;  // Names of users. Read from the catalog.
+  std::vector<std::string> members;     // Names of users. Read from the catalog.
+  std::vector<std::string> sso_groups;  // Whoever signs on with one of these groups or roles is a member.
 };
 
 struct Grant {
@@ -41,7 +42,12 @@ class Grants {
   Group add_group(const std::string& name);
   // With its grants.
   void remove_group(const Group& group);
+  // A member who stays keeps the way in which they joined.
   void set_members(const Group& group, const std::vector<std::string>& user_ids);
+  // If one is taken away, all who joined by single sign-on leave, until their next sign-on shows that they belong.
+  void set_sso_groups(const Group& group, const std::vector<std::string>& sso_groups);
+  // Makes the user a member by single sign-on of just these groups. Memberships that were given by hand stay.
+  void set_sso_memberships(const std::string& user_id, const std::vector<std::string>& group_ids);
 
   // In the order of their folders.
   std::vector<Grant> all();

@@ -271,6 +271,34 @@ CREATE TABLE delivery_marks (
 ALTER TABLE connections ADD COLUMN authorized_by TEXT NOT NULL DEFAULT '';
 ALTER TABLE connections ADD COLUMN authorized_at BIGINT NOT NULL DEFAULT 0;
 
+-- Who a user is to the provider of single sign-on. `subject` never changes there, unlike a name or an email.
+CREATE TABLE identities (
+  issuer TEXT NOT NULL,
+  subject TEXT NOT NULL,
+  user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+  PRIMARY KEY (issuer, subject)
+);
+-- A JSON list of the provider's groups and roles whose members belong to the group.
+ALTER TABLE user_groups ADD COLUMN sso_groups TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE memberships ADD COLUMN from_sso BIGINT NOT NULL DEFAULT 0;
+
+-- What an entry of the audit log is about, with its name at the time.
+CREATE TABLE audit_objects (
+  number BIGINT NOT NULL,
+  object_id TEXT NOT NULL,
+  name TEXT NOT NULL,
+  PRIMARY KEY (number, object_id)
+);
+CREATE INDEX audit_objects_by_id ON audit_objects (object_id);
+-- Format 1 kept only names. An entry is about the datasource that has the name now, if it came after that one got it.
+INSERT INTO audit_objects
+SELECT number, named.id, named.name FROM audit_log JOIN (
+  SELECT datasources.id, prefix || datasources.name AS name,
+         (SELECT COALESCE(MAX(number), 0) FROM audit_log WHERE action IN ('datasource.create', 'datasource.move')
+          AND object = prefix || datasources.name) AS since
+  FROM datasources JOIN folder_paths ON folder_paths.id = folder_id) AS named
+ON number >= since AND (action LIKE 'datasource.%' AND object = named.name OR action = 'query'
+  AND REPLACE(', ' || object || ', ', ', ' || named.name || ', ', '') <> ', ' || object || ', ');
 CREATE INDEX audit_log_by_time ON audit_log (made_at);
 
 ALTER TABLE versions ADD COLUMN checksum TEXT NOT NULL DEFAULT '';

@@ -63,10 +63,15 @@ Findings write_cells(Workbook& workbook, std::size_t sheet, bool as_json, const 
   std::string lines = sheet_line(workbook.sheets()[sheet], as_json);
   std::int64_t uncached = 0;
   std::string first_uncached;
+  std::int64_t unsure_zeros = 0;
+  bool has_calculated = false;
   const auto write_block = [&](const CellBlock& block) {
     for (const Row& row : block.rows) {
       for (const Cell& cell : block.cells_of(row)) {
         const std::string name = cell_name(row.number, cell.column);
+        const bool is_zero = cell.kind == CellKind::number && cell.number == 0;
+        unsure_zeros += cell.unsure && is_zero ? 1 : 0;
+        has_calculated |= cell.unsure && !is_zero;
         if (cell.kind != CellKind::uncached) {
           append_cell_line(lines, name, show_cell(cell), as_json);
         } else if (uncached++ == 0) {
@@ -83,6 +88,13 @@ Findings write_cells(Workbook& workbook, std::size_t sheet, bool as_json, const 
     findings.push_back(make_warning(
         "uncached_formula", fmt::format("not shown: {} saved without a result.", count_of(uncached, "formula")),
         "Open the workbook in Excel, and save it again.", {.cell = first_uncached}, uncached));
+  }
+  if (unsure_zeros > 1 && !has_calculated) {
+    findings.push_back(
+        make_warning("placeholder_formulas",
+                     fmt::format("all {} are saved with the result 0, by a program that seems not to calculate.",
+                                 count_of(unsure_zeros, "formula")),
+                     "Open the workbook in Excel, and save it again.", {}, unsure_zeros));
   }
   return findings;
 }

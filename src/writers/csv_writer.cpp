@@ -19,20 +19,21 @@ bool runs_as_formula(std::string_view text) {
 }
 
 // Readers, Sheaf among them, drop the spaces around a field that has no quotes.
-bool needs_quotes(std::string_view text) {
+bool needs_quotes(std::string_view text, char delimiter) {
   const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
-  return text.empty() || is_space(text.front()) || is_space(text.back()) ||
-         std::ranges::any_of(text, [](char c) { return c == ',' || c == '"' || c == '\n' || c == '\r'; });
+  return text.empty() || is_space(text.front()) || is_space(text.back()) || std::ranges::any_of(text, [&](char c) {
+           return c == delimiter || c == ',' || c == '"' || c == '\n' || c == '\r';
+         });
 }
 
 struct CsvLines {
   std::string text;
   std::int64_t guarded = 0;
 
-  void add_field(std::string_view field, bool raw) {
-    const bool quoted = needs_quotes(field);
+  void add_field(std::string_view field, const CsvDialect& dialect) {
+    const bool quoted = needs_quotes(field, dialect.delimiter);
     if (quoted) text += '"';
-    if (!raw && runs_as_formula(field)) {
+    if (!dialect.raw && runs_as_formula(field)) {
       text += '\'';
       ++guarded;
     }
@@ -45,7 +46,7 @@ struct CsvLines {
   }
 };
 
-CsvLines csv_rows(const std::vector<Column>& columns, const arrow::ArrayVector& arrays, bool raw) {
+CsvLines csv_rows(const std::vector<Column>& columns, const arrow::ArrayVector& arrays, const CsvDialect& dialect) {
   CsvLines lines;
   for (std::int64_t row = 0; row < arrays[0]->length(); ++row) {
     for (std::size_t column = 0; column < columns.size(); ++column) {
@@ -53,11 +54,17 @@ CsvLines csv_rows(const std::vector<Column>& columns, const arrow::ArrayVector& 
       if (values.IsNull(row)) {
         if (columns.size() == 1) lines.text += "\"\"";  // An empty line would be no row.
       } else if (columns[column].type.id == TypeId::text) {
-        lines.add_field(static_cast<const arrow::StringArray&>(values).GetView(row), raw);
+        lines.add_field(static_cast<const arrow::StringArray&>(values).GetView(row), dialect);
+      } else if (const TypeId type = columns[column].type.id;
+                 dialect.decimal_comma && (type == TypeId::float64 || type == TypeId::decimal)) {
+        std::string number;
+        append_value(number, values, columns[column].type, row);
+        std::ranges::replace(number, '.', ',');
+        lines.text += number.contains(dialect.delimiter) ? '"' + number + '"' : number;
       } else {
         append_value(lines.text, values, columns[column].type, row);
       }
-      lines.text += ',';
+      lines.text += dialect.delimiter;
     }
     lines.text.back() = '\n';
   }
@@ -66,17 +73,17 @@ CsvLines csv_rows(const std::vector<Column>& columns, const arrow::ArrayVector& 
 
 }  // namespace
 
-Findings write_csv(const TableFile& table, bool raw, const ByteSink& sink, const Effort& effort) {
+Findings write_csv(const TableFile& table, const CsvDialect& dialect, const ByteSink& sink, const Effort& effort) {
   CsvLines header;
   for (const Column& column : table.columns()) {
-    if (!header.text.empty()) header.text += ',';
-    header.add_field(column.name, raw);
+    if (!header.text.empty()) header.text += dialect.delimiter;
+    header.add_field(column.name, dialect);
   }
   sink(header.text + '\n');
   std::int64_t guarded = header.guarded;
   format_batches<CsvLines>(
       table, effort,
-      [&](const arrow::ArrayVector& arrays, std::int64_t) { return csv_rows(table.columns(), arrays, raw); },
+      [&](const arrow::ArrayVector& arrays, std::int64_t) { return csv_rows(table.columns(), arrays, dialect); },
       [&](const CsvLines& lines) {
         sink(lines.text);
         guarded += lines.guarded;

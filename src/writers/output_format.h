@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/setting.h"
 #include "writers/table_writers.h"
 
 namespace sheaf {
@@ -15,10 +16,15 @@ OutputFormat parse_output_format(std::string_view name);
 
 std::optional<OutputFormat> format_of_extension(std::string_view path);
 
+// The same for a command's flags, the query of a download, and an item of `destinations`.
+const Settings& csv_output_settings();
+// From an object that may hold those among other keys. A value that they cannot take is a usage error.
+CsvDialect csv_dialect(const Json& given);
+
 struct OutputOptions {
   OutputFormat format = OutputFormat::csv;
-  bool raw = false;  // For CSV.
-  TableView view;    // For a table.
+  CsvDialect csv;
+  TableView view;  // For a table.
 };
 
 // Writes the Parquet file of Sheaf's at `path` in any format.

@@ -16,8 +16,14 @@ class Array;
 
 namespace sheaf {
 
-// Unless `raw`, text that a spreadsheet would run as a formula gets an apostrophe, and a notice counts those cells.
-Findings write_csv(const TableFile& table, bool raw, const ByteSink& sink, const Effort& effort);
+struct CsvDialect {
+  // Otherwise text that a spreadsheet would run as a formula gets an apostrophe, and a notice counts those cells.
+  bool raw = false;
+  char delimiter = ',';
+  bool decimal_comma = false;
+};
+
+Findings write_csv(const TableFile& table, const CsvDialect& dialect, const ByteSink& sink, const Effort& effort);
 
 void write_json_lines(const TableFile& table, const ByteSink& sink, const Effort& effort);
 

@@ -22,7 +22,11 @@ constexpr std::string_view kContentTypes = R"(<?xml version="1.0" encoding="UTF-
  ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"/>
 <Override PartName="/xl/styles.xml"
  ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml"/>
-</Types>)";
+)";
+
+constexpr std::string_view kTableContentType = R"(<Override PartName="/xl/tables/table1.xml"
+ ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.table+xml"/>
+)";
 
 constexpr std::string_view kPackageRelationships = R"(<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 <Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
@@ -43,6 +47,12 @@ constexpr std::string_view kWorkbookRelationships = R"(<?xml version="1.0" encod
  Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet"/>
 <Relationship Id="rId2" Target="styles.xml"
  Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/styles"/>
+</Relationships>)";
+
+constexpr std::string_view kSheetRelationships = R"(<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
+<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
+<Relationship Id="rId1" Target="../tables/table1.xml"
+ Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/table"/>
 </Relationships>)";
 
 // The cellXfs are in the order of XlsxStyle. Excel insists on the first two fills.
@@ -86,17 +96,23 @@ void add_zip_part(zip_t* archive, const char* name, zip_source_t* content) {
 
 }  // namespace
 
-void write_xlsx_package(const std::string& path, const std::string& sheet_path, const std::stop_token& stop) {
+void write_xlsx_package(const std::string& path, const std::string& sheet_path, const std::string& table_xml,
+                        const std::stop_token& stop) {
   std::unique_ptr<zip_t, decltype(&zip_discard)> archive(zip_open(path.c_str(), ZIP_CREATE, nullptr), &zip_discard);
   if (!archive) fail_system("create " + path);
   const auto add_text = [&](const char* name, std::string_view xml) {
     add_zip_part(archive.get(), name, zip_source_buffer(archive.get(), xml.data(), xml.size(), 0));
   };
-  add_text("[Content_Types].xml", kContentTypes);
+  const std::string types = std::string(kContentTypes).append(table_xml.empty() ? "" : kTableContentType) + "</Types>";
+  add_text("[Content_Types].xml", types);
   add_text("_rels/.rels", kPackageRelationships);
   add_text("xl/workbook.xml", kWorkbook);
   add_text("xl/_rels/workbook.xml.rels", kWorkbookRelationships);
   add_text("xl/styles.xml", kStyles);
+  if (!table_xml.empty()) {
+    add_text("xl/worksheets/_rels/sheet1.xml.rels", kSheetRelationships);
+    add_text("xl/tables/table1.xml", table_xml);
+  }
   add_zip_part(archive.get(), "xl/worksheets/sheet1.xml",
                zip_source_file(archive.get(), sheet_path.c_str(), 0, ZIP_LENGTH_TO_END));
 

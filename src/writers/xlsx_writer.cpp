@@ -146,7 +146,59 @@ SheetRows sheet_rows(const std::vector<Column>& columns, const arrow::ArrayVecto
   return rows;
 }
 
-// Up to the end of the header row, which stays in view. A date in too narrow a column would show as ####.
+// In characters, to fit the header with its filter button, and the first rows. Excel shows a number or a date that does
+// not fit as ####.
+std::vector<std::size_t> fitted_widths(const TableFile& table) {
+  constexpr std::int64_t kFittedRows = 1000;
+  constexpr std::size_t kWidest = 60;
+  const std::vector<Column>& columns = table.columns();
+  std::vector<std::size_t> widths;
+  for (const Column& column : columns) {
+    const TypeId type = column.type.id;
+    const std::size_t least = type == TypeId::timestamp || type == TypeId::utc_timestamp ? 24
+                              : type == TypeId::text                                     ? 8
+                                                                                         : 12;
+    widths.push_back(std::clamp(excel_length(column.name) + 4, least, kWidest));
+  }
+  table.read(0, kFittedRows, [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
+    for (int column = 0; column < batch->num_columns(); ++column) {
+      const arrow::Array& values = *batch->column(column);
+      for (std::int64_t row = 0; row < values.length(); ++row) {
+        std::string text;
+        if (values.IsValid(row)) append_value(text, values, columns[column].type, row);
+        widths[column] = std::clamp(excel_length(text) + 2, widths[column], kWidest);
+      }
+    }
+  });
+  return widths;
+}
+
+// Makes the rows an Excel table, with filter buttons and a name for formulas. Empty if a name is too long for one.
+std::string excel_table(const TableFile& table) {
+  constexpr std::size_t kLongestTableHeading = 255;
+  const std::vector<Column>& columns = table.columns();
+  // Excel wants a row below the header, even an empty one.
+  const std::string last = cell_name(static_cast<std::uint32_t>(std::max<std::int64_t>(table.rows(), 1) + 1),
+                                     static_cast<std::uint32_t>(columns.size() - 1));
+  std::string xml = fmt::format(
+      R"(<?xml version="1.0" encoding="UTF-8" standalone="yes"?>)"
+      R"(<table xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" id="1" name="Data" displayName="Data")"
+      R"( ref="A1:{0}" totalsRowShown="0"><autoFilter ref="A1:{0}"/><tableColumns count="{1}">)",
+      last, columns.size());
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    if (excel_length(columns[index].name) > kLongestTableHeading) return {};
+    std::string name;
+    append_xlsx_text(name, columns[index].name);
+    xml += fmt::format(R"(<tableColumn id="{}" name=")", index + 1);
+    // In an attribute, XML would turn a line break or a tab into a space.
+    for (const char c : name)
+      xml += c == '"' ? "&quot;" : c == '\n' ? "_x000a_" : c == '\t' ? "_x0009_" : std::string(1, c);
+    xml += R"("/>)";
+  }
+  return xml + R"(</tableColumns><tableStyleInfo name="TableStyleLight1" showRowStripes="1"/></table>)";
+}
+
+// Up to the end of the header row, which stays in view.
 std::string sheet_start(const TableFile& table) {
   const std::vector<Column>& columns = table.columns();
   SheetRows start;
@@ -156,11 +208,9 @@ std::string sheet_start(const TableFile& table) {
       R"(<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft")"
       R"( state="frozen"/></sheetView></sheetViews><cols>)",
       cell_name(static_cast<std::uint32_t>(table.rows() + 1), static_cast<std::uint32_t>(columns.size() - 1)));
-  for (std::size_t column = 0; column < columns.size(); ++column) {
-    const TypeId type = columns[column].type.id;
-    const std::size_t least = type == TypeId::timestamp || type == TypeId::utc_timestamp ? 24 : 12;
-    start.xml += fmt::format(R"(<col min="{0}" max="{0}" width="{1}" customWidth="1"/>)", column + 1,
-                             std::clamp<std::size_t>(excel_length(columns[column].name) + 2, least, 40));
+  std::size_t number = 0;
+  for (const std::size_t width : fitted_widths(table)) {
+    start.xml += fmt::format(R"(<col min="{0}" max="{0}" width="{1}" customWidth="1"/>)", ++number, width);
   }
   start.xml += R"(</cols><sheetData><row r="1">)";
   for (std::uint32_t column = 0; column < columns.size(); ++column) {
@@ -199,8 +249,14 @@ Findings write_xlsx(const TableFile& table, const ByteSink& sink, const Effort& 
         sheet.write(rows.xml);
         std::ranges::transform(as_text, rows.as_text, as_text.begin(), std::plus());
       });
-  sheet.write("</sheetData></worksheet>");
-  write_xlsx_package(scratch.path() + "/book.xlsx", sheet.path(), effort.stop);
+  const std::string table_xml = excel_table(table);
+  sheet.write("</sheetData>");
+  if (!table_xml.empty()) {
+    sheet.write(R"(<tableParts count="1"><tablePart r:id="rId1")"
+                R"( xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"/></tableParts>)");
+  }
+  sheet.write("</worksheet>");
+  write_xlsx_package(scratch.path() + "/book.xlsx", sheet.path(), table_xml, effort.stop);
   copy_bytes(File::open(scratch.path() + "/book.xlsx"), sink);
 
   Findings findings;

@@ -131,3 +131,33 @@ test("After a restore, an administrator resumes schedules and deliveries from th
   assert.equal((await ada.api("GET", "/restore")).waiting, false);
   await ada.close();
 });
+
+test("Single sign-on leads to the page that was asked for, with the groups that were mapped", async (context) => {
+  const site = await openStage("--empty", "--sso");
+  context.after(() => site.close());
+  const ada = await site.adminPage();
+  await ada.page.goto("/admin/groups");
+  await ada.button("New group").click();
+  await ada.field("Name").fill("Finance");
+  await ada.field("Groups or roles in single sign-on").fill("sales; finance");
+  await confirm(ada, "Create");
+
+  const { page, button, api, close } = await site.newPage();
+  await page.goto("/admin/tokens");
+  await button("Sign in with single sign-on").click();
+  await page.locator("[name=login]").fill("ida+finance");
+  await page.locator("[name=password]").fill("any");
+  await button("Sign-in").click();
+  await button("Continue").click();
+  await button("New token").waitFor();
+  assert.deepEqual((await api("GET", "/me")).groups, ["Finance"]);
+  await close();
+
+  await ada.page.goto("/admin/audit?action=session");
+  await ada.see("by single sign-on");
+  const download = ada.page.waitForEvent("download");
+  await ada.button("Download").click();
+  await ada.menuItem("These entries as CSV").click();
+  assert.match(await text(await (await download).createReadStream()), /,ida,session.create,/);
+  await ada.close();
+});

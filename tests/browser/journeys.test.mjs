@@ -99,7 +99,7 @@ adminTest("A Microsoft account: authorize, paste a folder link, discover, import
   const { page, button, link, field, heading, see, api } = person;
   await startConnection(person, "SharePoint", "finance");
   await field("Sign in with").selectOption("A Microsoft account");
-  await see(`${stage.address}/authorized`);
+  await see(`${stage.address.replace("127.0.0.1", "localhost")}/authorized`);
   await fillApplication(person, stage.folderLink);
   await button("Save & authorize").click();
   await heading("The connection works").waitFor();
@@ -235,4 +235,40 @@ adminTest("A user with only VIEW sees no connection, and no action that they can
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await button("Sign in").waitFor();
   await close();
+});
+
+adminTest("Google Drive: connect, test, browse, import", async (person) => {
+  const { button, link, field, heading, see } = person;
+  await startConnection(person, "Google Drive", "depots");
+  await field("URL").fill(stage.driveLink);
+  await field("Key").fill(stage.googleKey);
+  await button("Save & test connection").click();
+  await heading("The connection works").waitFor();
+  await link("New datasource").click();
+  await button("Browse").click();
+  await button("Counts").click();
+  await button("All .xlsx files here").click();
+  await field("Name").fill("drive_counts");
+  await button("Create & import").click();
+  await see("Version 1 · 120 rows");
+});
+
+adminTest("SharePoint Lists: connect, test, browse, preview, import, and use the table", async (person) => {
+  const { page, button, link, field, heading, cell, see } = person;
+  await startConnection(person, "SharePoint Lists", "operations_lists");
+  await fillApplication(person, stage.sharepoint.url);
+  await field("Client secret").fill(stage.sharepoint.client_secret);
+  await button("Save & test connection").click();
+  await heading("The connection works").waitFor();
+  await link("New datasource").click();
+  await button("Browse").click();
+  await page.getByRole("button", { name: /^Site visits/ }).click();
+  await button("Preview").click();
+  await cell("2026-03-31").waitFor();
+  await button("Create & import").click();
+  await see("Version 1 · 1 row");
+  await button("Use this table").click();
+  await see('{"Visited on", type date}');
+  await field("Tool").selectOption("DuckDB");
+  await see("/datasources/site_visits/rows.parquet");
 });

@@ -2,17 +2,20 @@
 A line of input shares the spreadsheet `unshared` with the Google account.
 
 With --empty the home folder holds nothing, and with --flow SQL only that flow, named "large". With --restored it is
-an empty one that has just been restored.
+an empty one that has just been restored. --sso adds a provider of single sign-on.
 """
 
 import datetime as dt
 import json
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.csv
+from local_servers.oidc import Oidc
+from local_servers.server import free_port
 from microsoft_users import view_link
 from program import Sheaf
 from reporting_packs import LAYOUT, pack
@@ -58,6 +61,10 @@ def fill_sources(graph, google):
     budget = {name: [["month", name.lower()], [1, 10], [2, 20]] for name in ("Revenue", "Costs", "Staff")}
     graph.library.put("Finance/Budget.xlsx", xlsx(budget))
     graph.library.put("Prices/list.xlsx", xlsx([["Price list 2026"], [], ["code", "price"], ["A1", 1.5], ["B2", 4]]))
+
+    visits = graph.site.add_list("Site visits")
+    visits.add_column("Visited on", dateTime={"format": "dateOnly"})
+    visits.add(Title="Modena depot", Visited_x0020_on="2026-03-30T22:00:00Z")
 
     google.add_spreadsheet("Holidays").add_tab("Days", [["day"], [dt.date(2026, 5, 1)]])
     targets = google.add_spreadsheet("Targets 2026")
@@ -156,12 +163,15 @@ def add_large_flow(sheaf, sql):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, Graph() as graph, Google() as google:
+    with tempfile.TemporaryDirectory() as folder, Graph() as graph, Google() as google, ExitStack() as stack:
         sheaf = Sheaf(Path(folder))
         sheaf.env |= graph.env | google.env | {"APP__TIMEZONE": "Europe/Rome"}
         fill_sources(graph, google)
         unshared = google.add_spreadsheet("Private", shared=False)
         unshared.add_tab("Bonuses", [["agent"], ["0042"]])
+        drive = google.add_folder("Depots")
+        drive.put("Counts/modena.xlsx", xlsx(stock_count("Modena", 3)))
+        drive.put("Counts/napoli.xlsx", xlsx(stock_count("Napoli", 3)))
         if "--flow" in sys.argv:
             add_large_flow(sheaf, sys.argv[-1])
         elif "--restored" in sys.argv:
@@ -169,15 +179,20 @@ def main():
             sheaf.run("restore", "backup")
         elif "--empty" not in sys.argv:
             fill_workspace(sheaf, graph, google)
-        server = Server(sheaf).start()
+        port = free_port() if "--sso" in sys.argv else 0
+        if port:
+            # The provider is at 127.0.0.1, so to a browser it is another site.
+            sheaf.env |= stack.enter_context(Oidc(f"http://localhost:{port}")).env
+        server = Server(sheaf).start(port=port)
         try:
-            graph.app.redirect_uris += (f"{server.address}/authorized",)
+            graph.app.redirect_uris += ("http://localhost/authorized",)
             facts = {
-                "address": server.address,
+                "address": sheaf.env.get("SERVER__PUBLIC_URL", server.address),
                 "setupLink": server.setup_link,
                 "sharepoint": graph.connection(),
                 "folderLink": view_link(graph.library, "Finance"),
                 "unshared": unshared.id,
+                "driveLink": drive.url,
                 "inbox": str(sheaf.folder / "inbox"),
                 "googleKey": google.connection()["key"],
                 "uploads": write_uploads(sheaf),

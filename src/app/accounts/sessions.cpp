@@ -38,17 +38,6 @@ void audit_failed_sign_in(Home& home, const std::optional<User>& user, const std
   add_audit_entry(home.catalog().database(), {0, home.clock().now(), name, "session.refuse", name, "from " + address});
 }
 
-UserSession open_session(const std::shared_ptr<Home>& home, const User& user, const std::string& address) {
-  Accounts accounts(home->catalog().database());
-  const Micros now = home->clock().now();
-  accounts.remove_expired_credentials(Credential::Kind::session, now);
-  Credential credential{
-      .kind = Credential::Kind::session, .user_id = user.id, .created_at = now, .expires_at = now + kSessionLifetime};
-  UserSession session{accounts.add_credential(credential), now + kSessionLifetime, user};
-  audit(user_context(home, user.id), "session.create", user.name, "from " + address);
-  return session;
-}
-
 void require_setup_link(Home& home, std::string_view secret) {
   if (Accounts(home.catalog().database()).find_credential(Credential::Kind::setup, secret, home.clock().now()) &&
       needs_setup(home)) {
@@ -76,6 +65,22 @@ Context pass_context(std::shared_ptr<Home> home, Credential::Kind kind, std::str
 }
 
 }  // namespace
+
+UserSession open_session(const std::shared_ptr<Home>& home, const User& user, const std::string& address,
+                         const SessionTerms& terms) {
+  Accounts accounts(home->catalog().database());
+  const Micros now = home->clock().now();
+  accounts.remove_expired_credentials(Credential::Kind::session, now);
+  Credential credential{.kind = Credential::Kind::session,
+                        .user_id = user.id,
+                        .name = terms.way,
+                        .created_at = now,
+                        .expires_at = now + terms.lifetime};
+  UserSession session{accounts.add_credential(credential), now + terms.lifetime, user};
+  audit(user_context(home, user.id), "session.create", user.name,
+        "from " + address + (terms.way.empty() ? "" : ", by " + terms.way));
+  return session;
+}
 
 bool needs_setup(Home& home) {
   return std::ranges::none_of(Accounts(home.catalog().database()).users(), &User::administrator);

@@ -26,6 +26,15 @@ struct UserSession {
   User user;
 };
 
+struct SessionTerms {
+  std::string way;  // How the user showed who they are, if not by password.
+  Micros lifetime = kSessionLifetime;
+};
+
+// For a user who has just shown who they are.
+UserSession open_session(const std::shared_ptr<Home>& home, const User& user, const std::string& address,
+                         const SessionTerms& terms = {});
+
 // True until there is an administrator.
 bool needs_setup(Home& home);
 // The secret of a new one-time link, or nothing if there is an administrator. It is good for a day.
@@ -57,7 +66,7 @@ struct IssuedToken {
   std::string secret;  // Shown this once.
 };
 
-// One that is made with a token expires no later than that one.
+// One that is made with a token expires no later than that one. For a user of single sign-on it lasts at most 90 days.
 IssuedToken add_token(const Context& context, const NewToken& given);
 // One's own; for an administrator, everyone's.
 std::vector<Credential> list_tokens(const Context& context);

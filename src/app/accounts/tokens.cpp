@@ -57,12 +57,16 @@ IssuedToken add_token(const Context& context, const NewToken& given) {
     fail_usage("bad_time", "the token would have expired already.",
                "Give a time in the future, or a length such as 30d.");
   }
+  // The provider does not tell Sheaf when someone leaves.
+  constexpr Micros kLongestForSso = 90 * kDay;
+  std::optional<Micros> expires_at = given.expires_at;
+  if (user.sso) expires_at = std::min(expires_at.value_or(now + kLongestForSso), now + kLongestForSso);
   IssuedToken issued{{.user_id = user.id,
                       .user = user.name,
                       .name = checked_account_name(given.name),
                       .read_only = given.read_only,
                       .created_at = now,
-                      .expires_at = within_own_token(context, accounts, given.expires_at)}};
+                      .expires_at = within_own_token(context, accounts, expires_at)}};
   issued.secret = accounts.add_credential(issued.token);
   audit(context, "token.create", issued.token.name, token_summary(issued.token));
   transaction.commit();

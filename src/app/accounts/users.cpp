@@ -1,5 +1,7 @@
 #include "app/accounts/users.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -32,7 +34,14 @@ void save_members(const Context& context, const Group& group, const GroupEdit& e
   for (const std::string& name : edit.members.value_or(group.members)) ids.insert(accounts.user(name).id);
   for (const std::string& name : edit.add) ids.insert(accounts.user(name).id);
   for (const std::string& name : edit.remove) ids.erase(accounts.user(name).id);
-  Grants(context.catalog().database()).set_members(group, {ids.begin(), ids.end()});
+  Grants grants(context.catalog().database());
+  grants.set_members(group, {ids.begin(), ids.end()});
+  if (!edit.sso_groups) return;
+  std::vector<std::string> sso_groups;
+  for (const std::string& name : *edit.sso_groups) {
+    if (!trim(name).empty()) sso_groups.emplace_back(trim(name));
+  }
+  grants.set_sso_groups(group, sso_groups);
 }
 
 // "+anna, -luca"
@@ -45,6 +54,12 @@ std::string member_changes(const std::vector<std::string>& before, const std::ve
     if (!std::ranges::contains(after, name)) changes.push_back("-" + name);
   }
   return join(changes, ", ");
+}
+
+std::string group_changes(const Group& before, const Group& after) {
+  const std::string members = member_changes(before.members, after.members);
+  const std::string mapped = member_changes(before.sso_groups, after.sso_groups);
+  return mapped.empty() ? members : fmt::format("{}{}single sign-on: {}", members, members.empty() ? "" : "; ", mapped);
 }
 
 }  // namespace
@@ -103,7 +118,7 @@ User delete_user(const Context& context, const std::string& name) {
   User user = accounts.user(name);
   accounts.remove_user(user);
   require_an_administrator_left(context, accounts);
-  audit(context, "user.delete", user.name);
+  audit_objects(context, "user.delete", {{user.id, user.name}});
   transaction.commit();
   return user;
 }
@@ -125,10 +140,12 @@ User reset_password(const Context& context, const std::string& name, const std::
 Json describe_self(const Context& context) {
   const Actor& actor = context.user();
   Database& database = context.catalog().database();
+  const User user = Accounts(database).user_by_id(actor.id).value_or(User());
   return {{"name", actor.name},
           {"administrator", actor.administrator},
           {"read_only", actor.read_only},
-          {"groups", Accounts(database).user_by_id(actor.id).value_or(User()).groups},
+          {"groups", user.groups},
+          {"sso", user.sso},
           {"grants", Grants(database).of_user(actor.id)}};
 }
 
@@ -142,13 +159,13 @@ Group show_group(const Context& context, const std::string& name) {
   return Grants(context.catalog().database()).group(name);
 }
 
-Group add_group(const Context& context, const std::string& name, const std::vector<std::string>& members) {
+Group add_group(const Context& context, const std::string& name, const GroupEdit& content) {
   require_account_change(context);
   auto transaction = context.catalog().begin();
   Grants grants(context.catalog().database());
-  save_members(context, grants.add_group(name), {.members = members});
+  save_members(context, grants.add_group(name), content);
   Group group = grants.group(name);
-  audit(context, "group.create", group.name, member_changes({}, group.members));
+  audit(context, "group.create", group.name, group_changes({}, group));
   transaction.commit();
   return group;
 }
@@ -163,8 +180,9 @@ Group edit_group(const Context& context, const std::string& name, const GroupEdi
   }
   save_members(context, before, edit);
   Group group = grants.group(name);
-  if (group.members != before.members)
-    audit(context, "group.update", group.name, member_changes(before.members, group.members));
+  if (const std::string changes = group_changes(before, group); !changes.empty()) {
+    audit(context, "group.update", group.name, changes);
+  }
   transaction.commit();
   return group;
 }
@@ -181,13 +199,13 @@ Group delete_group(const Context& context, const std::string& name) {
 }
 
 void to_json(Json& json, const User& user) {
-  json = {{"name", user.name},
-          {"administrator", user.administrator},
-          {"disabled", user.disabled},
-          {"groups", user.groups},
-          {"created_at", format_utc_timestamp(user.created_at)}};
+  json = {{"name", user.name},         {"administrator", user.administrator},
+          {"disabled", user.disabled}, {"groups", user.groups},
+          {"sso", user.sso},           {"created_at", format_utc_timestamp(user.created_at)}};
 }
 
-void to_json(Json& json, const Group& group) { json = {{"name", group.name}, {"members", group.members}}; }
+void to_json(Json& json, const Group& group) {
+  json = {{"name", group.name}, {"members", group.members}, {"sso_groups", group.sso_groups}};
+}
 
 }  // namespace sheaf

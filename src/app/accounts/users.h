@@ -32,20 +32,21 @@ User delete_user(const Context& context, const std::string& name);
 // Ends the user's sessions, and lifts a bar on their signing in.
 User reset_password(const Context& context, const std::string& name, const std::string& password);
 
-// For anyone: {name, administrator, read_only, groups, grants}.
+// For anyone: {name, administrator, read_only, groups, sso, grants}.
 Json describe_self(const Context& context);
 
 std::vector<Group> list_groups(const Context& context);
 Group show_group(const Context& context, const std::string& name);
-Group add_group(const Context& context, const std::string& name, const std::vector<std::string>& members);
 
 struct GroupEdit {
   std::optional<std::vector<std::string>> members;  // Replaces them all, before the other two apply.
   std::vector<std::string> add;
   std::vector<std::string> remove;
-  std::optional<std::vector<std::string>> expected;  // The members that the editor saw, in any order.
+  std::optional<std::vector<std::string>> expected;    // The members that the editor saw, in any order.
+  std::optional<std::vector<std::string>> sso_groups;  // Replaces them all.
 };
 
+Group add_group(const Context& context, const std::string& name, const GroupEdit& content);
 Group edit_group(const Context& context, const std::string& name, const GroupEdit& edit);
 Group delete_group(const Context& context, const std::string& name);
 

@@ -279,7 +279,7 @@ Change delete_connection(const Context& context, const std::string& name) {
   const Connection connection = permitted_connection(context, name);
   require_connection_change(context, connection);
   context.catalog().remove_connection(connection, visible_with(context, Capability::view));
-  audit(context, "connection.delete", connection.name);
+  audit_objects(context, "connection.delete", {{connection.id, connection.name}});
   transaction.commit();
   return {"connection", connection.name, Change::Action::removed};
 }

@@ -23,7 +23,7 @@ Connection connection_for_login(const Context& context, const std::string& name)
   require_connection_change(context, connection);
   if (!signs_in_as_user(connection.settings)) {
     fail_usage("no_user_sign_in", fmt::format("nobody signs in to the connection {}.", in_quotes(connection.name)),
-               "Only a sharepoint connection with auth: user takes a sign-in.", {},
+               "Only a connection to SharePoint with auth: user takes a sign-in.", {},
                {action_fix("Test this one", "connection test", connection.name)});
   }
   return connection;

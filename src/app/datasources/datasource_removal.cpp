@@ -46,7 +46,7 @@ Change delete_datasource(const Context& context, const std::string& name) {
   const ReserveLoan room(context.home());
   remove_datasource(context.home(), datasource, [&] {
     require_unused(context, datasource);
-    audit(context, "datasource.delete", datasource.name);
+    audit_objects(context, "datasource.delete", {{datasource.id, datasource.name}});
   });
   return {"datasource", datasource.name, Change::Action::removed};
 }

@@ -31,13 +31,15 @@ std::string checked_channel_name(const std::string& given) {
 
 const notify::ChannelType& given_type(const Json& given) {
   const Json name = given.value("type", Json());
-  if (name.is_null()) fail_usage("missing_setting", "the setting type is missing.", "The types are webhook and email.");
+  if (name.is_null())
+    fail_usage("missing_setting", "the setting type is missing.", "The types are webhook, email and microsoft365.");
   return notify::channel_type(check_value(channel_settings().front(), name).get<std::string>());
 }
 
 std::string asked_secret(const Setting& secret, const std::vector<std::string>& guards, const AskSecret& ask) {
   if (std::string typed = ask ? ask(secret) : ""; !typed.empty()) return typed;
-  const std::string remedy = fmt::format("Give --{0}-env VARIABLE or --{0}-file FILE.", secret.name);
+  const std::string remedy =
+      fmt::format("Give --{0}-env VARIABLE or --{0}-file FILE.", join(split(secret.name, '_'), "-"));
   if (guards.empty()) fail_usage("missing_secret", fmt::format("the secret {} is missing.", secret.name), remedy);
   fail("secret_needed_again",
        fmt::format("changing {} changes where the secret goes, so {} must be given again.", list_some(guards),
@@ -100,7 +102,9 @@ const Settings& channel_settings() {
     Settings all = {{.name = "type", .type = SettingType::choice, .help = "How its messages travel."}};
     for (const notify::ChannelType& type : notify::channel_types()) {
       all.front().choices.push_back(type.name);
-      all.append_range(type.settings);
+      for (const Setting& setting : type.settings) {
+        if (find_setting(all, setting.name) == nullptr) all.push_back(setting);
+      }
     }
     // Which are needed depends on the type.
     for (Setting& setting : all) setting.required = setting.name == "type";

@@ -63,10 +63,25 @@ Json node_properties(const DbtNode& node, const DbtTests& tests) {
     if (tests.by_column.contains(column.name)) entry["data_tests"] = tests.by_column[column.name];
   }
   // Left to guess, dbt would make the number 123 of the code 00123.
-  if (!node.datasource.definition.has_sql())
+  if (!node.datasource.definition.has_sql() && !node.relation)
     properties["config"] = {{"quote_columns", true}, {"column_types", std::move(types)}};
   properties["columns"] = std::move(columns);
   return properties;
+}
+
+// Adds a node to the group of its schema.
+void add_source(Json& groups, const DbtNode& node, Json properties) {
+  const Relation& relation = node.relation.value();
+  const std::string name = dbt_source_name(node);
+  Json& group = groups[name];
+  group["name"] = name;
+  if (relation.scan.empty()) {
+    group.update({{"schema", jinja_literal(relation.schema)}, {"quoting", {{"schema", true}, {"identifier", true}}}});
+    properties["identifier"] = jinja_literal(relation.table);
+  } else {
+    properties["config"]["meta"]["external_location"] = jinja_literal(relation.scan);
+  }
+  group["tables"].push_back(std::move(properties));
 }
 
 void warn_of_column_names(const DbtNode& seed, Findings& findings) {
@@ -106,21 +121,34 @@ void warn_of_null_texts(const DbtNode& seed, const TableFile& table, Findings& f
 
 }  // namespace
 
-DbtReport make_dbt_project(const Context& context, const DbtFileSink& sink, const Effort& effort) {
+DbtReport make_dbt_project(const Context& context, const std::string& sources, const DbtFileSink& sink,
+                           const Effort& effort) {
   const auto add_text = [&](const std::string& path, std::string_view text) {
     sink(path, [&](const ByteSink& bytes) { bytes(text); });
   };
-  audit(context, "dbt.export", "");
+
   DbtReport report;
-  const DbtNodes nodes(context, report.findings);
+  const DbtNodes nodes(context, sources, report.findings);
+  std::vector<AuditObject> taken;
+  for (const DbtNode& node : nodes.all()) {
+    if (!node.relation && !node.datasource.definition.has_sql())
+      taken.push_back({node.datasource.id, node.datasource.name});
+  }
+  audit_objects(context, "dbt.export", std::move(taken));
   add_text("dbt_project.yml", kDbtProject);
   add_text("profiles.yml", kDbtProfile);
   Json seeds = Json::array();
   Json models = Json::array();
+  Json source_groups = Json::object();
   for (const DbtNode& node : nodes.all()) {
     const DbtTests tests = dbt_tests(nodes, node, report.findings);
     report.tests += tests.count;
     for (const auto& [name, sql] : tests.queries) add_text(fmt::format("tests/sheaf/{}.sql", name), sql);
+    if (node.relation) {
+      add_source(source_groups, node, node_properties(node, tests));
+      ++report.sources;
+      continue;
+    }
     (node.datasource.definition.has_sql() ? models : seeds).push_back(node_properties(node, tests));
     if (node.datasource.definition.has_sql()) {
       add_text(fmt::format("models/sheaf/{}.sql", node.name), model_sql(context, nodes, node.datasource, effort));
@@ -132,7 +160,11 @@ DbtReport make_dbt_project(const Context& context, const DbtFileSink& sink, cons
     warn_of_column_names(node, report.findings);
     warn_of_null_texts(node, *table, report.findings);
     sink(fmt::format("seeds/sheaf/{}.csv", node.name),
-         [&](const ByteSink& bytes) { write_csv(*table, true, bytes, effort); });
+         [&](const ByteSink& bytes) { write_csv(*table, {.raw = true}, bytes, effort); });
+  }
+  if (!source_groups.empty()) {
+    const std::vector<Json> groups(source_groups.begin(), source_groups.end());
+    add_text("models/sheaf/sources.yml", yaml_text({{"version", 2}, {"sources", groups}}) + "\n");
   }
   report.seeds = std::ssize(seeds);
   report.models = std::ssize(models);

@@ -53,7 +53,8 @@ void move_into_project(const fs::path& staging, const fs::path& project) {
 
 }  // namespace
 
-DbtReport write_dbt_project(const Context& context, const std::string& folder, const Effort& effort) try {
+DbtReport write_dbt_project(const Context& context, const std::string& folder, const std::string& sources,
+                            const Effort& effort) try {
   refuse_foreign_folders(folder);
   fs::create_directories(folder);
   const DbtStaging staging{fs::path(folder) / (".sheaf-" + random_hex(4))};
@@ -65,7 +66,7 @@ DbtReport write_dbt_project(const Context& context, const std::string& folder, c
       file.write(bytes);
     });
   };
-  DbtReport report = make_dbt_project(context, write_file, effort);
+  DbtReport report = make_dbt_project(context, sources, write_file, effort);
   move_into_project(staging.path, folder);
   return report;
 } catch (const fs::filesystem_error& error) {

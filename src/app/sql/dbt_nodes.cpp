@@ -7,6 +7,8 @@
 
 #include "app/permissions.h"
 #include "base/text.h"
+#include "connectors/connection.h"
+#include "definition/destinations.h"
 #include "definition/flow.h"
 #include "sql/sandbox.h"
 
@@ -45,9 +47,25 @@ Finding dbt_left_out(const Datasource& datasource, const std::string& reason, st
                       std::move(remedy));
 }
 
+// A path with a placeholder moves, so no project can name it.
+std::optional<Relation> delivered_relation(const Context& context, const Datasource& datasource,
+                                           const Connection& connection) {
+  const ConnectionType& type = connection_type(connection.type);
+  for (const Json& item : datasource.definition.destinations) {
+    if (item["connection_id"] != connection.id || !type.destination || !type.destination->relation) continue;
+    const DeclaredDestination destination =
+        read_destination(context.catalog(), datasource, item, context.home().clock().now());
+    if (destination.target.name != declared_target(item)) continue;
+    if (auto relation = type.destination->relation(type.address(connection.settings), destination.target, item))
+      return relation;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-DbtNodes::DbtNodes(const Context& context, Findings& findings) {
+DbtNodes::DbtNodes(const Context& context, const std::string& sources, Findings& findings) {
+  const auto warehouse = sources.empty() ? std::nullopt : std::optional(permitted_connection(context, sources));
   const auto add = [&](const Datasource& datasource) {
     places_[datasource.id] = nodes_.size();
     nodes_.push_back({datasource});
@@ -58,6 +76,14 @@ DbtNodes::DbtNodes(const Context& context, Findings& findings) {
     if (datasource.definition.has_sql()) continue;
     if (datasource.version != 0) {
       add(datasource);
+      if (!warehouse) continue;
+      nodes_.back().relation = delivered_relation(context, datasource, *warehouse);
+      if (nodes_.back().relation) continue;
+      findings.push_back(
+          make_notice("dbt_not_delivered",
+                      fmt::format("{} is a seed, since it is not delivered through {} to a place that dbt can read.",
+                                  in_quotes(datasource.name), warehouse->name),
+                      "Give it a destination there: a table, a Delta table, or a Parquet file with a fixed name."));
     } else {
       findings.push_back(dbt_left_out(datasource, "it has no table yet", "Refresh it first.")
                              .with_fix(action_fix("Refresh it", "refresh", datasource.name)));
@@ -81,7 +107,14 @@ const DbtNode* DbtNodes::find(const std::string& id) const {
   return place == places_.end() ? nullptr : &nodes_[place->second];
 }
 
-std::string dbt_ref(const DbtNode& node) { return "{{ ref('" + node.name + "') }}"; }
+std::string dbt_source_name(const DbtNode& node) {
+  const std::string& schema = node.relation.value().schema;
+  return schema.empty() ? "sheaf" : dbt_identifier("sheaf_" + schema);
+}
+
+std::string dbt_ref(const DbtNode& node) {
+  return "{{ " + (node.relation ? "source('" + dbt_source_name(node) + "', '" : "ref('") + node.name + "') }}";
+}
 
 std::string with_clause(const std::vector<std::pair<std::string, const DbtNode*>>& inputs) {
   std::vector<std::string> tables;

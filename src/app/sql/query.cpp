@@ -17,7 +17,7 @@ QueryResult run_query(const Context& context, const QueryRequest& request, const
   refuse_output_among_snapshots(context, request.output);
   Selection selection{.sql = request.sql, .most_rows = request.most_rows};
   const Json inputs = check_value(require_setting(datasource_settings(), "inputs"), request.inputs);
-  std::vector<std::string> names;
+  std::vector<AuditObject> read;
   for (const std::string& table : tables_read_by(request.sql, effort)) {
     std::string name = table;
     for (const auto& [alias, target] : inputs.items()) {
@@ -25,9 +25,9 @@ QueryResult run_query(const Context& context, const QueryRequest& request, const
     }
     const Datasource datasource = permitted_datasource(context, name, Capability::view);
     selection.inputs.push_back({table, Snapshot(context.home(), datasource, 0, effort.stop).path()});
-    names.push_back(datasource.name);
+    read.push_back({datasource.id, datasource.name});
   }
-  audit(context, "query", join(names, ", "), request.sql);
+  audit_objects(context, request.is_export ? "query.export" : "query", std::move(read), request.sql);
   QueryResult result{std::make_unique<ScratchFolder>()};
   result.path = result.folder->path() + "/result.parquet";
   ResultTable table = select_into_table(selection, result.path, effort);

@@ -21,6 +21,7 @@ struct QueryRequest {
   std::string output;  // The local file that the rows will replace, if any.
   // As a flow's `inputs`: the datasource that a table name stands for, where that is not its own name.
   Json inputs = Json::object();
+  bool is_export = false;  // The rows leave as a file, which the audit log tells apart.
 };
 
 struct QueryResult {

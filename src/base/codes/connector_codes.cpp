@@ -24,6 +24,10 @@ constexpr Code kMicrosoftAccountsSharepointCodes[] = {
      "SharePoint did not store a delivered file: no room, a forbidden name, or something in the way"},
     {"file_locked", kError, "The file to replace is open or checked out"},
     {"upload_interrupted", kError, "SharePoint ended an upload before the file was whole"},
+    {"list_not_found", kError, "The site has no such list, or the connection may not see it"},
+    {"list_time_zone", kError,
+     "The day of a list's date depends on the site's time zone, which `site_timezone` must give"},
+    {"list_value", kError, "An item of a list has a value that its column's type cannot hold"},
 };
 
 constexpr Code kDiscoveryCodes[] = {
@@ -37,6 +41,7 @@ constexpr Code kDiscoveryCodes[] = {
 };
 
 constexpr Code kSourcesCodes[] = {
+    {"broken_shortcut", kError, "A shortcut in Google Drive leads to something that the account cannot read"},
     {"access_denied", kError,
      "The application signed in to Microsoft, but lacks `Sites.Selected` or the grant on the site; or an SFTP, S3 or "
      "PostgreSQL user lacks a permission"},

@@ -70,6 +70,7 @@ constexpr Code kHomeFolderCodes[] = {
 };
 
 constexpr Code kSqlFlowsDbtCodes[] = {
+    {"dbt_not_delivered", kNotice, "Under `--sources`, a datasource stays a seed because it is not delivered there"},
     {"datasource_in_use", kError, "A flow or a contract reads the datasource that is to be removed", 409},
     {"dbt_column_name", kWarning, "A column's name holds a double quote or opens a Jinja tag, which dbt cannot take"},
     {"dbt_folder_taken", kError, "`sheaf dbt` would replace a folder that it did not write"},

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/listing.h"
 #include "cli/open_context.h"
+#include "cli/table_output.h"
 #include "cli/wording.h"
 
 namespace sheaf::cli {
@@ -17,6 +18,11 @@ int run_audit(Invocation& call) {
   if (const auto since = call.text("since")) filter.since = parse_since(*since, context.home().clock().now());
   filter.before = call.integer("before", 1).value_or(0);
   filter.most = call.integer("limit", 1).value_or(filter.most);
+  if (call.text("output") || call.text("to")) {
+    const TableOutput output(call);
+    output.write([&](const ByteSink& sink) { export_audit(context, filter, output.options(), sink, call.effort()); });
+    return 0;
+  }
   const auto row = [](const AuditEntry& entry) {
     return std::vector{
         std::to_string(entry.number), to_the_second(entry.at), entry.actor, entry.action, entry.object, entry.detail};
@@ -32,12 +38,16 @@ Command audit_command() {
   return {.name = "audit",
           .summary = "Show who changed, ran or exported what, the newest first.",
           .flags = {{"actor", "NAME", "Only what this user did."},
-                    {"action", "ACTION", "Only this action, such as datasource.export, or this kind, such as grant."},
-                    {"object", "NAME", "Only what was done to the thing that had this whole name."},
+                    {"action", "ACTION",
+                     "Only this action, such as datasource.export, or half of one, such as grant or export."},
+                    {"object", "NAME",
+                     "Only what was done to the thing with this whole name or ID, also under its earlier names."},
                     {"since", "WHEN", "Only the last 7d or 12h, or from a date on."},
                     {"before", "NUMBER", "Only entries with a lower number: the next page."},
-                    {"limit", "N", fmt::format("How many to show ({}).", AuditFilter().most)}},
-          .example = "sheaf audit --action datasource.export --since 7d",
+                    {"limit", "N", fmt::format("How many to show ({}).", AuditFilter().most)},
+                    {"output", "FILE", "Save all the entries that match, as .csv, .xlsx, .parquet or .jsonl.", 'o'},
+                    {"to", "FORMAT", "The format, where the file's name does not tell it."}},
+          .example = "sheaf audit --object Sales/orders --action export --since 7d\nsheaf audit -o audit.csv",
           .run = run_audit};
 }
 

@@ -15,18 +15,20 @@ int run_dbt(Invocation& call) {
   const Context context = open_context(call);
   Console& console = call.console();
   console.progress("writing the project");
-  const DbtReport report = write_dbt_project(context, folder, call.effort());
+  const DbtReport report = write_dbt_project(context, folder, call.text("sources").value_or(""), call.effort());
   console.findings(report.findings);
   if (call.json()) {
     console.print_json({{"status", "succeeded"},
                         {"seeds", report.seeds},
+                        {"sources", report.sources},
                         {"models", report.models},
                         {"tests", report.tests},
                         {"findings", report.findings}});
     return 0;
   }
-  console.print(fmt::format("Wrote {}, {} and {} to {}.", count_of(report.seeds, "seed"),
-                            count_of(report.models, "model"), count_of(report.tests, "test"), folder));
+  console.print(fmt::format(
+      "Wrote {}{}, {} and {} to {}.", report.sources > 0 ? count_of(report.sources, "source") + ", " : "",
+      count_of(report.seeds, "seed"), count_of(report.models, "model"), count_of(report.tests, "test"), folder));
   console.hint(fmt::format("Next: cd {} && dbt build", shell_word(folder)));
   return 0;
 }
@@ -38,7 +40,9 @@ Command dbt_command() {
           .summary = "Write a dbt project: datasources as seeds, flows as models, contract rules as tests.",
           .details = "It replaces seeds/sheaf, models/sheaf and tests/sheaf in DIR, and changes no other file there.",
           .arguments = {"DIR", 1, 1},
-          .example = "sheaf dbt analytics",
+          .flags = {{"sources", "CONNECTION",
+                     "Declare the tables that are delivered through it as sources, in place of seeds."}},
+          .example = "sheaf dbt analytics\nsheaf dbt analytics --sources warehouse",
           .run = run_dbt};
 }
 

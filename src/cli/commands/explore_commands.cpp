@@ -1,4 +1,3 @@
-
 #include "app/connections/explore.h"
 #include "cli/commands.h"
 #include "cli/open_context.h"
@@ -39,17 +38,18 @@ Command connection_test_command() {
 }
 
 Command connection_browse_command() {
-  return {.name = "connection browse",
-          .summary = "List the files, spreadsheets or tabs that a connection reaches.",
-          .details =
-              "For a store of files, it lists the top or one FOLDER. For Google, it lists the spreadsheets shared "
-              "with the account, or the tabs of one SPREADSHEET, given by its link or ID.",
-          .arguments = {"NAME [FOLDER|SPREADSHEET]", 1, 2},
-          .flags = {{"search", "TEXT", "Only the names that hold this text."}},
-          .example =
-              "sheaf connection browse sharepoint Magazzino/Inventari\n"
-              "sheaf connection browse Sales/google --search targets",
-          .run = run_connection_browse};
+  return {
+      .name = "connection browse",
+      .summary = "List the files, lists, spreadsheets or tabs that a connection reaches.",
+      .details =
+          "For a store of files, it lists the top or one FOLDER. For Google Sheets, it lists the spreadsheets shared "
+          "with the account, or the tabs of one SPREADSHEET, given by its link or ID.",
+      .arguments = {"NAME [FOLDER|SPREADSHEET]", 1, 2},
+      .flags = {{"search", "TEXT", "Only the names that hold this text."}},
+      .example =
+          "sheaf connection browse sharepoint Magazzino/Inventari\n"
+          "sheaf connection browse Sales/google --search targets",
+      .run = run_connection_browse};
 }
 
 }  // namespace sheaf::cli

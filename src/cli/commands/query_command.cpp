@@ -13,7 +13,8 @@ int run_query_command(Invocation& call) {
   const std::string sql = given == "-" ? read_small_file("/dev/stdin") : given;
   const Context context = open_context(call);
   call.console().progress("running the SQL");
-  QueryResult result = run_query(context, {.sql = sql, .output = output.path()}, call.effort());
+  QueryResult result =
+      run_query(context, {.sql = sql, .output = output.path(), .is_export = !output.path().empty()}, call.effort());
   output.write([&](const ByteSink& sink) {
     append(result.findings, write_table(result.path, output.options(), sink, call.effort()));
   });

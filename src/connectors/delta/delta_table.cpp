@@ -17,6 +17,7 @@
 #include "connectors/files/moment.h"
 #include "connectors/json_reply.h"
 #include "net/url.h"
+#include "writers/output_format.h"
 
 namespace sheaf {
 namespace {
@@ -247,8 +248,10 @@ class DeltaTable final : public Destination {
 bool is_delta(const Json& item) { return text_member(item, "format") == "delta"; }
 
 void check_delta_keys(const Json& item) {
-  if (is_delta(item) && item.value("raw", false))
-    fail_setting("raw", "does not apply to a Delta table.", "Leave it out.");
+  for (const Setting& setting : csv_output_settings()) {
+    if (is_delta(item) && item.value(setting.name, Json(false)) != false)
+      fail_setting(setting.name, "does not apply to a Delta table.", "Leave it out.");
+  }
   for (const char* key : {"timezone", "keep_days"}) {
     if (!is_delta(item) && item.contains(key))
       fail_setting(key, "applies only to a Delta table.", "Set format: delta, or leave it out.");
@@ -283,6 +286,13 @@ DestinationType file_or_delta_destination(const OpenTableStore& open) {
     check_delta_keys(item);
     return is_delta(item) ? delivered_path(item, datasource, now, last_refresh)
                           : file.target(item, datasource, now, last_refresh);
+  };
+  type.relation = [](const StoreAddress& address, const Target& target, const Json& item) -> std::optional<Relation> {
+    if (!is_delta(item) && file_extension(target.name) != "parquet") return std::nullopt;
+    const std::string path =
+        (address.space == "file" ? "" : address.space + "/") + child_path(address.top, target.name);
+    return Relation{
+        .scan = fmt::format("{}('{}')", is_delta(item) ? "delta_scan" : "read_parquet", join(split(path, '\''), "''"))};
   };
   type.open = [file, open](const ConnectionAccess& access, const Target& target, const Json& item,
                            const std::stop_token& stop) -> std::unique_ptr<Destination> {

@@ -98,9 +98,13 @@ class FileSource final : public TableSource {
     if (awaits_writers && is_unfinished(*store_, request.item, *file, setup_.clock, effort.stop)) {
       return {ReadResult::Status::being_written};
     }
+    const ReadFileOptions options{request.last_sheet, setup_.is_preview && request.index == 0 ? &sheets_ : nullptr};
+    if (const auto document = store_->open_document(request.item, setup_.scratch_folder, effort.stop)) {
+      read_opened_file(*document->workbook, path, setup_.reading, sink, effort, options);
+      return {.digest = document->digest()};
+    }
     ReadResult result = digest_content(request, *file);
-    read_file(std::move(*file), path, setup_.reading, sink, effort,
-              {request.last_sheet, setup_.is_preview && request.index == 0 ? &sheets_ : nullptr});
+    read_file(std::move(*file), path, setup_.reading, sink, effort, options);
     return result;
   }
 
@@ -123,7 +127,9 @@ class FileSource final : public TableSource {
     auto file = item && !item->is_folder ? store_->fetch(*item, setup_.scratch_folder, setup_.stop) : std::nullopt;
     if (!file) fail("file_gone", "this file is not there any more.", "Refresh the datasource.", {.file = place.file});
     const std::string member = place.file.substr(std::min(path.size() + 1, place.file.size()));
-    return {open_file(std::move(*file), path, member, setup_.reading, setup_.stop),
+    auto document = store_->open_document(*item, setup_.scratch_folder, setup_.stop);
+    return {document ? std::move(document->workbook)
+                     : open_file(std::move(*file), path, member, setup_.reading, setup_.stop),
             store_->page_of(*item, setup_.stop)};
   }
 

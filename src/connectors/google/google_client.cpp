@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 #include <utility>
 
 #include "base/error.h"
@@ -48,6 +47,12 @@ struct GoogleRefusal {
   }
 };
 
+// Only a connection that is a store of files may download them.
+std::string scopes_of(const ConnectionType& type) {
+  return fmt::format("{0}spreadsheets.readonly {0}drive.{1}readonly", "https://www.googleapis.com/auth/",
+                     type.open_store ? "" : "metadata.");
+}
+
 [[noreturn]] void fail_google_request(std::string_view service, const HttpReply& reply) {
   fail("request_refused",
        fmt::format("{} refused the request (HTTP {}, {}).", service, reply.status,
@@ -65,7 +70,8 @@ GoogleClient::GoogleClient(const ConnectionAccess& access)
       session_(access.shared, access.clock, access.person_waiting,
                fmt::format("{} {} {} {}", sheets_.base, drive_.base, google_token_url(), email_),
                [this, access](const std::stop_token& stop) {
-                 return sign_in_with_key(session_, parse_service_account_key(access.secret("key")), access.clock, stop);
+                 return sign_in_with_key(session_, parse_service_account_key(access.secret("key")),
+                                         scopes_of(access.type), access.clock, stop);
                }) {}
 
 HttpReply GoogleClient::try_spreadsheet(const std::string& id, Fields query, const std::stop_token& stop) {
@@ -110,47 +116,68 @@ void GoogleClient::refuse_spreadsheet(const HttpReply& reply, const std::string&
   fail_google_request(kSheets, reply);
 }
 
-Json GoogleClient::drive_page(const std::string& page_token, const std::stop_token& stop) {
-  Fields query{{"q", "mimeType='application/vnd.google-apps.spreadsheet' and trashed=false"},
-               {"fields", "nextPageToken,incompleteSearch,files(id,name,modifiedTime)"},
-               {"pageSize", "1000"},
-               {"supportsAllDrives", "true"},
-               {"includeItemsFromAllDrives", "true"},
-               {"prettyPrint", "false"}};
-  if (!page_token.empty()) query.emplace_back("pageToken", page_token);
-  const auto attempt = [&] {
-    HttpReply reply = session_.send(drive_, {.url = drive_.base + "/drive/v3/files?" + encode_fields(query)}, stop);
-    if (reply.status != 403) return reply;
-    const GoogleRefusal refusal(reply);
-    if (refusal.has("userRateLimitExceeded") || refusal.has("rateLimitExceeded")) {
-      reply.verdict = HttpReply::Verdict::throttled;
-    } else if (refusal.api_is_off()) {
-      fail("drive_api_off",
-           fmt::format("the Google Drive API is off in the project of {}, so spreadsheets cannot be listed.", email_),
-           refusal.how_to_enable() + " Or paste each spreadsheet's link: reading does not need Drive.");
+HttpReply GoogleClient::try_drive(HttpRequest request, const std::stop_token& stop) {
+  request.url = drive_.base + "/drive/v3/files" + request.url;
+  HttpReply reply = session_.send(drive_, std::move(request), stop);
+  if (reply.status != 403) return reply;
+  const GoogleRefusal refusal(reply);
+  if (refusal.has("userRateLimitExceeded") || refusal.has("rateLimitExceeded")) {
+    reply.verdict = HttpReply::Verdict::throttled;
+  } else if (refusal.api_is_off()) {
+    fail("drive_api_off",
+         fmt::format("the Google Drive API is off in the project of {}, so nothing can be listed.", email_),
+         refusal.how_to_enable() + " A Google Sheets connection can do without: paste each spreadsheet's link.");
+  }
+  return reply;
+}
+
+std::string GoogleClient::drive_reason(const HttpReply& reply) {
+  const GoogleRefusal refusal(reply);
+  return refusal.reasons.empty() ? "" : refusal.reasons.front();
+}
+
+void GoogleClient::refuse_drive(const HttpReply& reply) { fail_google_request(kDrive, reply); }
+
+std::vector<Json> GoogleClient::list_drive(Fields query, const std::string& fields,
+                                           const std::vector<std::string>& headers, const std::stop_token& stop) {
+  query.append_range(Fields{{"fields", fmt::format("nextPageToken,incompleteSearch,files({})", fields)},
+                            {"pageSize", "1000"},
+                            {"supportsAllDrives", "true"},
+                            {"includeItemsFromAllDrives", "true"},
+                            {"prettyPrint", "false"}});
+  std::vector<Json> files;
+  std::string token;
+  bool has_restarted = false;
+  for (std::size_t pages = 0; pages < kMostDrivePages; ++pages) {
+    const std::string url = "?" + encode_fields(query) + (token.empty() ? "" : "&pageToken=" + percent_encode(token));
+    const HttpReply reply =
+        retrier().run(kDrive, [&] { return try_drive({.url = url, .headers = headers}, stop); }, stop);
+    // Drive may refuse a token of its own, and then the listing starts over.
+    if (reply.status == 400 && !token.empty() && !std::exchange(has_restarted, true)) {
+      files.clear();
+      token.clear();
+      continue;
     }
-    return reply;
-  };
-  const HttpReply reply = retrier().run(kDrive, attempt, stop);
-  if (reply.status != 200) fail_google_request(kDrive, reply);
-  return reply_object(kDrive, reply);
+    if (reply.status != 200) refuse_drive(reply);
+    const Json page = reply_object(kDrive, reply);
+    if (member(page, "incompleteSearch") == true) fail_bad_reply(kDrive, "a listing that it calls incomplete");
+    if (!member(page, "files").is_array()) fail_bad_reply(kDrive, "a page without its files");
+    files.append_range(page["files"]);
+    const std::string next = text_member(page, "nextPageToken");
+    if (next.empty()) return files;
+    if (next == std::exchange(token, next)) break;
+  }
+  fail_bad_reply(kDrive, "a listing that does not end");
 }
 
 std::vector<SpreadsheetEntry> GoogleClient::list_spreadsheets(const std::stop_token& stop) {
+  // Without `corpora`, Drive leaves out what the account reaches as a member of a shared drive.
+  const Fields query{{"q", "mimeType='application/vnd.google-apps.spreadsheet' and trashed=false"},
+                     {"corpora", "allDrives"}};
   std::vector<SpreadsheetEntry> entries;
-  std::unordered_set<std::string> followed;
-  std::string token;
-  do {
-    if (!followed.insert(token).second || followed.size() > kMostDrivePages) {
-      fail_bad_reply(kDrive, "a listing that does not end");
-    }
-    const Json page = drive_page(token, stop);
-    if (member(page, "incompleteSearch") == true) fail_bad_reply(kDrive, "a listing that it calls incomplete");
-    for (const Json& file : array_member(page, "files")) {
-      entries.push_back({text_member(file, "id"), text_member(file, "name"), time_member(file, "modifiedTime")});
-    }
-    token = text_member(page, "nextPageToken");
-  } while (!token.empty());
+  for (const Json& file : list_drive(query, "id,name,modifiedTime", {}, stop)) {
+    entries.push_back({text_member(file, "id"), text_member(file, "name"), time_member(file, "modifiedTime")});
+  }
   std::ranges::stable_sort(entries, path_less, &SpreadsheetEntry::name);
   return entries;
 }

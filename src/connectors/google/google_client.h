@@ -30,11 +30,18 @@ class GoogleClient {
   // Says why Sheets did not give this spreadsheet.
   [[noreturn]] void refuse_spreadsheet(const HttpReply& reply, const std::string& id) const;
 
+  // One attempt at Drive, for use inside Retrier::run(). The request's `url` is what follows /drive/v3/files.
+  HttpReply try_drive(HttpRequest request, const std::stop_token& stop);
+  // The `fields` of each file that fits `query`, from every page. A file may come twice.
+  std::vector<Json> list_drive(Fields query, const std::string& fields, const std::vector<std::string>& headers,
+                               const std::stop_token& stop);
+  // Drive's code for a refusal, such as "notFound".
+  static std::string drive_reason(const HttpReply& reply);
+  [[noreturn]] static void refuse_drive(const HttpReply& reply);
+
   std::vector<SpreadsheetEntry> list_spreadsheets(const std::stop_token& stop);
 
  private:
-  Json drive_page(const std::string& page_token, const std::stop_token& stop);
-
   std::string email_;
   Service sheets_;
   Service drive_;

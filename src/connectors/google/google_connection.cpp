@@ -42,18 +42,16 @@ std::string count_shared(GoogleClient& client, Findings& warnings, const std::st
 std::vector<TestStep> test_google(const ConnectionAccess& access, const std::stop_token& stop) {
   TestSteps steps;
   GoogleClient client(access);
-  steps.run("token", [&](Findings&) {
-    client.sign_in_anew(stop);
-    return fmt::format("signed in as {} (project {})", client.email(), text_member(access.settings, "project"));
-  });
-  steps.run("sheets", [&](Findings&) { return check_sheets_api(client, stop); });
+  test_google_account(steps, client, access, stop);
   steps.run("drive", [&](Findings& warnings) { return count_shared(client, warnings, stop); });
   return steps.finish();
 }
 
 // All that is stored was taken from the key, and stays with it: the key file may well be deleted by now.
 void carry_over_account(Json& given, const Json& stored) {
-  for (const auto& [key, value] : stored.items()) given.emplace(key, Json(value));
+  for (const char* key : {"email", "project"}) {
+    if (stored.contains(key)) given.emplace(key, Json(stored[key]));
+  }
 }
 
 void prepare_google(Json& settings) {
@@ -84,6 +82,15 @@ SetupGuide google_cloud_guide() {
 }
 
 }  // namespace
+
+void test_google_account(TestSteps& steps, GoogleClient& client, const ConnectionAccess& access,
+                         const std::stop_token& stop) {
+  steps.run("token", [&](Findings&) {
+    client.sign_in_anew(stop);
+    return fmt::format("signed in as {} (project {})", client.email(), text_member(access.settings, "project"));
+  });
+  steps.run("sheets", [&](Findings&) { return check_sheets_api(client, stop); });
+}
 
 ConnectionType google_connection_type() {
   return {.name = "google_sheets",

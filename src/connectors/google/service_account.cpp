@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::string_view kGoogleSignIn = "Google's sign-in service";
 constexpr const char* kGoogleTokenUrl = "https://oauth2.googleapis.com/token";
-constexpr const char* kGoogleScopes =
-    "https://www.googleapis.com/auth/spreadsheets.readonly https://www.googleapis.com/auth/drive.metadata.readonly";
 constexpr const char* kNewKeyAdvice =
     "In the Google Cloud console, open IAM & Admin, Service accounts, the account, Keys, Add key, JSON, and give the "
     "downloaded file as the connection's key.";
@@ -23,11 +21,11 @@ constexpr const char* kNewKeyAdvice =
   fail_usage("bad_key", fmt::format("this is not a service account's JSON key: {}.", problem), kNewKeyAdvice);
 }
 
-std::string signed_assertion(const ServiceAccountKey& key, Micros now) {
+std::string signed_assertion(const ServiceAccountKey& key, const std::string& scopes, Micros now) {
   Json header{{"alg", "RS256"}, {"typ", "JWT"}};
   if (!key.key_id.empty()) header["kid"] = key.key_id;
   const Json claims{{"iss", key.email},
-                    {"scope", kGoogleScopes},
+                    {"scope", scopes},
                     {"aud", kGoogleTokenUrl},
                     {"iat", now / kSecond},
                     {"exp", (now + kHour) / kSecond}};
@@ -80,11 +78,11 @@ ServiceAccountKey parse_service_account_key(std::string_view text) {
 
 std::string google_token_url() { return service_address("GOOGLE__TOKEN_URL", kGoogleTokenUrl); }
 
-AccessToken sign_in_with_key(Session& session, const ServiceAccountKey& key, Clock& clock,
+AccessToken sign_in_with_key(Session& session, const ServiceAccountKey& key, const std::string& scopes, Clock& clock,
                              const std::stop_token& stop) {
   const Micros now = clock.now();
   const Fields form{{"grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"},
-                    {"assertion", signed_assertion(key, now)}};
+                    {"assertion", signed_assertion(key, scopes, now)}};
   const HttpReply reply = session.post(kGoogleSignIn, google_token_url(), form, stop);
   if (reply.status != 200) fail_google_sign_in(reply, key, now);
   return reply_token(kGoogleSignIn, reply, now);

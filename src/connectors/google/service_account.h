@@ -23,7 +23,8 @@ ServiceAccountKey parse_service_account_key(std::string_view text);
 // From GOOGLE__TOKEN_URL.
 std::string google_token_url();
 
-// Trades a signed assertion for a token with the two read-only scopes. A refusal names its likely causes.
-AccessToken sign_in_with_key(Session& session, const ServiceAccountKey& key, Clock& clock, const std::stop_token& stop);
+// Trades a signed assertion for a token with these scopes. A refusal names its likely causes.
+AccessToken sign_in_with_key(Session& session, const ServiceAccountKey& key, const std::string& scopes, Clock& clock,
+                             const std::stop_token& stop);
 
 }  // namespace sheaf

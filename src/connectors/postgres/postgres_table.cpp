@@ -335,9 +335,13 @@ DestinationType postgres_table_destination() {
   return {
       .settings = {{.name = "table", .help = "The PostgreSQL table to fill, as name or schema.name."}},
       .target = delivered_table,
-      .open = [](const ConnectionAccess& access, const Target& target, const Json& item, const std::stop_token& stop) {
-        return std::make_unique<PostgresTable>(access, target, item, stop);
-      }};
+      .open = [](const ConnectionAccess& access, const Target& target, const Json& item,
+                 const std::stop_token& stop) { return std::make_unique<PostgresTable>(access, target, item, stop); },
+      .relation =
+          [](const StoreAddress& /*address*/, const Target& target, const Json& /*item*/) {
+            const std::vector<std::string> names = parse_table_name(trim(target.name));
+            return Relation{names.size() == 1 ? "public" : names.front(), names.back()};
+          }};
 }
 
 }  // namespace sheaf

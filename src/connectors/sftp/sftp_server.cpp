@@ -10,6 +10,28 @@
 #include "connectors/json_reply.h"
 
 namespace sheaf {
+namespace {
+
+// A server that shares no algorithm may hang up before its own list has been read. It is then known by talking to a
+// client that offers the old ones, and once more not to one that does not.
+std::unique_ptr<SftpSession> first_contact(const std::string& host, int port, bool legacy,
+                                           const std::stop_token& stop) {
+  const auto open = [&](bool with_old) { return std::make_unique<SftpSession>(host, port, nullptr, with_old, stop); };
+  try {
+    return open(legacy);
+  } catch (const SftpLost& lost) {
+    if (legacy || lost.is_mismatch || !lost.was_greeted) throw;
+  }
+  open(true);
+  try {
+    return open(false);
+  } catch (SftpLost& lost) {
+    lost.is_mismatch = true;
+    throw;
+  }
+}
+
+}  // namespace
 
 SftpServer::SftpServer(const ConnectionAccess& access, std::string host_key)
     : access_(access),
@@ -60,7 +82,7 @@ std::unique_ptr<SftpSession> SftpServer::connect(const std::stop_token& stop) co
   const std::string host = text_member(access_.settings, "host");
   const int port = access_.settings.value("port", 22);
   const bool legacy = access_.settings.value("legacy_algorithms", false);
-  auto session = std::make_unique<SftpSession>(host, port, nullptr, legacy, stop);
+  auto session = first_contact(host, port, legacy, stop);
   const HostKey shown = session->host_key();
   if (host_key_.empty() || shown.fingerprint == host_key_) return session;
   // A server has a key of each type and shows one. The pinned one may be another.

@@ -309,7 +309,7 @@ void SftpSession::lose() const {
   if (breaker_) breaker_->trip();  // Or closing files would wait for a silent server again.
   const std::string_view reason = ssh_get_error(ssh_.get());
   throw SftpLost{fmt::format("{}: {}", host_, reason.empty() ? "the connection broke" : reason),
-                 reason.contains("no match for method")};
+                 reason.contains("no match for method"), ssh_get_serverbanner(ssh_.get()) != nullptr};
 }
 
 void SftpSession::refuse(std::string_view action, const std::string& path) const {

@@ -24,6 +24,7 @@ namespace sheaf {
 struct SftpLost {
   std::string problem;
   bool is_mismatch = false;  // The two sides have no algorithm in common, so a new connection would fare no better.
+  bool was_greeted = false;  // An SSH server did answer.
 };
 
 struct SftpEntry {

@@ -75,6 +75,13 @@ constexpr EntraRefusal kEntraRefusals[] = {
      "command line."},
 };
 
+// The description is left out: its wording is not ours to rely on, and it may repeat what was sent.
+std::int64_t aadsts_of(const HttpReply& reply) {
+  const Json body = parse_leniently(reply.body);
+  const Json& numbers = array_member(body, "error_codes");
+  return !numbers.empty() && numbers[0].is_number_integer() ? numbers[0].get<std::int64_t>() : 0;
+}
+
 }  // namespace
 
 void fail_entra(std::int64_t aadsts, const std::string& status, const ConnectionAccess& access) {
@@ -93,12 +100,14 @@ void fail_entra(std::int64_t aadsts, const std::string& status, const Connection
        "gives the reason.");
 }
 
-// The description is left out: its wording is not ours to rely on, and it may repeat what was sent.
 void fail_entra(const HttpReply& reply, const ConnectionAccess& access) {
-  const Json body = parse_leniently(reply.body);
-  const Json& numbers = array_member(body, "error_codes");
-  fail_entra(!numbers.empty() && numbers[0].is_number_integer() ? numbers[0].get<std::int64_t>() : 0,
-             fmt::format("HTTP {}", reply.status), access);
+  fail_entra(aadsts_of(reply), fmt::format("HTTP {}", reply.status), access);
+}
+
+std::string entra_cause(const HttpReply& reply) {
+  const auto* known = std::ranges::find(kEntraRefusals, aadsts_of(reply), &EntraRefusal::number);
+  return known == std::end(kEntraRefusals) ? fmt::format("HTTP {}", reply.status)
+                                           : fmt::format("{} (AADSTS{})", known->cause, known->number);
 }
 
 }  // namespace sheaf

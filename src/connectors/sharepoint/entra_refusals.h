@@ -17,6 +17,9 @@ inline constexpr std::string_view kEntra = "Microsoft Entra ID";
 // For a refusal by the token or the device code endpoint.
 [[noreturn]] void fail_entra(const HttpReply& reply, const ConnectionAccess& access);
 
+// For others who ask Entra ID for a token: "the client secret is wrong (AADSTS7000215)", or else "HTTP 400".
+std::string entra_cause(const HttpReply& reply);
+
 inline constexpr std::int64_t kUserDeclined = 65004;
 inline constexpr std::int64_t kDeviceCodeExpired = 70019;
 

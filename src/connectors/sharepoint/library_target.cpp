@@ -233,7 +233,6 @@ class LibraryTarget final : public FileTarget {
       : graph_(std::move(graph)), location_(std::move(location)), store_(open_library(graph_, location_)) {}
 
   FileStore& files() override { return *store_; }
-  bool rewrites_workbooks() const override { return true; }
 
   void put(const File& content, const std::string& path, const std::stop_token& stop) override {
     LibraryDelivery(*graph_, *store_, location_, path, stop).deliver(content);

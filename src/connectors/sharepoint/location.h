@@ -29,6 +29,8 @@ class Locator {
   std::string find_site();
   std::string find_library();
   Location find_folder();
+  // After find_site(): the site's resource, or nothing if `url` names only a library or a folder.
+  std::optional<std::string> whole_site() const { return library_ || shared_ ? std::nullopt : std::optional(site_); }
 
  private:
   struct Library {

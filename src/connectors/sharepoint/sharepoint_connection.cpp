@@ -36,11 +36,7 @@ std::vector<TestStep> test_sharepoint(const ConnectionAccess& access, const std:
   TestSteps steps;
   const auto graph = std::make_shared<Graph>(access);
   Locator locator(graph, access.settings, stop);
-  steps.run("token", [&](Findings&) {
-    graph->sign_in_anew(stop);
-    return fmt::format("signed in to {} as {}{}", text_member(access.settings, "tenant_id"),
-                       graph->as_user() ? "a user of " : "", text_member(access.settings, "client_id"));
-  });
+  test_graph_token(steps, *graph, access, stop);
   steps.run("site", [&](Findings&) { return locator.find_site(); });
   steps.run("library", [&](Findings&) { return locator.find_library(); });
   steps.run("folder", [&](Findings&) { return describe_top(*open_library(graph, locator.find_folder()), stop); });
@@ -96,6 +92,14 @@ void prepare_sharepoint(Json& settings) {
 }
 
 }  // namespace
+
+void test_graph_token(TestSteps& steps, Graph& graph, const ConnectionAccess& access, const std::stop_token& stop) {
+  steps.run("token", [&](Findings&) {
+    graph.sign_in_anew(stop);
+    return fmt::format("signed in to {} as {}{}", text_member(access.settings, "tenant_id"),
+                       graph.as_user() ? "a user of " : "", text_member(access.settings, "client_id"));
+  });
+}
 
 ConnectionType sharepoint_connection_type() {
   return {.name = "sharepoint",

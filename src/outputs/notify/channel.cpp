@@ -10,7 +10,7 @@
 namespace sheaf::notify {
 
 const std::vector<ChannelType>& channel_types() {
-  static const std::vector<ChannelType> types = {webhook_type(), email_type()};
+  static const std::vector<ChannelType> types = {webhook_type(), email_type(), microsoft_mail_type()};
   return types;
 }
 

@@ -23,6 +23,7 @@ struct ChannelType {
 
 ChannelType webhook_type();
 ChannelType email_type();
+ChannelType microsoft_mail_type();
 
 const std::vector<ChannelType>& channel_types();
 // `name` is that of one of them.

@@ -13,40 +13,19 @@
 #include "base/text.h"
 #include "net/http.h"
 #include "outputs/notify/channel_type.h"
+#include "outputs/notify/mail_addresses.h"
 
 namespace sheaf::notify {
 namespace {
 
-constexpr std::size_t kMostRecipients = 50;
-
 std::string security_of(const Json& settings) { return settings.value("security", "starttls"); }
-
-bool has_only(std::string_view text, std::string_view marks) {
-  const auto is_allowed = [&](char c) {
-    return is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || marks.contains(c);
-  };
-  return !text.empty() && std::ranges::all_of(text, is_allowed);
-}
-
-// Addresses go into commands and headers as they are, so only the plain form is taken.
-void check_address(std::string_view setting, const std::string& address) {
-  const std::vector<std::string> parts = split(address, '@');
-  if (parts.size() == 2 && has_only(parts[0], ".!#$%&'*+/=?^_`{|}~-") && has_only(parts[1], ".-")) return;
-  fail_setting(setting, fmt::format("holds {}, which is not a plain email address.", in_quotes(address)),
-               "Write it as name@example.com, without a display name.");
-}
 
 void check_email(const Json& settings) {
   if (!has_only(settings.at("host").get<std::string>(), ".-_")) {
     fail_setting("host", "is not a host name.",
                  "Give the name alone, such as smtp.example.com. The port has its own setting.");
   }
-  check_address("from", settings.at("from"));
-  const Json& recipients = settings.at("to");
-  if (recipients.empty() || recipients.size() > kMostRecipients) {
-    fail_setting("to", fmt::format("must hold 1 to {} addresses.", kMostRecipients), "For more, use a mailing list.");
-  }
-  for (const Json& address : recipients) check_address("to", address);
+  check_mail_addresses(settings);
   if (settings.contains("user") && security_of(settings) == "none") {
     fail_setting("security", "is none, which would send the password in clear.", "Choose starttls or tls.");
   }
@@ -111,7 +90,9 @@ int is_stop_requested(void* stop, curl_off_t /*total*/, curl_off_t /*done*/, cur
   const bool is_untrusted = code == CURLE_PEER_FAILED_VERIFICATION;
   const bool is_final = reply >= 500 || is_untrusted || code == CURLE_USE_SSL_FAILED;
   const std::string problem = reply >= 400 ? fmt::format("it answered {}", reply) : curl_easy_strerror(code);
-  const char* remedy = code == CURLE_LOGIN_DENIED ? "Check the channel's user and password."
+  const char* remedy = host.ends_with("office365.com")
+                           ? "Microsoft 365 is ending SMTP passwords. Use a channel of the type microsoft365."
+                       : code == CURLE_LOGIN_DENIED ? "Check the channel's user and password."
                        : is_untrusted ? "Check the host's name, or set SSL_CERT_FILE to its authority's certificate."
                                       : "Check the channel's host, port, security and addresses.";
   throw Error(is_final ? Failure::failed : Failure::try_later,
@@ -165,8 +146,8 @@ ChannelType email_type() {
             .choices = {"starttls", "tls", "none"}},
            {.name = "user", .help = "Who to sign in as, if the server asks.", .guards_secret = true},
            {.name = "password", .help = "That user's password.", .secret = true},
-           {.name = "from", .help = "The sender's address.", .required = true},
-           {.name = "to", .type = name_list, .help = "The recipients' addresses.", .required = true}},
+           sender_setting(),
+           recipients_setting()},
           check_email,
           send_email};
 }

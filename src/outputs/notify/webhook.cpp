@@ -9,6 +9,16 @@
 namespace sheaf::notify {
 namespace {
 
+// Teams refuses a message over 28 KB, and Slack cuts one at 40,000 characters. Escaping can multiply the size by six.
+std::string short_text(const Message& message) {
+  constexpr std::size_t kMostBytes = 4'000;
+  std::string text = body_text(message);
+  if (text.size() <= kMostBytes) return text;
+  std::size_t end = kMostBytes;
+  while ((text[end] & 0xC0) == 0x80) --end;  // Not within a character.
+  return text.substr(0, end) + "…\n\nThe datasource's last run has the rest.";
+}
+
 // Slack reads <!channel> as a call to everyone and <a|b> as a link. A cell's text must be neither.
 std::string chat_text(std::string_view text) {
   std::string escaped;
@@ -21,7 +31,12 @@ Json adaptive_card(const std::string& text) {
   const Json run = {{"type", "TextRun"}, {"text", text}};
   const Json block = {{"type", "RichTextBlock"}, {"inlines", Json::array({run})}};
   return {{"contentType", "application/vnd.microsoft.card.adaptive"},
-          {"content", {{"type", "AdaptiveCard"}, {"version", "1.2"}, {"body", Json::array({block})}}}};
+          {"contentUrl", nullptr},
+          {"content",
+           {{"$schema", "http://adaptivecards.io/schemas/adaptive-card.json"},
+            {"type", "AdaptiveCard"},
+            {"version", "1.2"},
+            {"body", Json::array({block})}}}};
 }
 
 void check_webhook(const Json& settings) {
@@ -36,12 +51,13 @@ void send_webhook(const Json& settings, const Message& message, const std::stop_
   const Url url = parse_url(address).value();
   Json body = message;
   body["at"] = format_utc_timestamp(message.at);
-  body["text"] = chat_text(body_text(message));
+  body["text"] = chat_text(short_text(message));
   body["mrkdwn"] = false;
+  body["unfurl_links"] = false;  // Or Slack would fetch an address that a cell holds.
   // The address of a Teams workflow, which posts cards.
   if (url.path.contains("/triggers/manual/")) {
     body["type"] = "message";
-    body["attachments"] = Json::array({adaptive_card(body_text(message))});
+    body["attachments"] = Json::array({adaptive_card(short_text(message))});
   }
   const HttpReply reply = Http().send(
       {.url = address, .method = "POST", .headers = {"Content-Type: application/json"}, .body = json_line(body)}, stop);

@@ -1,1 +1,1 @@
-sheaf_library(server_api USES app_jobs codes)
+sheaf_library(server_api USES app_jobs app_sign_on codes)

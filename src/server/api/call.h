@@ -14,6 +14,7 @@
 
 #include "app/context.h"
 #include "app/jobs/jobs.h"
+#include "app/sign_on/provider.h"
 #include "base/effort.h"
 #include "base/json.h"
 #include "server/http/message.h"
@@ -25,9 +26,13 @@ namespace sheaf::server {
 // What all requests share.
 struct Services {
   std::shared_ptr<Home> home;
-  std::function<void()> wake_queue;  // Has it look for jobs now.
-  std::stop_token stop;              // The server's.
-  bool https = false;                // Browsers reach the server through TLS, its own or a proxy's.
+  std::function<void()> wake_queue;         // Has it look for jobs now.
+  std::stop_token stop;                     // The server's.
+  bool https = false;                       // Browsers reach the server through TLS, its own or a proxy's.
+  std::string address;                      // At which users reach it, without a slash at the end.
+  std::shared_ptr<SignOnProvider> sign_on;  // Null unless it is set up.
+
+  bool takes_passwords() const { return !sign_on || !sign_on->settings().is_only_way; }
 };
 
 struct PageRange {

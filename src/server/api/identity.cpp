@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/sign_on/sign_on.h"
 #include "base/base64.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -10,7 +11,23 @@ namespace sheaf::server {
 namespace {
 
 // The prefix keeps other hosts of the domain, and plain HTTP, from setting it.
-std::string cookie_name(const Services& services) { return services.https ? "__Host-sheaf_session" : "sheaf_session"; }
+std::string cookie_name(const Services& services, std::string_view purpose) {
+  return fmt::format("{}sheaf_{}", services.https ? "__Host-" : "", purpose);
+}
+
+std::optional<std::string> cookie_value(const Request& request, const std::string& name) {
+  for (const std::string& cookie : split(request.header("Cookie"), ';')) {
+    if (trim(cookie).starts_with(name + "=")) return std::string(trim(cookie).substr(name.size() + 1));
+  }
+  return std::nullopt;
+}
+
+std::pair<std::string, std::string> set_cookie(const Services& services, std::string_view purpose,
+                                               const std::string& secret, Micros lifetime, std::string_view same_site) {
+  return {"Set-Cookie",
+          fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite={}{}", cookie_name(services, purpose), secret,
+                      secret.empty() ? 0 : lifetime / kSecond, same_site, services.https ? "; Secure" : "")};
+}
 
 std::string token_in(std::string_view authorization) {
   const std::size_t space = std::min(authorization.find(' '), authorization.size());
@@ -28,18 +45,23 @@ Context identify(const Services& services, const Request& request) {
   if (const std::string given = request.header("Authorization"); !given.empty()) {
     return token_context(services.home, token_in(given));
   }
-  const std::string start = cookie_name(services) + "=";
-  for (const std::string& cookie : split(request.header("Cookie"), ';')) {
-    if (trim(cookie).starts_with(start)) return session_context(services.home, trim(cookie).substr(start.size()));
-  }
+  if (const auto secret = cookie_value(request, cookie_name(services, "session")))
+    return session_context(services.home, *secret);
   fail("not_signed_in", "the request has no token and no session.",
        "Sign in, or send the header `Authorization: Bearer TOKEN`.");
 }
 
 std::pair<std::string, std::string> session_cookie(const Services& services, const std::string& secret) {
-  return {"Set-Cookie",
-          fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Strict{}", cookie_name(services), secret,
-                      secret.empty() ? 0 : kSessionLifetime / kSecond, services.https ? "; Secure" : "")};
+  return set_cookie(services, "session", secret, kSessionLifetime, "Strict");
+}
+
+// Lax, because the page that sends it back is one that the provider's site has opened.
+std::pair<std::string, std::string> sign_on_cookie(const Services& services, const std::string& secret) {
+  return set_cookie(services, "sign_on", secret, kSignOnLifetime, "Lax");
+}
+
+std::string sign_on_secret(const Services& services, const Request& request) {
+  return cookie_value(request, cookie_name(services, "sign_on")).value_or("");
 }
 
 void refuse_cross_site(const Request& request) {

@@ -15,6 +15,10 @@ Context identify(const Services& services, const Request& request);
 // The header that sets the cookie; with an empty secret, the one that takes it away.
 std::pair<std::string, std::string> session_cookie(const Services& services, const std::string& secret);
 
+// The cookie that ties a single sign-on under way to the browser that began it, and its value.
+std::pair<std::string, std::string> sign_on_cookie(const Services& services, const std::string& secret);
+std::string sign_on_secret(const Services& services, const Request& request);
+
 // A `cross_site` Error for what a browser sends on behalf of another origin. Other clients name none, and pass.
 void refuse_cross_site(const Request& request);
 

@@ -74,7 +74,7 @@ RouteSet connection_routes() {
         " steps: {name: string, passed: boolean, detail: string}[], findings: Finding[]}"},
        {"Entry",
         "{kind: 'folder'|'file', path: string, size: integer, modified_at: time}"
-        " | {kind: 'spreadsheet', name: string, id: string, modified_at: time}"
+        " | {kind: 'spreadsheet'|'list', name: string, id: string, modified_at: time}"
         " | {kind: 'tab', name: string, id: integer, hidden: boolean, rows: count, columns: count}"},
        {"Proposal",
         "{name: string, state: 'new'|'known'|'changed', files: count, columns: Column[], new_columns: string[],"
@@ -137,7 +137,7 @@ RouteSet connection_routes() {
        {.method = "GET",
         .path = "/connections/{name}/browse",
         .id = "browseConnection",
-        .summary = "A folder's files, an account's spreadsheets, or the tabs of one.",
+        .summary = "A folder's files, a site's lists, an account's spreadsheets, or the tabs of one.",
         .needs = "CONNECT",
         .query = "{place?: string, search?: string}",
         .reply = "Page<Entry>",

@@ -3,6 +3,7 @@
 #include "app/runs/runs.h"
 #include "app/table_text.h"
 #include "app/views/form_declarations.h"
+#include "app/views/recipes.h"
 #include "app/views/rows.h"
 #include "definition/source_types.h"
 #include "server/routes/route_table.h"
@@ -52,9 +53,17 @@ Reply answer_edit_datasource(Call& call) {
                                      .take_over = body.value("take_over", false)}));
 }
 
+Reply answer_recipes(Call& call) {
+  Json items = Json::array();
+  for (const auto& [tool, title, steps, text] : recipes_for(call.context(), call.name(), call.services.address)) {
+    items.push_back({{"tool", tool}, {"title", title}, {"steps", steps}, {"text", text}});
+  }
+  return call.page(items);
+}
+
 Reply answer_export(Call& call) {
   const ExportRequest request{
-      call.name(), call.query.value("version", std::int64_t{0}), {call.format(), call.query.value("raw", false)}};
+      call.name(), call.query.value("version", std::int64_t{0}), {call.format(), csv_dialect(call.query)}};
   const RowsRequest view{.datasource = request.datasource,
                          .version = request.version,
                          .sort = call.query.value("sort", ""),
@@ -75,7 +84,8 @@ Reply answer_export(Call& call) {
 RouteSet datasource_routes() {
   return {
       "Datasources",
-      {{"Schedule",
+      {{"Recipe", "{tool: string, title: string, steps: string, text: string}"},
+       {"Schedule",
         "{cron: string, timezone: string, state: 'on'|'paused'|'waiting'|'off', next: time[], findings?: Finding[]}"},
        {"Health",
         "'schedule_off'|'failing'|'refused'|'undelivered'|'input_failing'|'overdue'|'paused'|'warning'|'new'"
@@ -146,9 +156,17 @@ RouteSet datasource_routes() {
         .id = "exportRows",
         .summary = "All rows as a file, or those that pass `filters`.",
         .needs = "VIEW",
-        .query = "{version?: ordinal, raw?: boolean, sort?: string, descending?: boolean, filters?: string}",
+        .query = "{version?: ordinal, raw?: boolean, csv_delimiter?: string, decimal_comma?: boolean,"
+                 " sort?: string, descending?: boolean, filters?: string}",
         .reply = "bytes",
-        .answer = answer_export}}};
+        .answer = answer_export},
+       {.method = "GET",
+        .path = "/datasources/{name}/recipes",
+        .id = "listRecipes",
+        .summary = "Text to paste into Power BI, Excel, Python, DuckDB and dbt, so that they read this table.",
+        .needs = "VIEW",
+        .reply = "Page<Recipe>",
+        .answer = answer_recipes}}};
 }
 
 }  // namespace sheaf::server

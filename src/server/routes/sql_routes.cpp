@@ -11,7 +11,10 @@ namespace sheaf::server {
 namespace {
 
 QueryRequest query_request(const Call& call, std::optional<std::int64_t> most_rows = std::nullopt) {
-  return {.sql = call.body["sql"], .most_rows = most_rows, .inputs = call.body.value("inputs", Json::object())};
+  return {.sql = call.body["sql"],
+          .most_rows = most_rows,
+          .inputs = call.body.value("inputs", Json::object()),
+          .is_export = !most_rows};
 }
 
 Reply answer_query(Call& call) {
@@ -24,7 +27,7 @@ Reply answer_query(Call& call) {
 }
 
 Reply answer_export_query(Call& call) {
-  const OutputOptions options{call.format(), call.body.value("raw", false)};
+  const OutputOptions options{call.format(), csv_dialect(call.body)};
   const Effort effort = call.effort();
   std::shared_ptr<QueryResult> result;
   {
@@ -40,12 +43,13 @@ Reply answer_export_query(Call& call) {
 
 Reply answer_dbt(Call& call) {
   return download("dbt.tar", "application/x-tar",
-                  [context = call.context(), effort = call.effort()](const ByteSink& sink) {
+                  [context = call.context(), sources = call.query.value("sources", ""),
+                   effort = call.effort()](const ByteSink& sink) {
                     TarWriter tar(sink);
                     const auto add_file = [&](const std::string& path, const auto& produce) {
                       tar.add(path, context.home().clock().now(), produce);
                     };
-                    make_dbt_project(context, add_file, effort);
+                    make_dbt_project(context, sources, add_file, effort);
                     tar.finish();
                   });
 }
@@ -71,15 +75,17 @@ RouteSet sql_routes() {
             .summary = "All rows of one SELECT, as a file.",
             .needs = "VIEW",
             .only_reads = true,
-            .body = "{sql: string, inputs?: object, raw?: boolean}",
+            .body = "{sql: string, inputs?: object, raw?: boolean, csv_delimiter?: string, decimal_comma?: boolean}",
             .reply = "bytes",
             .example = R"({"sql": "select * from orders"})",
             .answer = answer_export_query},
            {.method = "GET",
             .path = "/dbt.tar",
             .id = "exportDbt",
-            .summary = "A dbt project for the datasources that the user may view.",
+            .summary = "A dbt project for the datasources that the user may view. What is delivered through the "
+                       "connection `sources` is declared as sources, which takes CONNECT.",
             .needs = "user",
+            .query = "{sources?: string}",
             .reply = "bytes",
             .answer = answer_dbt}}};
 }

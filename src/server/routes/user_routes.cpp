@@ -24,21 +24,32 @@ Reply answer_edit_user(Call& call) {
 
 Reply answer_edit_group(Call& call) {
   const GroupEdit edit{given<Names>(call.body, "members"), call.body.value("add", Names()),
-                       call.body.value("remove", Names()), given<Names>(call.body, "expected")};
+                       call.body.value("remove", Names()), given<Names>(call.body, "expected"),
+                       given<Names>(call.body, "sso_groups")};
   return json_reply(edit_group(call.context(), call.name(), edit));
 }
 
-Reply answer_audit(Call& call) {
+AuditFilter audit_filter(const Call& call) {
   const Json& query = call.query;
-  const std::int64_t limit = call.page_range().limit;
   const auto since = given<std::string>(query, "since");
-  std::vector<AuditEntry> entries =
-      list_audit(call.context(), {.actor = query.value("actor", ""),
-                                  .action = query.value("action", ""),
-                                  .object = query.value("object", ""),
-                                  .since = since ? parse_since(*since, call.services.home->clock().now()) : 0,
-                                  .before = query.value("before", std::int64_t{0}),
-                                  .most = limit + 1});
+  return {.actor = query.value("actor", ""),
+          .action = query.value("action", ""),
+          .object = query.value("object", ""),
+          .since = since ? parse_since(*since, call.services.home->clock().now()) : 0,
+          .before = query.value("before", std::int64_t{0}),
+          .most = call.page_range().limit + 1};
+}
+
+Reply answer_export_audit(Call& call) {
+  const OutputOptions options{call.format()};
+  return download_table("audit", options.format,
+                        [context = call.context(), filter = audit_filter(call), options, effort = call.effort()](
+                            const ByteSink& sink) { export_audit(context, filter, options, sink, effort); });
+}
+
+Reply answer_audit(Call& call) {
+  const std::int64_t limit = call.page_range().limit;
+  std::vector<AuditEntry> entries = list_audit(call.context(), audit_filter(call));
   const bool more = std::ssize(entries) > limit;
   if (more) entries.pop_back();
   return json_reply({{"items", entries}, {"next_before", more ? Json(entries.back().number) : Json()}});
@@ -49,9 +60,12 @@ Reply answer_audit(Call& call) {
 RouteSet user_routes() {
   return {
       "Users, groups and the audit log",
-      {{"User", "{name: string, administrator: boolean, disabled: boolean, groups: string[], created_at: time}"},
-       {"Group", "{name: string, members: string[]}"},
-       {"AuditEntry", "{number: ordinal, at: time, actor: string, action: string, object: string, detail: string}"}},
+      {{"User",
+        "{name: string, administrator: boolean, disabled: boolean, groups: string[], sso: boolean, created_at: time}"},
+       {"Group", "{name: string, members: string[], sso_groups: string[]}"},
+       {"AuditEntry",
+        "{number: ordinal, at: time, actor: string, action: string, object: string, detail: string,"
+        " objects: {id: string, name: string}[]}"}},
       {{.method = "GET",
         .path = "/users",
         .id = "listUsers",
@@ -115,13 +129,15 @@ RouteSet user_routes() {
         .id = "addGroup",
         .summary = "Create a group.",
         .needs = "administrator",
-        .body = "{name: string, members?: string[]}",
+        .body = "{name: string, members?: string[], sso_groups?: string[]}",
         .reply = "Group",
         .status = 201,
         .example = R"({"name": "buyers", "members": ["bruno"]})",
         .answer =
             [](Call& call) {
-              return json_reply(add_group(call.context(), call.body["name"], call.body.value("members", Names())));
+              return json_reply(add_group(call.context(), call.body["name"],
+                                          {.members = given<Names>(call.body, "members"),
+                                           .sso_groups = given<Names>(call.body, "sso_groups")}));
             }},
        {.method = "GET",
         .path = "/groups/{name}",
@@ -133,9 +149,9 @@ RouteSet user_routes() {
        {.method = "PATCH",
         .path = "/groups/{name}",
         .id = "editGroup",
-        .summary = "Replace, add or remove members.",
+        .summary = "Replace, add or remove members, or set the groups of single sign-on whose members belong.",
         .needs = "administrator",
-        .body = "{members?: string[], add?: string[], remove?: string[], expected?: string[]}",
+        .body = "{members?: string[], add?: string[], remove?: string[], expected?: string[], sso_groups?: string[]}",
         .reply = "Group",
         .example = R"({"add": ["bruno"]})",
         .answer = answer_edit_group},
@@ -154,7 +170,15 @@ RouteSet user_routes() {
         .query =
             "{actor?: string, action?: string, object?: string, since?: string, before?: ordinal, limit?: ordinal}",
         .reply = "{items: AuditEntry[], next_before: ordinal|null}",
-        .answer = answer_audit}}};
+        .answer = answer_audit},
+       {.method = "GET",
+        .path = "/audit.{format}",
+        .id = "exportAudit",
+        .summary = "All entries of the audit log that match, as a file.",
+        .needs = "administrator",
+        .query = "{actor?: string, action?: string, object?: string, since?: string}",
+        .reply = "bytes",
+        .answer = answer_export_audit}}};
 }
 
 }  // namespace sheaf::server

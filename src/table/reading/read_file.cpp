@@ -140,15 +140,21 @@ void read_file(File file, const std::string& path, const ReadSettings& settings,
   const SheetSettings& own = settings.for_file(path);
   if (auto archive = of_file(path, [&] { return open_archive(file, path, own); }))
     return read_archive(*archive, path, settings, sink, effort);
-  const std::unique_ptr<Workbook> workbook = of_file(path, [&] { return open_plain(std::move(file), path, own); });
-  if (options.sheets != nullptr && !workbook->delimiter()) *options.sheets = workbook->sheets();
-  if (const auto doubt = moved_sheet(*workbook, own, options.last_sheet)) {
+  read_opened_file(*of_file(path, [&] { return open_plain(std::move(file), path, own); }), path, settings, sink, effort,
+                   options);
+}
+
+void read_opened_file(Workbook& workbook, const std::string& path, const ReadSettings& settings, PartSink& sink,
+                      const Effort& effort, const ReadFileOptions& options) {
+  const SheetSettings& own = settings.for_file(path);
+  if (options.sheets != nullptr && !workbook.delimiter()) *options.sheets = workbook.sheets();
+  if (const auto doubt = moved_sheet(workbook, own, options.last_sheet)) {
     Findings findings{*doubt};
     locate(findings, path);
     settings.drop_accepted(findings);
     if (!findings.empty()) throw Error(Failure::bad_file, std::move(findings));
   }
-  read_workbook(*workbook, path, own, sink, effort);
+  read_workbook(workbook, path, own, sink, effort);
 }
 
 std::unique_ptr<Workbook> open_file(File file, const std::string& path, const std::string& member,

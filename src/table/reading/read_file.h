@@ -22,6 +22,10 @@ struct ReadFileOptions {
 void read_file(File file, const std::string& path, const ReadSettings& settings, PartSink& sink, const Effort& effort,
                const ReadFileOptions& options = {});
 
+// The same for a file that is already open.
+void read_opened_file(Workbook& workbook, const std::string& path, const ReadSettings& settings, PartSink& sink,
+                      const Effort& effort, const ReadFileOptions& options);
+
 // What read_file() would read. Of an archive it is `member`, or the first file if that is empty.
 std::unique_ptr<Workbook> open_file(File file, const std::string& path, const std::string& member,
                                     const ReadSettings& settings, const std::stop_token& stop);

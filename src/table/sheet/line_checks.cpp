@@ -46,7 +46,7 @@ void LineChecks::check_quotes() {
       if (end == rest.npos) break;
       rest.remove_prefix(end + 1);
       const Cell first = Cell::of_text(rest.substr(0, std::min(rest.find(*rules_.delimiter), rest.find('\n'))));
-      records &= !first_rows_.habit(0, row.number).holds_typed() || first_rows_.is_typed(first);
+      records &= !first_rows_.habit(0, row.number).holds_typed() || (first.size > 0 && first_rows_.is_typed(first));
     }
     // Lines of an address have a comma each, but with a space after it.
     if (!records || (rules_.delimiter == "," && text.contains(", "))) continue;

@@ -75,8 +75,6 @@ class SheetPass {
           "Nothing needs doing.", {.cell = cell_name(outside_columns_.first[0], header_.names[0].position)},
           outside_columns_.count));
     }
-    // The reader speaks of all the sheet's formulas. Those among the table's own cells have been judged above.
-    std::erase_if(notes.findings, [](const Finding& finding) { return finding.code == "placeholder_formulas"; });
     append(findings, std::move(notes.findings));
     return result;
   }

@@ -24,6 +24,12 @@ struct SignedTerm {
   Sums sums;
 };
 
+// Whether a figure is larger than all these lines together, so that its total would have to go on beyond them.
+bool exceeds(const FigureLine& line, const Sums& sums) {
+  return std::ranges::any_of(line.figures,
+                             [&](const Figure& figure) { return std::abs(figure.value) > sums.at(figure.place).size; });
+}
+
 // Entries go onto a pile one by one, and each line is tried as the total of what lies on top.
 class Reducer {
  public:
@@ -121,7 +127,10 @@ class Reducer {
     bool has_totals = false;
     for (std::size_t first = end; first-- > 0;) {
       const Entry& added = pile_[first];
-      if (added.line && kind_of(added) == kind_of(entry) && patience_left-- == 0) break;
+      if (added.line && kind_of(added) == kind_of(entry)) {
+        if (patience_left == 0 && !(entry.claims_total() && exceeds(*entry.line, sums))) break;
+        patience_left -= patience_left > 0 ? 1 : 0;
+      }
       added.add_to(sums);
       has_totals |= added.depth > 0;
       const bool natural = is_natural(first);
@@ -155,6 +164,8 @@ class Reducer {
     const std::size_t most_terms = labelled ? 8 : 4;
     for (std::size_t count = 2; count <= std::min(pile_.size(), kMostSigned); ++count) {
       const std::size_t first = pile_.size() - count;
+      // A total above its lines is proved by the other sweep. Taken as a term before that, it would pass for data.
+      if (pile_[first].claims_total() && (!late_ || pile_[first].label() >= TotalLabel::certain)) break;
       if (!is_natural(first) && pile_[first].depth == 0) continue;
       const std::vector<SignedTerm> terms = terms_from(first, count > most_terms);
       if (terms.size() > most_terms) break;

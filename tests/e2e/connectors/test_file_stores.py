@@ -7,7 +7,7 @@ import pytest
 from store_files import files_in
 
 
-@pytest.fixture(params=["folder", "sharepoint", "sharepoint with plain paths", "sftp", "s3"])
+@pytest.fixture(params=["folder", "sharepoint", "sharepoint with plain paths", "sftp", "s3", "drive", "shared drive"])
 def store(request):
     return files_in(request.param, request)
 

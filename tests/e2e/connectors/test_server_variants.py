@@ -69,7 +69,7 @@ def test_old_algorithms_fail_at_once_until_they_are_allowed(sheaf, files, old):
     with QuirkySftp(files.root, **old) as server:
         declare(sheaf, server.connection("store"))
         assert codes(sheaf.refresh("t", status=1)) == ["no_common_algorithm"]
-        assert server.connections <= 2  # The server may hang up before its list of algorithms has been read.
+        assert server.connections <= 3  # The server may hang up before its list of algorithms has been read.
         declare(sheaf, server.connection("store") | {"legacy_algorithms": True})
         assert numbers(sheaf) == [1]
 

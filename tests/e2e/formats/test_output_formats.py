@@ -231,3 +231,30 @@ def test_the_json_report_keeps_out_of_the_rows(sheaf):
         "rows": 1,
         "columns": [{"name": "a", "type": "int64"}],
     }
+
+
+def test_csv_takes_a_delimiter_and_a_decimal_comma(sheaf):
+    sheaf.write("a.csv", 'name,price,day\n"a;b",1234.5,2026-03-01\nv1.2,-0.25,2026-03-02\n')
+    expected = {
+        ("--decimal-comma",): 'name;price;day\n"a;b";1234,5;2026-03-01\nv1.2;-0,25;2026-03-02\n',
+        ("--csv-delimiter", "tab"): "name\tprice\tday\na;b\t1234.5\t2026-03-01\nv1.2\t-0.25\t2026-03-02\n",
+        (
+            "--decimal-comma",
+            "--csv-delimiter",
+            ",",
+        ): 'name,price,day\na;b,"1234,5",2026-03-01\nv1.2,"-0,25",2026-03-02\n',
+    }
+    for flags, text in expected.items():
+        assert sheaf.run("read", "a.csv", *flags).out == text
+        sheaf.write("back.csv", text)
+        assert sheaf.run("read", "back.csv").out == sheaf.run("read", "a.csv").out
+    assert "csv_delimiter" in sheaf.run("read", "a.csv", "--csv-delimiter", "x", status=2).err
+
+
+def test_xlsx_is_an_excel_table_with_fitted_columns(sheaf):
+    sheaf.write("a.csv", f'id,"a ""b"" & c"\n1,{"x" * 30}\n2,y\n')
+    sheaf.run("read", "a.csv", "-o", "out.xlsx")
+    sheet = sheet_of(sheaf.folder / "out.xlsx")
+    (table,) = sheet.tables.values()
+    assert (table.ref, table.autoFilter.ref, table.column_names) == ("A1:B3", "A1:B3", ["id", 'a "b" & c'])
+    assert [sheet.column_dimensions[letter].width for letter in "AB"] == [12, 32]

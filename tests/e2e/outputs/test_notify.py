@@ -1,6 +1,7 @@
 """Channels, and what they are told. With no server running, the command line sends the messages."""
 
 import datetime as dt
+import json
 import shutil
 
 import pytest
@@ -164,3 +165,44 @@ def test_a_channel_must_exist_and_stays_while_it_is_used(sheaf, stock, hook):
     stock.set(notify=None)
     sheaf.run("channel", "remove", "chat")
     assert sheaf.run("channel", "list", "--json").lines == []
+
+
+def test_mail_goes_through_microsoft_365_and_its_refusals_are_named(sheaf, graph, stock):
+    def add(name, secret=graph.app.secret, sender="sheaf@acme.example"):
+        sign_in = [
+            "--tenant-id",
+            "acme.onmicrosoft.com",
+            "--client-id",
+            graph.app.client_id,
+            "--client-secret-env",
+            "S",
+        ]
+        people = ["--from", sender, "--to", "anna@example.com,luca@example.com"]
+        sheaf.run("channel", "add", name, "--type", "microsoft365", *sign_in, *people, env={"S": secret})
+
+    add("mail")
+    add("wrong secret", secret="old")
+    add("no mailbox", sender="nobody@acme.example")
+    assert "Mail.Send" in sheaf.run("channel", "test", "mail", status=1).err
+    graph.app.roles = ("Mail.Send",)
+    assert "secret is wrong" in sheaf.run("channel", "test", "wrong secret", status=1).err
+    assert "ErrorInvalidUser" in sheaf.run("channel", "test", "no mailbox", status=1).err
+    stock.set(notify=["mail"])
+    break_stock(stock, "<b>many</b>")
+    stock.refresh(status=1)
+    (mail,) = (sent["message"] for sent in graph.sent_mail["sheaf@acme.example"])
+    assert [one["emailAddress"]["address"] for one in mail["toRecipients"]] == ["anna@example.com", "luca@example.com"]
+    assert (mail["body"]["contentType"], "<b>many</b>" in mail["body"]["content"]) == ("Text", True)
+    assert graph.app.secret.encode() not in sheaf.stored_bytes()
+
+
+def test_a_long_message_is_cut_to_what_teams_and_slack_take(sheaf, stock):
+    with Webhook() as hook:
+        hook.add(sheaf, suffix="/triggers/manual/paths/invoke")
+        for number in range(12):
+            stock.put(f"{'é' * 100}{number}/{'ü' * 100}/{'ö' * 100}.csv", "A,many")
+        stock.set(path="**/*.csv", notify=["chat"], column_types={"qty": "int64"})
+        stock.refresh(status=1)
+    (message,) = hook.messages
+    assert len(json.dumps(message["attachments"], ensure_ascii=False).encode()) < 5000
+    assert (message["text"].endswith("has the rest."), message["unfurl_links"]) == (True, False)

@@ -110,10 +110,10 @@ def test_keep_versions_and_the_grace_period(sheaf, stock, shim):
     sheaf.run("rollback", "stock", 2)
     publish(stock, 5)
     assert "A,2," in sheaf.run("export", "stock", "--version", 4).out
-    stock.set(keep_versions=1)
-    stock.refresh()
-    assert len(list(stock.folder.glob("run-*.parquet"))) == 2
+    assert len(list(stock.folder.glob("run-*.parquet"))) > 2
     stock.refresh(env=at(shim, dt.datetime.now(dt.UTC) + dt.timedelta(minutes=11)))
+    assert len(list(stock.folder.glob("run-*.parquet"))) == 2
+    stock.set(keep_versions=1)  # Whoever lowers it wants the room at once.
     assert len(list(stock.folder.glob("run-*.parquet"))) == 1
 
 
@@ -167,7 +167,7 @@ def test_disk_use_is_bounded_over_a_thousand_runs(sheaf, shared_stock, graph):
     sizes = []
     for _ in range(10):
         reports = sheaf.run("refresh", *["stock"] * 100, "--json").lines
-        sizes.append(sum(path.stat().st_size for path in files_in(sheaf.home)))
+        sizes.append(sum(path.stat().st_size for path in files_in(sheaf.home) if path.name != "reserve"))
     assert reports[-1]["version"] == 1000
     assert sizes[-1] < 1.2 * sizes[2] < 1 << 20
     assert len(files_in(shared_stock.folder)) == 2 * 10

@@ -246,9 +246,9 @@ def test_settle_defers_recent_files(stock, shim):
 
 def test_new_findings_come_first_and_known_ones_are_one_line(sheaf, stock):
     stock.set()
-    stock.put("a.csv", "A,1", "B")
+    stock.put("a.csv", "A,1", "code,qty", "B,2")
     (code,) = codes(stock.refresh())
-    stock.put("b.csv", "C,1", "D")
+    stock.put("b.csv", "C,1", "code,qty", "D,2")
     result = sheaf.run("refresh", "stock", "--json")
     assert [(each["file"], each.get("known")) for each in result.json["findings"]] == [("b.csv", None), ("a.csv", True)]
     assert "b.csv" in result.err and "a.csv" not in result.err and "1 finding known" in result.err

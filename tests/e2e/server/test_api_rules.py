@@ -19,6 +19,9 @@ REFUSALS = {"forbidden", "unknown_datasource", "unknown_connection", "unknown_fo
 ENDS_WITH = {
     "completeSetup": "bad_setup_link",
     "signIn": "bad_credentials",
+    "beginSignOn": "no_sign_on",
+    "completeSignOn": "no_sign_on",
+    "beginLinking": "no_sign_on",
     "changePassword": "wrong_password",
     "completeLogin": "stale_sign_in",
     "completeDeviceLogin": "stale_sign_in",
@@ -47,7 +50,7 @@ class World:
         self.server = server
         sheaf, admin = server.sheaf, server.admin
         inbox = {"name": "Sales/inbox", "type": "folder", "root": "inbox"}
-        orders = {"name": "Sales/orders", "connection": "Sales/inbox", "path": "*.csv"}
+        orders = {"name": "Sales/orders", "connection": "Sales/inbox", "path": "{kind}.csv", "variables": {"kind": "*"}}
         sheaf.write("inbox/orders.csv", "id,amount\n1,5\n")
         sheaf.apply([inbox, graph.user_connection("Sales/sharepoint")], [orders])
         sheaf.refresh("orders")
@@ -144,4 +147,4 @@ def test_the_route_keeps_its_rule(world, route):
 
 def test_only_setting_up_and_signing_in_are_open():
     opened = [operation["operationId"] for _, _, operation in operations() if operation["x-needs"] == ["nothing"]]
-    assert opened == ["showSetup", "completeSetup", "signIn"]
+    assert opened == ["showSetup", "completeSetup", "signIn", "beginSignOn", "completeSignOn"]

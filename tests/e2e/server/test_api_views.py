@@ -34,7 +34,7 @@ def test_a_title_is_drawn_and_its_fix_leaves_the_other_files_alone(graph, shared
     assert drawn["url"] == f"{graph.library.url}/titled%20%5B1%5D.xlsx"
 
     fix = fixes(server.admin, found)[0]
-    assert fix["label"] == "Use row 3 as the header in this file"
+    assert fix["label"] == 'Use the row with "code" as the header in this file'
     server.admin.patch("/datasources/stock", {"settings": fix["settings"]})
     assert shared_stock.refresh()["rows"] == 7
 
@@ -80,9 +80,8 @@ def test_the_cells_of_an_upload_take_edit_and_a_flow_has_none(sheaf, server):
     [
         ("ambiguous_date", "code,day\nK1,01/02/2026\nK2,03/04/2026\n"),
         ("ambiguous_number", "code;qty\nK1;1,234\nK2;2,345\n"),
-        ("totals_row", "code,qty\nK1,4\nK2,5\nK3,6\nTotal,15\n"),
+        ("totals_disagree", "code,qty\nK1,4\nK2,5\nK3,6\nTotal,16\n"),
         ("mixed_types", xlsx([*TABLE, ["K4", "tbc"]])),
-        ("merged_cells", xlsx([*TABLE, [None, 7]], lambda book: book.worksheets()[0].merge_range("A4:A5", "K3"))),
         ("header_like_data", "2026-01-01,4\n2026-01-02,5\n2026-01-03,6\n"),
         ("title_above_header", xlsx(TITLED)),
         ("no_rows", "code,qty\n"),

@@ -448,7 +448,9 @@ def test_what_drive_lists(google, client):
     assert names(SPREADSHEETS) == {"Ana's \\ list", "Binned"}
     assert names(f"{SPREADSHEETS} and trashed=false") == names(r"name contains 'ana\'s \\'") == {"Ana's \\ list"}
     assert names("name = 'Team'", supportsAllDrives="true") == set()
-    assert names("name = 'Team'", supportsAllDrives="true", includeItemsFromAllDrives="true") == {"Team"}
+    both_flags = {"supportsAllDrives": "true", "includeItemsFromAllDrives": "true"}
+    assert names("name = 'Team'", **both_flags) == set()
+    assert names("name = 'Team'", **both_flags, corpora="allDrives") == {"Team"}
     assert client.drive(f"/{team.id}").error["errors"][0]["reason"] == "notFound"
     assert client.drive(f"/{team.id}", supportsAllDrives="true").json["name"] == "Team"
     assert client.drive(q="name contains 'Ana''s'").status == client.drive(fields="files(title)").status == 400

@@ -182,6 +182,7 @@ def test_parts_must_be_aligned_in_order_and_without_a_token(graph, writer):
     assert fetch(url).json["nextExpectedRanges"] == [f"{PART}-"]
     graph.library.put("big.bin", "someone else's")
     assert put(PART, 5) == 409
+    graph.switches.largest_simple_upload = 4_000_000
     assert writer("/root:/big.bin:/content", "PUT", b"x" * 4_000_001).status == 413
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+import duckdb
 import pytest
 import yaml
 from refreshing import codes
@@ -123,3 +124,33 @@ def test_what_dbt_cannot_carry_is_warned_of(sheaf):
         ("dbt_null_text", "surname"),
     ]
     assert findings[1]["count"] == 2
+
+
+def test_delivered_tables_are_declared_as_sources(sheaf, postgres):
+    lake = {"name": "lake", "type": "folder", "root": "lake", "allow_write": True}
+    (sheaf.folder / "lake").mkdir()
+    sheaf.apply([lake, postgres.connection("warehouse", postgres.new_database())])
+    sent = [{"connection": "lake", "path": "l'an/stock.parquet"}, {"connection": "warehouse", "table": "dbt_stock"}]
+    set_up(
+        sheaf,
+        imported(sheaf, "stock", STOCK, destinations=sent, contract=OTHER_RULES[:1]),
+        imported(sheaf, "products", "id\n007\n"),
+        {"name": "counted", "sql": "select count(*) as n from stock"},
+    )
+
+    def source(connection):
+        report = sheaf.run("dbt", "out", "--sources", connection, "--json").json
+        assert (report["sources"], report["seeds"], codes(report)) == (1, 1, ["dbt_not_delivered"])
+        assert not (sheaf.folder / "out/seeds/sheaf/stock.csv").exists()
+        (group,) = yaml.safe_load((sheaf.folder / "out/models/sheaf/sources.yml").read_text())["sources"]
+        assert f"source('{group['name']}', 'stock')" in (sheaf.folder / "out/models/sheaf/counted.sql").read_text()
+        return group, group["tables"][0]
+
+    group, table = source("warehouse")
+    assert (group["schema"], table["identifier"], table["columns"][0]["data_tests"] != []) == (
+        "public",
+        "dbt_stock",
+        True,
+    )
+    scan = source("lake")[1]["config"]["meta"]["external_location"]
+    assert duckdb.sql(f"select count(*) from {scan}").fetchall() == [(3,)]

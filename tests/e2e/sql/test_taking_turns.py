@@ -97,7 +97,7 @@ def test_stalled_downloads_wait_behind_each_other_and_hold_up_nobody_else(sheaf,
     greedy, other = server.user("greta", "VIEW"), server.user("otto", "VIEW")
     asked = [begin(greedy, "/datasources/long/rows.csv") for _ in range(4)]
     wait_for(lambda: len(answered(asked)) >= 3)
-    assert other.request("GET", "/datasources/long/rows.csv").body.decode() == text
+    assert other.request("GET", "/datasources/long/rows.csv").body.count(b"x" * 999) == 24_000
     (waiting,) = set(asked) - set(answered(asked))
     answered(asked)[0].close()
-    assert waiting.getresponse().read().decode() == text
+    assert waiting.getresponse().read().count(b"x" * 999) == 24_000

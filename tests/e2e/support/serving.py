@@ -99,9 +99,9 @@ class Server:
         self.tls = None  # The clients' ssl.SSLContext.
         self.anonymous = Client(self)
 
-    def start(self, *flags, env=None, **options):
+    def start(self, *flags, env=None, port=0, **options):
         with (self.sheaf.folder / "server.log").open("ab") as log:
-            self.process = self.sheaf.start("serve", "--port", 0, "--json", *flags, env=env, stderr=log, **options)
+            self.process = self.sheaf.start("serve", "--port", port, "--json", *flags, env=env, stderr=log, **options)
         line = self.process.stdout.readline()
         assert b"address" in line, self.log()
         self.address, self.setup_link = json.loads(line).values()

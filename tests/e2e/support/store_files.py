@@ -96,6 +96,15 @@ class SharePointFiles:
         self.put, self.delete, self.move = graph.library.put, graph.library.delete, graph.library.move
 
 
+class DriveFiles:
+    def __init__(self, google, shared_drive):
+        google.switches.drive_page_size = 3
+        google.switches.drive_empty_page = True
+        folder = google.add_folder("Reports", shared_drive=shared_drive)
+        self.connection = google.drive_connection(folder, "store")
+        self.put, self.delete, self.move = folder.put, folder.delete, folder.move
+
+
 def files_in(kind, request):
     fixture = request.getfixturevalue
     if kind == "folder":
@@ -104,4 +113,6 @@ def files_in(kind, request):
         return SftpFiles(fixture("sshd"))
     if kind == "s3":
         return S3Files(fixture("minio"))
+    if kind.endswith("drive"):
+        return DriveFiles(fixture("google"), kind == "shared drive")
     return SharePointFiles(fixture("graph"), kind == "sharepoint")

@@ -30,7 +30,7 @@ def test_packs_give_their_amounts_and_no_totals(sheaf):
     ("cell", "named"), [("C10", "C10"), ("D15", "D15"), ("B21", "B21"), ("F8", "F8"), ("B8", "B10")]
 )
 def test_a_falsified_figure_is_refused_by_its_total(sheaf, cell, named):
-    sheaf.write("pack.xlsx", pack("DE01", 2, changes={cell: 1234.5}).content)
+    sheaf.write("pack.xlsx", pack("DE01", 2, changes={cell: 987654.5}).content)
     table, findings = read(sheaf, ["pack.xlsx"], **LAYOUT)
     assert table is None
     assert ("CC10 Sales", named) in [(finding["sheet"], finding.get("cell")) for finding in findings]

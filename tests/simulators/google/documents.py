@@ -11,6 +11,8 @@ from simulators.google.accounts import Account
 from simulators.google.cells import Content, as_cell
 
 SPREADSHEET = "application/vnd.google-apps.spreadsheet"
+FOLDER = "application/vnd.google-apps.folder"
+SHORTCUT = "application/vnd.google-apps.shortcut"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 Rows = Iterable[Sequence[Content]]
@@ -31,6 +33,22 @@ class DriveFile:
     modified: dt.datetime = dt.datetime(2026, 3, 15, 8, 30, 0, 412000)
     """This and `version` change only when they are set: neither follows the cells."""
     version: int = 1
+    parent: "DriveFile | None" = field(default=None, repr=False)
+    """What is shared with an account includes all below it."""
+    target: "DriveFile | None" = field(default=None, repr=False)
+    """Of a shortcut."""
+    resource_key: str = ""
+    """If set, a request for it, or for its children, must bring this."""
+    download_refusal: str = ""
+    """The reason of a 403 for its content."""
+
+    @property
+    def in_shared_drive(self) -> bool:
+        return self.shared_drive or bool(self.parent and self.parent.in_shared_drive)
+
+    @property
+    def in_trash(self) -> bool:
+        return self.trashed or bool(self.parent and self.parent.in_trash)
 
     @property
     def url(self) -> str:
@@ -43,7 +61,10 @@ class DriveFile:
         self.readers.discard(account)
 
     def readable_by(self, account: Account) -> bool:
-        return self.anyone_with_link or account in self.readers
+        return self.anyone_with_link or self.shared_with(account)
+
+    def shared_with(self, account: Account) -> bool:
+        return account in self.readers or bool(self.parent and self.parent.shared_with(account))
 
 
 @dataclass(eq=False, slots=True)

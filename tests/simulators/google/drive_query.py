@@ -1,4 +1,4 @@
-"""Drive's `q` parameter, as far as terms on name, mimeType and trashed joined by `and`."""
+"""Drive's `q` parameter, as far as terms on name, mimeType, trashed and parents joined by `and`."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,8 @@ from simulators.google.errors import drive_error
 
 TERM = re.compile(
     r"""\s*(?:(?P<field>name|mimeType)\s*(?P<operator>=|!=|(?<=\s)contains)\s*'(?P<text>(?:[^'\\]|\\['\\])*)'
-            |trashed\s*=\s*(?P<trashed>true|false))
+            |trashed\s*=\s*(?P<trashed>true|false)
+            |'(?P<parent>[\w-]+)'\s+in\s+parents)
         (?:\s+and\s+(?=\S)|\s*$)""",
     re.VERBOSE,
 )
@@ -28,7 +29,9 @@ def parse_query(text: str) -> Callable[[DriveFile], bool]:
 
 def _holds(term: re.Match[str], file: DriveFile) -> bool:
     if term["trashed"]:
-        return file.trashed == (term["trashed"] == "true")
+        return file.in_trash == (term["trashed"] == "true")
+    if term["parent"]:
+        return file.parent is not None and file.parent.id == term["parent"]
     actual = file.name if term["field"] == "name" else file.mime_type
     wanted = re.sub(r"\\(.)", r"\1", term["text"])
     if term["operator"] == "contains":

@@ -6,9 +6,10 @@ from typing import Any
 from simulators.faults import Fault
 from simulators.google import drive, sheets
 from simulators.google.accounts import Account, Project, TokenService
-from simulators.google.documents import SPREADSHEET, XLSX, DriveFile, Spreadsheet
+from simulators.google.documents import FOLDER, SPREADSHEET, XLSX, DriveFile, Spreadsheet
 from simulators.google.encoding import encode
 from simulators.google.errors import ApiError, api_disabled, drive_rate_limit, quota_exceeded
+from simulators.google.folders import Folder
 from simulators.google.quota import Quota
 from simulators.google.switches import Switches
 from simulators.simulator import Simulator
@@ -63,6 +64,13 @@ class Google(Simulator):
         self._add(file, shared)
         return file
 
+    def add_folder(self, name: str, **properties: Any) -> Folder:
+        """A folder that is shared with `account`, whose files are then reached by their paths."""
+        return Folder(self.add_file(name, FOLDER, **properties), self.files, self.lock)
+
+    def drive_connection(self, folder: Folder, name: str = "drive") -> Json:
+        return self.connection(name) | {"type": "google_drive", "url": folder.url}
+
     def expire_tokens(self) -> None:
         with self.lock:
             for token in self._token_service.tokens.values():
@@ -92,7 +100,7 @@ class Google(Simulator):
         if request.origin == "sheets":
             sheets.classify(request)
         elif request.origin == "drive":
-            drive.classify(request)
+            drive.classify(request, self.files)
         elif request.origin == "foreign" or request.path == "/token":
             request.kind = request.origin
 

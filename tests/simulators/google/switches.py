@@ -33,3 +33,4 @@ class Switches:
     drive_page_size: int = 1000
     drive_empty_page: bool = False
     """The second page of a listing is empty, and not the last."""
+    drive_incomplete_search: bool = False

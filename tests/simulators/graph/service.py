@@ -1,10 +1,12 @@
 """The simulator itself: its Python interface, and the routing of requests."""
 
 import contextlib
+import json
 import re
 from typing import Any
 from urllib.parse import unquote
 
+from simulators.graph import lists
 from simulators.graph.accounts import App, Token, User
 from simulators.graph.addresses import WRITES, Address, request_kind, resolve
 from simulators.graph.certificates import Certificate, make_certificate
@@ -25,6 +27,7 @@ from simulators.wire import Json, Reply, Request, html_reply, json_reply
 
 TENANT_DOMAIN = "acme.onmicrosoft.com"
 TENANT_GUID = "7d3c1f52-9b0e-4a67-8c21-5e4f6a7b8c90"
+MAIL_PATH = re.compile(r"/v1\.0/users/(?P<sender>[^/]+)/sendMail")
 LOGIN_PATH = re.compile(r"/(?P<tenant>[^/]+)/oauth2/v2\.0/(?P<kind>token|authorize|devicecode)")
 
 
@@ -47,6 +50,12 @@ class Graph(Simulator):
         "children",
         "content",
         "download",
+        "lists",
+        "list",
+        "list_columns",
+        "list_items",
+        "list_item",
+        "mail",
         "foreign",
         "unknown",
     )
@@ -68,6 +77,8 @@ class Graph(Simulator):
         self.root_site = self.add_site("", grant=False)
         self.site = self.add_site("sites/Operations")
         self.library = self.site.library
+        self.sent_mail: dict[str, list[Json]] = {"sheaf@acme.example": []}
+        """For each mailbox, the bodies of its calls to sendMail."""
 
     @property
     def env(self) -> dict[str, str]:
@@ -160,7 +171,11 @@ class Graph(Simulator):
             match = LOGIN_PATH.fullmatch(request.path)
             request.kind = match["kind"] if match else "unknown"
         elif request.origin == "graph":
-            request.kind = request_kind(request.method, request.path)
+            request.kind = (
+                "mail"
+                if MAIL_PATH.fullmatch(request.path)
+                else lists.kind_of(request.path) or request_kind(request.method, request.path)
+            )
             with contextlib.suppress(GraphError):
                 request.subject = resolve(self._tenant, request.path).subject
         elif request.target in self._writes.sessions:
@@ -213,6 +228,10 @@ class Graph(Simulator):
             return json_reply(selected(item_json(self._sharing.resolve(request, token)), request))
         if request.kind == "sites":
             return self._list_sites(request, token)
+        if request.kind == "mail":
+            return self._send_mail(request, token)
+        if request.kind.startswith("list"):
+            return self._answer_list(request, token)
         address = resolve(self._tenant, request.path)
         writing = request.method != "GET"
         self._tenant.authorize(token, address.site, address.item or address.start, writing)
@@ -225,6 +244,29 @@ class Graph(Simulator):
         if address.kind == "drive" and address.library:
             return json_reply(selected(library_json(address.library), request))
         return self._answer_item(request, address)
+
+    def _send_mail(self, request: Request, token: Token) -> Reply:
+        if "Mail.Send" not in token.roles:
+            raise GraphError(403, "ErrorAccessDenied")
+        sender = unquote(request.path.split("/")[-2])
+        if sender not in self.sent_mail:
+            raise GraphError(404, "ErrorInvalidUser")
+        self.sent_mail[sender].append(json.loads(request.body))
+        return Reply(202)
+
+    def _answer_list(self, request: Request, token: Token) -> Reply:
+        site = resolve(self._tenant, request.path.partition("/lists")[0]).site
+        self._tenant.authorize(token, site)
+        if request.kind == "lists":
+            return self._pager.page(request, site.lists, lists.list_json)
+        found = lists.find_list(site.lists, request.path)
+        if request.kind == "list":
+            return json_reply(lists.list_json(found))
+        if request.kind == "list_columns":
+            return self._pager.page(request, found.columns, dict)
+        if request.kind == "list_item":
+            return lists.answer_item(request, found)
+        return lists.answer_items(request, found, self.urls["graph"], self.switches)
 
     def _list_sites(self, request: Request, token: Token) -> Reply:
         if TENANT_WIDE_ROLES.intersection(token.roles):

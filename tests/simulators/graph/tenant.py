@@ -9,6 +9,7 @@ from urllib.parse import quote
 from simulators.graph.accounts import WRITE_SCOPES, App, Token, User
 from simulators.graph.errors import GraphError
 from simulators.graph.library import Item, Library
+from simulators.graph.lists import List
 from simulators.graph.switches import Switches
 from simulators.simulator import Clock
 
@@ -75,6 +76,10 @@ class Site:
         self.id = f"{host},{self.collection.guid},{tenant.new_guid()}"
         self.roles: dict[App | User, Literal["read", "write"]] = {}
         self.locked = False
+        self.lists = [
+            List("Documents", "Shared Documents", template="documentLibrary"),
+            List("Users", "users", hidden=True),
+        ]
         self.libraries: list[Library] = []
         self.library = self.add_library("Documents", "Documents" if self.personal else "Shared Documents")
         """The default one."""
@@ -92,6 +97,10 @@ class Site:
         library = Library(self, name, segment or name)
         self.libraries.append(library)
         return library
+
+    def add_list(self, title: str) -> List:
+        self.lists.append(List(title, title.replace(" ", "")))
+        return self.lists[-1]
 
     def add_subsite(self, name: str) -> "Site":
         return Site(self.tenant, self.host, f"{self.path}/{name}", self)

@@ -1,8 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { KeyRound, LogOut, SunMoon } from "lucide-react";
+import { KeyRound, Link2, LogOut, SunMoon } from "lucide-react";
 import { useState } from "react";
 import { api, hasStatus } from "../api/client";
 import { useSelf } from "../api/lists";
+import { useGet } from "../api/queries";
 import { Dialog, FormDialog } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
 import { Menu } from "../ui/Menu";
@@ -51,7 +52,9 @@ async function endSession() {
 }
 
 export function AccountMenu() {
-  const { name } = useSelf();
+  const { name, sso: isLinked } = useSelf();
+  const { passwords = true, sso } = useGet("/setup").data ?? {};
+  const link = useMutation({ mutationFn: async () => location.assign((await api("post", "/me/sso")).address) });
   const [isChanging, setChanging] = useState(false);
   const signOut = useMutation({ mutationFn: endSession });
   return (
@@ -61,7 +64,8 @@ export function AccountMenu() {
         className="nav-item account"
         items={[
           { label: "Switch theme", icon: SunMoon, onSelect: switchTheme },
-          { label: "Change password", icon: KeyRound, onSelect: () => setChanging(true) },
+          passwords && { label: "Change password", icon: KeyRound, onSelect: () => setChanging(true) },
+          Boolean(sso) && !isLinked && { label: `Link to ${sso}`, icon: Link2, onSelect: () => link.mutate() },
           { label: "Sign out", icon: LogOut, onSelect: () => signOut.mutate() },
         ]}
       >
@@ -71,6 +75,11 @@ export function AccountMenu() {
       {signOut.error && (
         <Dialog title="You are still signed in" onClose={signOut.reset}>
           <Problem error={signOut.error} retry={() => signOut.mutate()} />
+        </Dialog>
+      )}
+      {link.error && (
+        <Dialog title="The account was not linked" onClose={link.reset}>
+          <Problem error={link.error} />
         </Dialog>
       )}
       {isChanging && <PasswordDialog onClose={() => setChanging(false)} />}

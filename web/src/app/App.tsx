@@ -4,7 +4,7 @@ import { hasStatus } from "../api/client";
 import { SelfContext } from "../api/lists";
 import { useGet } from "../api/queries";
 import { AdminPage } from "../screens/admin/AdminPage";
-import { AuthorizedPage } from "../screens/connection/Authorize";
+import { AuthorizedPage, BackToSession, isStrayRedirect } from "../screens/connection/Authorize";
 import { ConnectionPage } from "../screens/connection/ConnectionPage";
 import { NewConnectionPage } from "../screens/connection/NewConnectionPage";
 import { DiscoverPage } from "../screens/create/DiscoverPage";
@@ -15,6 +15,7 @@ import { SqlPage } from "../screens/sql/SqlPage";
 import { NotFound, Problem } from "../ui/States";
 import { Gate, SignIn } from "./Gate";
 import { Shell } from "./Shell";
+import { SignedOn } from "./SignOn";
 
 // By the first part of the path. What follows it is usePageName().
 const SCREENS: Record<string, ComponentType> = {
@@ -31,10 +32,10 @@ const SCREENS: Record<string, ComponentType> = {
   admin: AdminPage,
 };
 
-export function App() {
+function SignedIn() {
   const self = useGet("/me", {}, { refetchOnWindowFocus: (query) => !query.state.error });
   const path = usePathname();
-  if (hasStatus(self.error, 401)) return <SignIn />;
+  if (hasStatus(self.error, 401)) return isStrayRedirect() ? <BackToSession /> : <SignIn />;
   if (!self.data) {
     return (
       self.error && (
@@ -51,5 +52,14 @@ export function App() {
         <Screen />
       </Shell>
     </SelfContext>
+  );
+}
+
+export function App() {
+  if (location.pathname !== "/signed-on") return <SignedIn />;
+  return (
+    <Gate title="Sign in">
+      <SignedOn />
+    </Gate>
   );
 }

@@ -9,6 +9,7 @@ import { TextField } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Loaded, Problem } from "../ui/States";
 import logo from "./logo.svg";
+import { SignOnButton } from "./SignOn";
 
 export function Brand() {
   return (
@@ -33,7 +34,7 @@ export function Gate({ title, children }: { title: string; children: ReactNode }
 }
 
 /** With the `secret` of the one-time link, it creates the first administrator. */
-function Credentials({ secret }: { secret?: string }) {
+function Credentials({ secret, isOnlyWay = true }: { secret?: string; isOnlyWay?: boolean }) {
   const [name, setName] = useState("");
   const [password, setPassword] = useState("");
   const enter = useMutation({
@@ -47,7 +48,7 @@ function Credentials({ secret }: { secret?: string }) {
   });
   return (
     <Form onSubmit={enter.mutate}>
-      <TextField label="Name" required autoFocus autoComplete="username" value={name} onChange={setName} />
+      <TextField label="Name" required autoFocus={isOnlyWay} autoComplete="username" value={name} onChange={setName} />
       <TextField
         label="Password"
         type="password"
@@ -57,7 +58,7 @@ function Credentials({ secret }: { secret?: string }) {
         onChange={setPassword}
       />
       <Problem error={enter.error} />
-      <Button type="submit" kind="primary" busy={enter.isPending}>
+      <Button type="submit" kind={isOnlyWay ? "primary" : undefined} busy={enter.isPending}>
         {secret ? "Create administrator" : "Sign in"}
       </Button>
     </Form>
@@ -70,7 +71,15 @@ export function SignIn() {
   return (
     <Gate title={setup.data?.needed ? "Welcome" : "Sign in"}>
       <Loaded query={setup}>
-        {({ needed }) => {
+        {({ needed, passwords, sso }) => {
+          if (sso && !(needed && secret))
+            return (
+              <>
+                <SignOnButton label={sso} />
+                {passwords && <p className="muted">Or with a password of Sheaf’s own:</p>}
+                {passwords && <Credentials isOnlyWay={false} />}
+              </>
+            );
           if (!needed) return <Credentials />;
           if (!secret)
             return (

@@ -3,7 +3,7 @@ import { Download, FileDown } from "lucide-react";
 import { useRef } from "react";
 import { Button, Spinner } from "./Button";
 import { Dialog } from "./Dialog";
-import { Menu, type MenuItem } from "./Menu";
+import { Menu } from "./Menu";
 import { Problem } from "./States";
 
 const FORMATS = [
@@ -50,7 +50,7 @@ export interface RowSet {
 }
 
 /** `name` is the file's, without its extension. */
-export function DownloadMenu({ name, sets, more = [] }: { name: string; sets: RowSet[]; more?: MenuItem[] }) {
+export function DownloadMenu({ name, sets }: { name: string; sets: RowSet[] }) {
   const download = useDownload();
   const items = sets.flatMap(({ label, fetch }) =>
     FORMATS.map(([format, title]) => ({
@@ -69,7 +69,7 @@ export function DownloadMenu({ name, sets, more = [] }: { name: string; sets: Ro
   }
   return (
     <>
-      <Menu label="Download" className="button" items={[...items, ...more]}>
+      <Menu label="Download" className="button" items={items}>
         <Download />
         Download
       </Menu>

@@ -5,11 +5,13 @@ import type { AuditEntry } from "../../api/types";
 import { setParameters, useParameters } from "../../lib/address";
 import { formatInstant, startOfLocalDay } from "../../lib/format";
 import { Button } from "../../ui/Button";
+import { DownloadMenu } from "../../ui/DownloadMenu";
 import { SelectField, TextField } from "../../ui/Field";
 import { Empty, Loading, Problem } from "../../ui/States";
 import { Table } from "../../ui/Table";
 
 const KINDS = {
+  export: "Exports",
   datasource: "Datasources",
   query: "Queries",
   connection: "Connections",
@@ -21,6 +23,12 @@ const KINDS = {
   token: "Tokens",
   channel: "Channels",
 };
+
+function subjectOf({ object, objects }: AuditEntry) {
+  const names = objects.map(({ name }) => name);
+  const isRenamed = names.some((name) => name !== "" && !object.includes(name));
+  return isRenamed ? `${names.join(", ")} (then ${object})` : object;
+}
 
 function Entries({ entries }: { entries: AuditEntry[] }) {
   if (entries.length === 0) {
@@ -39,7 +47,7 @@ function Entries({ entries }: { entries: AuditEntry[] }) {
         { title: "When", className: "muted", cell: ({ at }) => formatInstant(at) },
         { title: "User", className: "capped tightly", cell: ({ actor }) => actor },
         { title: "Action", className: "mono", cell: ({ action }) => action },
-        { title: "Subject", className: "capped tightly", cell: ({ object }) => object },
+        { title: "Subject", className: "capped tightly", cell: subjectOf },
         { title: "Detail", className: "fill muted", cell: ({ detail }) => detail },
       ]}
     />
@@ -81,6 +89,17 @@ export function AuditLog() {
         </SelectField>
         <TextField label="Subject" placeholder="Anything" {...field("object")} />
         <TextField label="Since" type="date" {...field("since")} />
+      </div>
+      <div>
+        <DownloadMenu
+          name="audit"
+          sets={[
+            {
+              label: "These entries",
+              fetch: (format, signal) => api("get", "/audit.{format}", { path: { format }, query: filter, signal }),
+            },
+          ]}
+        />
       </div>
       {log.data && <Entries entries={log.data.pages.flatMap(({ items }) => items)} />}
       {log.isPending && <Loading />}

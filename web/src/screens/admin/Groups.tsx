@@ -1,7 +1,7 @@
 import { Pencil, UsersRound } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
-import { useList } from "../../api/queries";
+import { useGet, useList } from "../../api/queries";
 import type { Group } from "../../api/types";
 import { formatNumber } from "../../lib/format";
 import { FormDialog } from "../../ui/Dialog";
@@ -15,16 +15,28 @@ function GroupDialog({ group, ...closing }: { group?: Group } & Closing) {
   const users = useList("/users");
   const [name, setName] = useState("");
   const [members, setMembers] = useState(group?.members ?? []);
+  const { sso } = useGet("/setup").data ?? {};
+  const [mapped, setMapped] = useState(group?.sso_groups.join("; "));
+  // Left out unless it was edited, so that someone else's change stands.
+  const sso_groups = mapped === group?.sso_groups.join("; ") ? undefined : mapped?.split(";");
   const send = () =>
     group
       ? api("patch", "/groups/{name}", {
           path: group,
-          body: { add: lacking(members, group.members), remove: lacking(group.members, members) },
+          body: { add: lacking(members, group.members), remove: lacking(group.members, members), sso_groups },
         })
-      : api("post", "/groups", { body: { name, members } });
+      : api("post", "/groups", { body: { name, members, sso_groups } });
   return (
     <FormDialog title={group?.name ?? "New group"} action={group ? "Save" : "Create"} send={send} {...closing}>
       {!group && <TextField label="Name" required value={name} onChange={setName} />}
+      {sso && (
+        <TextField
+          label="Groups or roles in single sign-on"
+          help="Whoever signs in with one of these is a member. Put a semicolon between them. For Entra ID, give an app role or a group’s object ID."
+          value={mapped ?? ""}
+          onChange={setMapped}
+        />
+      )}
       <fieldset className="field">
         <legend>Members</legend>
         <Loaded query={users}>

@@ -97,6 +97,11 @@ export function Users() {
       columns={[
         { title: "Name", className: "fill strong", cell: ({ name }) => name },
         { title: "Groups", className: "even capped muted no-phone", cell: ({ groups }) => groups.join(", ") || "–" },
+        {
+          title: "Signs in",
+          className: "even muted wide-only",
+          cell: ({ sso }) => (sso ? "Single sign-on" : "Directly"),
+        },
         { title: "Role", className: "even", cell: (user) => <Role user={user} /> },
         { title: "Added", className: "even muted wide-only", cell: ({ created_at }) => <Time at={created_at} /> },
       ]}

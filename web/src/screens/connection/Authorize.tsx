@@ -31,6 +31,15 @@ function useSignIn({ data, error }: UseQueryResult<{ connection: string }>) {
   return error;
 }
 
+/** A sign-in that began at 127.0.0.1 comes back to localhost, where the browser has no session. */
+export const isStrayRedirect = () =>
+  location.protocol === "http:" && location.hostname === "localhost" && location.pathname === "/authorized";
+
+export function BackToSession() {
+  useEffect(() => location.replace(location.href.replace("localhost", "127.0.0.1")), []);
+  return null;
+}
+
 /** Where the service sends the browser back to. */
 export function AuthorizedPage() {
   const error = useSignIn(useQuery(question("post", "/login", { body: { query: location.search.slice(1) } }, ONCE)));

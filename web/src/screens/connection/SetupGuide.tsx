@@ -3,7 +3,8 @@ import { Prose } from "../../findings/Findings";
 import { meets } from "../../settings/declared";
 import { Copyable } from "../../ui/Field";
 
-export const redirectAddress = () => `${location.origin}/authorized`;
+// Entra ID takes plain http only for the name localhost.
+export const redirectAddress = () => `${location.origin.replace("http://127.0.0.1", "http://localhost")}/authorized`;
 
 const REDIRECT = "{redirect}";
 

@@ -1,4 +1,4 @@
-import { ChevronRight, FileSpreadsheet, Folder, Sheet } from "lucide-react";
+import { ChevronRight, FileSpreadsheet, Folder, List, Sheet } from "lucide-react";
 import { Fragment, useState } from "react";
 import { useList } from "../../api/queries";
 import type { Connection, Entry, Setting } from "../../api/types";
@@ -32,7 +32,7 @@ interface BrowseProps {
   setting: Setting;
   /** Where to begin: "" for the top, or a link to a folder or a file. */
   start: string;
-  /** Gets a path, or a spreadsheet's ID; and a name for people. */
+  /** Gets a path, a list's name or a spreadsheet's ID; and a name for people. */
   onPick: (place: string, name: string) => void;
   onClose: () => void;
 }
@@ -63,17 +63,20 @@ export function BrowseDialog({ connection, setting, start, onPick, onClose }: Br
 
   function line(entry: Entry) {
     if (entry.kind === "tab") return null;
-    const isSpreadsheet = entry.kind === "spreadsheet";
-    const name = isSpreadsheet ? entry.name : lastPart(entry.path);
-    const Icon = { folder: Folder, file: FileSpreadsheet, spreadsheet: Sheet }[entry.kind];
-    const choose = () =>
-      isSpreadsheet
-        ? pick(entry.id, name)
-        : entry.kind === "file"
-          ? pick(literal(entry.path), name.replace(/\.\w+$/, ""))
-          : open(entry.path);
+    const name = "path" in entry ? lastPart(entry.path) : entry.name;
+    const Icon = { folder: Folder, file: FileSpreadsheet, spreadsheet: Sheet, list: List }[entry.kind];
+    function choose() {
+      if (!("path" in entry)) return pick(entry.kind === "list" ? name : String(entry.id), name);
+      return entry.kind === "file" ? pick(literal(entry.path), name.replace(/\.\w+$/, "")) : open(entry.path);
+    }
     return (
-      <button key={isSpreadsheet ? entry.id : entry.path} type="button" className="pick" title={name} onClick={choose}>
+      <button
+        key={"path" in entry ? entry.path : entry.id}
+        type="button"
+        className="pick"
+        title={name}
+        onClick={choose}
+      >
         <Icon />
         <span className="truncate grow">{name}</span>
         <span className="muted small nowrap">

@@ -74,7 +74,7 @@ export function ImportForm({ connection, folder, settings, placeSetting }: Impor
   const sheets = hasTabs ? (tabs.data ?? []).filter((entry) => entry.kind === "tab") : preview.sheets;
 
   // A path is no link, so a link leads to the browser, at the folder that it names.
-  const needsBrowsing = (text: string) => !hasTabs && isLink(text);
+  const needsBrowsing = (text: string) => sheetSetting?.picks === "sheets" && isLink(text);
 
   function tryOut(chosen: Values) {
     if (needsBrowsing(place)) return setBrowsedFrom(place);

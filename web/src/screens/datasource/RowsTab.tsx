@@ -1,7 +1,7 @@
 import { useQueries } from "@tanstack/react-query";
 import { Link2, SearchX, SquareTerminal, Table2 } from "lucide-react";
 import { useCallback, useState } from "react";
-import { api, apiAddress } from "../../api/client";
+import { api } from "../../api/client";
 import { FIXED, question, useGet } from "../../api/queries";
 import type { Rows } from "../../api/types";
 import { setParameters, useParameters, withQuery } from "../../lib/address";
@@ -10,13 +10,12 @@ import { lastPart } from "../../lib/names";
 import { quoted } from "../../lib/sqlNames";
 import { useSettled } from "../../lib/useSettled";
 import { Button, LinkButton } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
 import { DownloadMenu, type RowSet } from "../../ui/DownloadMenu";
-import { Copyable } from "../../ui/Field";
 import { Grid } from "../../ui/grid/Grid";
 import { Empty, Loaded, Problem } from "../../ui/States";
 import type { TabProps } from "./edit";
 import { Filters, parseFilters } from "./Filters";
+import { UseDialog } from "./UseDialog";
 import { ValueOrigin } from "./ValueOrigin";
 
 const PAGE_ROWS = 100;
@@ -81,33 +80,24 @@ function PagedGrid({ datasource, query, first }: TabProps & { query: View; first
   );
 }
 
-function Downloads({ datasource: { name }, view }: TabProps & { view: View }) {
+function Downloads({ datasource, view }: TabProps & { view: View }) {
+  const { name } = datasource;
   const rowSet = (label: string, query: Partial<View>): RowSet => ({
     label,
     fetch: (format, signal) =>
       api("get", "/datasources/{name}/rows.{format}", { path: { name, format }, query, signal }),
   });
-  const [showsLink, setShowsLink] = useState(false);
+  const [isUsing, setUsing] = useState(false);
   return (
     <>
       <DownloadMenu
         name={lastPart(name)}
         sets={[...(view.filters ? [rowSet("Filtered rows", view)] : []), rowSet("All rows", { version: view.version })]}
-        more={[{ label: "Link for Power BI or Excel", icon: Link2, onSelect: () => setShowsLink(true) }]}
       />
-      {showsLink && (
-        <Dialog title="Link for Power BI or Excel" onClose={() => setShowsLink(false)}>
-          <p>
-            This address always gives the current version. Under <strong>Get Data</strong>, <strong>From Web</strong>,
-            choose <strong>Basic</strong>, and give any user name with a token as the password. Tokens are made under
-            Administration.
-          </p>
-          <Copyable
-            text={location.origin + apiAddress(`/datasources/${encodeURIComponent(name)}/rows.csv`, { raw: true })}
-            label="the address"
-          />
-        </Dialog>
-      )}
+      <Button icon={Link2} onClick={() => setUsing(true)}>
+        Use this table
+      </Button>
+      {isUsing && <UseDialog datasource={datasource} onClose={() => setUsing(false)} />}
     </>
   );
 }

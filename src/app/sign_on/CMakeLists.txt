@@ -1,0 +1,1 @@
+sheaf_library(app_sign_on USES app)

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "connectors/connection.h"
+
+namespace sheaf {
+
+ConnectionType list_connection_type();
+
+}  // namespace sheaf
