@@ -59,6 +59,7 @@ dependencies:
   - python-duckdb=1.5.1
   - duckdb-extension-httpfs=1.5.1
   - pandas=3.0
+  - polars=1.44
   - deltalake=1.5
   - xlsxwriter=3.2
   - openpyxl=3.1

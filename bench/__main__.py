@@ -13,6 +13,7 @@ from bench.contract import contract
 from bench.crowd import crowd
 from bench.google_tab import google_tab
 from bench.incremental import incremental
+from bench.large_table import changed_file, changed_keys, references, whole_diff
 from bench.layouts import propose, unpivot, unpivot_scaling
 from bench.local_files import LocalFiles
 from bench.peers import CORES, PEERS
@@ -20,11 +21,12 @@ from bench.postgres_load import postgres_load
 from bench.report import Target, print_targets
 from bench.scaling import Scaling, repeated_files, repeated_lines
 from bench.server_load import ServerLoad
+from bench.wide_table import sparse, wide
 
 WORKLOADS: dict[str, Callable[[Context], list[Target]]] = {
-    "ledger": LocalFiles(lambda: [data.ledger_xlsx()], data.LEDGER_ROWS, times_polars=10, mebibytes=200),
-    "monthly": LocalFiles(data.monthly, data.MONTHLY_FILES * data.MONTHLY_ROWS, times_polars=6, mebibytes=200),
-    "csv": LocalFiles(lambda: [data.ledger_csv()], data.CSV_ROWS, times_polars=1.3, mebibytes=200),
+    "ledger": LocalFiles(lambda: [data.ledger_xlsx()], data.LEDGER_ROWS, times_polars=13, mebibytes=200),
+    "monthly": LocalFiles(data.monthly, data.MONTHLY_FILES * data.MONTHLY_ROWS, times_polars=7.5, mebibytes=200),
+    "csv": LocalFiles(lambda: [data.ledger_csv()], data.CSV_ROWS, times_polars=2.5, times_fastest=2, mebibytes=200),
     "monthly10": Scaling(data.monthly, repeated_files),
     "csv10": Scaling(lambda: [data.ledger_csv()], repeated_lines),
     "xlsb": LocalFiles(lambda: [data.ledger_xlsb()], data.LEDGER_ROWS, times_polars=1),
@@ -34,6 +36,12 @@ WORKLOADS: dict[str, Callable[[Context], list[Target]]] = {
     "propose": propose,
     "google": google_tab,
     "incremental": incremental,
+    "changed": changed_file,
+    "changed_keys": changed_keys,
+    "references": references,
+    "diff": whole_diff,
+    "sparse": sparse,
+    "wide": wide,
     "postgres": postgres_load,
     "contract": contract,
     "server": ServerLoad(),

@@ -42,6 +42,7 @@ class LocalFiles:
     rows: int
     times_polars: float
     mebibytes: int | None = None
+    times_fastest: float | None = None
 
     def __call__(self, context: Context) -> list[Target]:
         files = self.files()
@@ -76,4 +77,7 @@ class LocalFiles:
             print("DuckDB is skipped: it reads only xlsx workbooks, with an extension that conda-forge does not have.")
 
         targets = [speed_target(read, "polars", costs["polars"], self.times_polars)] if "polars" in costs else []
+        if peers and self.times_fastest:
+            fastest = min((one.name for one in peers), key=lambda name: costs[name].wall)
+            targets.append(speed_target(read, f"the fastest peer, {fastest}", costs[fastest], self.times_fastest))
         return [*targets, memory_target(read, self.mebibytes)] if self.mebibytes else targets

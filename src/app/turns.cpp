@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "base/error.h"
-#include "table/stacking/parquet_file.h"
+#include "table/table_file.h"
 
 namespace sheaf {
 

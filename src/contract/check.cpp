@@ -62,15 +62,14 @@ std::string input_path(const Subject& subject, const std::string& name, const st
   return Snapshot(subject.home, other, 0, subject.effort.stop).path();
 }
 
-KeySet referenced_keys(const Subject& subject, const Rule& rule) {
+KeyHashes referenced_keys(const Subject& subject, const Rule& rule) {
   const auto& [name, id] = *rule.inputs.begin();
-  TableFile other(input_path(subject, name, id));
+  const TableFile other(input_path(subject, name, id));
   const Field target = FieldIndex(other.columns(), name).at(rule.target);
-  other.limit_columns(target.index + 1);
-  KeySet keys;
-  other.read(0, other.rows(), [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
+  KeyHashes keys(other.rows());
+  other.read(0, other.rows(), {target.index}, [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
     throw_if_cancelled(subject.effort.stop);
-    add_keys(keys, *batch, target);
+    keys.add(*batch->column(0), target.type);
   });
   return keys;
 }
@@ -87,8 +86,8 @@ std::unique_ptr<Scan> scan_for(const Subject& subject, const Rule& rule, const s
     case Kind::pattern: return scan_mismatches(field, rule.regex);
     case Kind::references: return scan_strangers(field, referenced_keys(subject, rule));
     case Kind::accepted_values: {
-      KeySet keys;
-      for (const std::string& value : rule.values) keys.insert(key_of(value, field.type));
+      KeyHashes keys(std::ssize(rule.values));
+      for (const std::string& value : rule.values) keys.add(key_of(value, field.type));
       return scan_strangers(field, std::move(keys));
     }
     case Kind::freshness:
@@ -116,10 +115,20 @@ void run_expression(const Subject& subject, Trial& trial) {
   trial.offenders = rows_against(trial.rule.sql, subject.path, std::move(others), subject.effort);
 }
 
-void run_scans(const TableFile& table, std::vector<Trial*> trials, const std::stop_token& stop) {
+// The fields with their places among `columns`, to which they are added.
+std::vector<Field> among_columns(std::vector<Field> fields, std::vector<int>& columns) {
+  for (Field& field : fields) {
+    if (!std::ranges::contains(columns, field.index)) columns.push_back(field.index);
+    field.index = static_cast<int>(std::ranges::find(columns, field.index) - columns.begin());
+  }
+  return fields;
+}
+
+void run_scans(const TableFile& table, const std::vector<int>& columns, std::vector<Trial*> trials,
+               const std::stop_token& stop) {
   while (!trials.empty()) {
     std::int64_t first_row = 0;
-    table.read(0, table.rows(), [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
+    table.read(0, table.rows(), columns, [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
       throw_if_cancelled(stop);
       for (Trial* trial : trials) trial->scan->add(*batch, first_row);
       first_row += batch->num_rows();
@@ -165,20 +174,18 @@ std::vector<Verdict> check_rules(const Subject& subject, const std::vector<Rule>
   });
 
   std::vector<Trial*> scanned;
-  int last_column = 0;
+  std::vector<int> columns;  // Those that the scans read.
   for (Trial& trial : trials) {
     if (trial.rule.kind != Kind::expression) {
       attempt(trial, [&] {
         for (const std::string& name : trial.rule.columns) trial.fields.push_back(index.at(name));
-        trial.scan = scan_for(subject, trial.rule, trial.fields);
+        trial.scan = scan_for(subject, trial.rule, among_columns(trial.fields, columns));
       });
     }
     if (trial.scan) scanned.push_back(&trial);
-    for (const Field& field : trial.fields) last_column = std::max(last_column, field.index);
   }
-  TableFile table(subject.path);
-  table.limit_columns(last_column + 1);
-  run_scans(table, std::move(scanned), subject.effort.stop);
+  const TableFile table(subject.path);
+  run_scans(table, columns, std::move(scanned), subject.effort.stop);
   sql.get();
   // SQL that closes our parenthesis can put any number where the row's belongs.
   for (Trial* trial : expressions) {

@@ -52,8 +52,8 @@ std::string example_text(const Example& example, bool is_alone) {
 
 std::string text_in_row(const TableFile& table, const Field& field, std::int64_t row) {
   std::string text;
-  table.read(row, 1, [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
-    if (const auto values = batch->column(field.index); values->IsValid(0)) append_value(text, *values, field.type, 0);
+  table.read(row, 1, {field.index}, [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
+    if (const auto values = batch->column(0); values->IsValid(0)) append_value(text, *values, field.type, 0);
   });
   return text;
 }

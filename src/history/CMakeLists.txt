@@ -1,1 +1,1 @@
-sheaf_library(history USES store sql)
+sheaf_library(history USES store)

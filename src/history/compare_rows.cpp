@@ -1,78 +1,150 @@
-// Columns go by their places in the SQL, so that no text of users' is in it but the paths of the two files.
 #include "history/compare_rows.h"
 
-#include <arrow/array/array_binary.h>
-#include <arrow/array/array_primitive.h>
-#include <arrow/record_batch.h>
-#include <fmt/format.h>
+#include <xxhash.h>
 
-#include <algorithm>
+#include <limits>
+#include <tuple>
 
-#include "sql/sql_session.h"
+#include "history/cell_hashes.h"
+#include "history/disk_sort.h"
 
 namespace sheaf {
 namespace {
 
-// What to cast both sides to, where a column's type has changed.
-std::string common_cast(ColumnType before, ColumnType after) {
-  const auto both = [&](std::initializer_list<TypeId> family) {
-    return std::ranges::contains(family, before.id) && std::ranges::contains(family, after.id);
-  };
-  if (before == after) return "";
-  if (both({TypeId::int64, TypeId::float64, TypeId::decimal, TypeId::duration})) return "::DOUBLE";
-  return both({TypeId::date, TypeId::timestamp}) ? "::TIMESTAMP" : "::VARCHAR";
+constexpr std::int64_t kNoRow = std::numeric_limits<std::int64_t>::max();
+
+struct KeyedRow {
+  std::uint64_t key = 0;     // With the file, if rows of different files are different rows.
+  std::uint64_t values = 0;  // 0 once the equal rows have cancelled out, so that the rest sort by their places.
+  std::int64_t place = 0;
+  std::int64_t is_only_row = 0;
+
+  bool operator<(const KeyedRow& other) const {
+    return std::tie(key, values, place) < std::tie(other.key, other.values, other.place);
+  }
+};
+
+struct RowPair {
+  std::int64_t after = kNoRow;
+  std::int64_t before = kNoRow;
+  std::int64_t is_only_row = 0;
+
+  bool operator<(const RowPair& other) const { return std::tie(after, before) < std::tie(other.after, other.before); }
+};
+
+using SortedRows = DiskSort<KeyedRow>;
+
+// The hashes of the earlier snapshot's cells, in a temporary file: a row's partner can be anywhere in it.
+class EarlierCells {
+ public:
+  explicit EarlierCells(const Comparison& comparison)
+      : width_(comparison.columns.size()), spans_(comparison.before.spans) {
+    std::int64_t rows = 0;
+    for (const RowSpan& span : spans_) rows_before_.push_back(std::exchange(rows, rows + span.count));
+  }
+
+  void add(std::span<const std::uint64_t> cells) {
+    buffer_.append_range(cells);
+    if (buffer_.size() >= kBufferCells) flush();
+  }
+
+  void flush() {
+    file_.write({reinterpret_cast<const char*>(buffer_.data()), buffer_.size() * sizeof(std::uint64_t)});
+    buffer_.clear();
+  }
+
+  // After flush().
+  std::span<const std::uint64_t> at(std::int64_t place) {
+    const std::size_t span = std::ranges::upper_bound(spans_, place, {}, &RowSpan::first) - spans_.begin() - 1;
+    const std::size_t first = (rows_before_[span] + place - spans_[span].first) * width_;
+    if (first < buffer_start_ || first + width_ > buffer_start_ + buffer_.size()) {
+      // Reading ahead pays only while the rows come in their order.
+      buffer_.resize(first == buffer_start_ + buffer_.size() ? width_ * (1 + kBufferCells / (1 + width_)) : width_);
+      buffer_start_ = first;
+      file_.read_at(static_cast<std::int64_t>(first * sizeof(std::uint64_t)),
+                    {reinterpret_cast<char*>(buffer_.data()), buffer_.size() * sizeof(std::uint64_t)});
+    }
+    return std::span(buffer_).subspan(first - buffer_start_, width_);
+  }
+
+ private:
+  static constexpr std::size_t kBufferCells = 8 << 10;
+
+  std::size_t width_;
+  const std::vector<RowSpan>& spans_;
+  std::vector<std::int64_t> rows_before_;  // For each span.
+  File file_ = File::anonymous(temporary_folder());
+  std::vector<std::uint64_t> buffer_;
+  std::size_t buffer_start_ = 0;
+};
+
+SortedRows sort_rows(const Comparison& comparison, EarlierCells* earlier, bool is_after, const std::stop_token& stop) {
+  SortedRows rows(stop);
+  std::vector<std::uint64_t> key;
+  hash_cells(comparison, is_after, stop,
+             [&](std::int64_t place, const RowSpan& span, std::span<const std::uint64_t> cells) {
+               key.assign(1, comparison.by_file ? span.file : 0);
+               for (std::size_t i = 0; i < cells.size(); ++i) {
+                 if (comparison.columns[i].is_key) key.push_back(cells[i]);
+               }
+               rows.add({XXH3_64bits(key.data(), key.size() * sizeof key[0]),
+                         XXH3_64bits(cells.data(), cells.size_bytes()), place});
+               if (earlier != nullptr) earlier->add(cells);
+             });
+  rows.finish();
+  return rows;
 }
 
-std::string select_side(const Comparison& comparison, bool is_after) {
-  const ComparedSnapshot& snapshot = is_after ? comparison.after : comparison.before;
-  std::string stored;
-  for (std::size_t i = 0; i < snapshot.columns.size(); ++i) stored += fmt::format("s{}, ", i);
-  std::string values;
-  for (std::size_t i = 0; i < comparison.columns.size(); ++i) {
-    const ComparedColumn& column = comparison.columns[i];
-    values += fmt::format(
-        ", s{}{} AS c{}", is_after ? column.after : column.before,
-        common_cast(comparison.before.columns[column.before].type, comparison.after.columns[column.after].type), i);
+// Takes the rows of both sides in step, and gives `use` a row of each where they have the same key and values.
+template <class Use>
+void merge_sides(SortedRows& before, SortedRows& after, Use use) {
+  while (before.peek() != nullptr || after.peek() != nullptr) {
+    const auto is_due = [](const KeyedRow* own, const KeyedRow* other) {
+      return own != nullptr &&
+             (other == nullptr || std::tie(own->key, own->values) <= std::tie(other->key, other->values));
+    };
+    const bool has_before = is_due(before.peek(), after.peek());
+    const bool has_after = is_due(after.peek(), before.peek());
+    use(has_before ? std::optional(before.take()) : std::nullopt,
+        has_after ? std::optional(after.take()) : std::nullopt);
   }
-  std::string spans = "(0::BIGINT, 0::BIGINT, 0::BIGINT)";
-  for (const RowSpan& span : snapshot.spans) {
-    spans += fmt::format(", ({}, {}, {})", span.first, span.first + span.count, comparison.by_file ? span.file : 0);
-  }
-  return fmt::format(
-      "SELECT {} AS is_after, place - 1 AS place, file{} "
-      "FROM read_parquet({}, hive_partitioning = false) WITH ORDINALITY AS stored({}place) "
-      "JOIN (VALUES {}) AS spans(span_start, span_end, file) ON place > span_start AND place <= span_end",
-      is_after, values, sql_text(snapshot.path), stored, spans);
 }
 
-std::string comparison_query(const Comparison& comparison) {
-  std::string all = "file";
-  std::string keys = "file";
-  // Without keys nothing pairs off, and a join on equality finds that out quickest.
-  std::string same_key = comparison.has_keys ? "a.turn = b.turn AND a.file = b.file" : "a.turn = -b.turn";
-  std::string differs = "''";
-  for (std::size_t i = 0; i < comparison.columns.size(); ++i) {
-    all += fmt::format(", c{}", i);
-    differs += fmt::format(", (a.c{0} IS DISTINCT FROM b.c{0})::TINYINT", i);
-    if (!comparison.columns[i].is_key) continue;
-    keys += fmt::format(", c{}", i);
-    same_key += fmt::format(" AND a.c{0} IS NOT DISTINCT FROM b.c{0}", i);
+// The rows of one side that the other lacks.
+struct Unmatched {
+  void note(const std::optional<KeyedRow>& row, bool is_matched, const KeyedRow* next) {
+    if (!row) return;
+    const bool is_only_row =
+        std::exchange(last_key, row->key) != row->key && (next == nullptr || next->key != row->key);
+    if (!is_matched) rows.add({row->key, 0, row->place, is_only_row ? 1 : 0});
   }
-  return fmt::format(
-      R"sql(
-WITH all_rows AS ({before} UNION ALL {after}),
-numbered AS (
-  SELECT *, row_number() OVER (PARTITION BY is_after, {all} ORDER BY place) AS copy,
-         count(*) OVER (PARTITION BY is_after, {keys}) AS rows_of_key
-  FROM all_rows),
-unmatched AS (SELECT * FROM numbered QUALIFY count(*) OVER (PARTITION BY {all}, copy) = 1),
-queued AS MATERIALIZED (
-  SELECT *, row_number() OVER (PARTITION BY is_after, {keys} ORDER BY place) AS turn FROM unmatched)
-SELECT b.place, a.place, concat({differs}), coalesce(a.rows_of_key = 1 AND b.rows_of_key = 1, false)
-FROM (FROM queued WHERE NOT is_after) AS b FULL JOIN (FROM queued WHERE is_after) AS a ON {same_key}
-ORDER BY a.place, b.place)sql",
-      fmt::arg("before", select_side(comparison, false)), fmt::arg("after", select_side(comparison, true)),
-      fmt::arg("all", all), fmt::arg("keys", keys), fmt::arg("differs", differs), fmt::arg("same_key", same_key));
+
+  SortedRows rows;
+  std::optional<std::uint64_t> last_key;
+};
+
+DiskSort<RowPair> pair_rows(const Comparison& comparison, EarlierCells& earlier, const std::stop_token& stop) {
+  SortedRows before = sort_rows(comparison, comparison.has_keys ? &earlier : nullptr, false, stop);
+  earlier.flush();
+  SortedRows after = sort_rows(comparison, nullptr, true, stop);
+  Unmatched removed{SortedRows(stop)};
+  Unmatched added{SortedRows(stop)};
+  merge_sides(before, after, [&](const std::optional<KeyedRow>& old_row, const std::optional<KeyedRow>& new_row) {
+    removed.note(old_row, new_row.has_value(), before.peek());
+    added.note(new_row, old_row.has_value(), after.peek());
+  });
+  removed.rows.finish();
+  added.rows.finish();
+  DiskSort<RowPair> pairs(stop);
+  merge_sides(removed.rows, added.rows,
+              [&](const std::optional<KeyedRow>& old_row, const std::optional<KeyedRow>& new_row) {
+                if (old_row && new_row && comparison.has_keys)
+                  return pairs.add({new_row->place, old_row->place, old_row->is_only_row & new_row->is_only_row});
+                if (old_row) pairs.add({.before = old_row->place});
+                if (new_row) pairs.add({.after = new_row->place});
+              });
+  pairs.finish();
+  return pairs;
 }
 
 }  // namespace
@@ -80,15 +152,22 @@ ORDER BY a.place, b.place)sql",
 void compare_rows(const Comparison& comparison, const Effort& effort,
                   const std::function<void(const RowDifference&)>& consume) {
   if (comparison.before.spans.empty() && comparison.after.spans.empty()) return;
-  SqlSession(effort).run(comparison_query(comparison), [&](const arrow::RecordBatch& batch) {
-    const arrow::Int64Array before(batch.column_data(0));
-    const arrow::Int64Array after(batch.column_data(1));
-    const arrow::StringArray differs(batch.column_data(2));
-    const arrow::BooleanArray is_only_row(batch.column_data(3));
-    for (std::int64_t row = 0; row < batch.num_rows(); ++row) {
-      consume({before[row], after[row], differs.GetView(row), is_only_row.Value(row)});
-    }
-  });
+  EarlierCells earlier(comparison);
+  DiskSort<RowPair> pairs = pair_rows(comparison, earlier, effort.stop);
+  std::string differs(comparison.columns.size(), '0');
+  const auto compare_cells = [&](std::int64_t place, const RowSpan& /*span*/, std::span<const std::uint64_t> cells) {
+    if (pairs.peek() == nullptr || pairs.peek()->after != place) return;
+    const RowPair pair = pairs.take();
+    if (pair.before == kNoRow) return consume({.after = place});
+    std::ranges::transform(earlier.at(pair.before), cells, differs.begin(),
+                           [](auto was, auto is) { return was == is ? '0' : '1'; });
+    consume({pair.before, place, differs, pair.is_only_row != 0});
+  };
+  if (comparison.has_keys) hash_cells(comparison, true, effort.stop, compare_cells);
+  while (pairs.peek() != nullptr) {
+    const RowPair lone = pairs.take();
+    consume(lone.after == kNoRow ? RowDifference{.before = lone.before} : RowDifference{.after = lone.after});
+  }
 }
 
 }  // namespace sheaf

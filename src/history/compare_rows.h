@@ -1,5 +1,5 @@
-// Finds the rows in which two snapshots differ. DuckDB does the sorting and joining, on disk if need be, and answers
-// with row numbers alone.
+// Finds the rows in which two snapshots differ. It sorts hashes of them on disk, so its memory does not grow with
+// the rows.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,7 @@
 
 #include "base/effort.h"
 #include "table/column_type.h"
+#include "table/table_file.h"
 
 namespace sheaf {
 
@@ -22,8 +23,7 @@ struct RowSpan {
 };
 
 struct ComparedSnapshot {
-  std::string path;
-  std::vector<Column> columns;
+  const TableFile& table;
   std::vector<RowSpan> spans;  // The rows to look at.
 };
 

@@ -31,9 +31,8 @@ Json value_as_json(const arrow::Array& values, ColumnType type) {
 // One of the two versions.
 struct DiffSide {
   explicit DiffSide(const Snapshot& snapshot)
-      : path(snapshot.path()),
-        manifest(snapshot.manifest()),
-        table(path),
+      : manifest(snapshot.manifest()),
+        table(snapshot.path()),
         identity(manifest.files.size()),
         digests(manifest.files.size()) {
     for (const StoredPart& stored : manifest.parts) digests[stored.file] += stored.part.digest;
@@ -55,7 +54,6 @@ struct DiffSide {
     return found;
   }
 
-  std::string path;
   Manifest manifest;
   TableFile table;
   std::vector<std::size_t> identity;  // For each file, a number that it shares with the same file on the other side.
@@ -118,7 +116,7 @@ ComparedSnapshot rows_to_compare(const DiffSide& side, const DiffSide& other) {
   };
   std::multiset<std::string> theirs;
   for (const StoredPart& stored : other.manifest.parts) theirs.insert(signature(other, stored));
-  ComparedSnapshot compared{side.path, side.manifest.columns};
+  ComparedSnapshot compared{side.table};
   for (const StoredPart& stored : side.manifest.parts) {
     if (const auto same = theirs.find(signature(side, stored)); same != theirs.end()) {
       theirs.erase(same);

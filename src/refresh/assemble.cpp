@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "refresh/reuse.h"
 #include "table/rules/part_digest.h"
 
 namespace sheaf {
@@ -28,7 +29,24 @@ std::shared_ptr<StoredTable> existing_table(const Work& work, const Plan& plan) 
   return staged != work.snapshot && !has_error(staged->findings) && holds_plan(*staged, plan) ? staged : nullptr;
 }
 
-void copy_part(const PlannedPart& planned, const KnownFile& file, StackInput& input, const std::stop_token& stop) {
+// The pieces of a part that no reused group holds. `first_row` is its place in the new table.
+std::vector<PlannedPart> pieces_to_encode(const PlannedPart& planned, std::int64_t first_row, const Reuse& reuse) {
+  const std::int64_t end = first_row + planned.rows();
+  const auto end_of = [](const ReusedGroup& group) { return group.first_row + group.rows; };
+  auto group = std::ranges::upper_bound(reuse.groups, first_row, {}, end_of);
+  if (group == reuse.groups.end() || group->first_row >= end) return {planned};
+  std::vector<PlannedPart> pieces;
+  for (std::int64_t row = first_row; row < end; row = end_of(*group++)) {
+    const bool is_last = group == reuse.groups.end() || group->first_row >= end;
+    const std::int64_t count = (is_last ? end : group->first_row) - row;
+    if (count > 0) pieces.push_back(planned.part_of(row - first_row, count));
+    if (is_last) break;
+  }
+  return pieces;
+}
+
+void copy_part(const PlannedPart& planned, const std::vector<PlannedPart>& pieces, const KnownFile& file,
+               StackInput& input, const std::stop_token& stop) {
   Part part = planned.stored.part;
   std::optional<PartDigest> digest;
   if (planned.is_altered()) {
@@ -39,14 +57,15 @@ void copy_part(const PlannedPart& planned, const KnownFile& file, StackInput& in
   input.set_origin(origin_of(file, planned.stored));
   input.set_member(part.member);
   input.begin(part.sheet, part.columns);
-  read_part(planned, planned.columns, file.path, [&](Batch batch) {
+  const auto write = [&](Batch batch) {
     throw_if_cancelled(stop);
     if (digest) {
       digest->add(batch);
       part.rows.add(batch.rows);
     }
     input.write(std::move(batch));
-  });
+  };
+  for (const PlannedPart& piece : pieces) read_part(piece, piece.columns, file.path, write);
   if (digest) part.digest = digest->hex();
   input.end(std::move(part));
 }
@@ -66,14 +85,19 @@ std::vector<std::size_t> input_bounds(const std::vector<PlannedPart>& parts) {
 std::shared_ptr<StoredTable> write_table(const Work& work, const Plan& plan) {
   const std::vector<std::size_t> bounds = input_bounds(plan.parts);
   const std::size_t inputs = bounds.size() - 1;
+  const Reuse reuse = find_reusable_groups(work, plan);
+  std::vector<std::int64_t> first_rows{0};
+  for (const PlannedPart& planned : plan.parts) first_rows.push_back(first_rows.back() + planned.rows());
   const auto produce = [&](std::size_t index, StackInput& input, const Effort& effort) {
     for (std::size_t i = bounds[index]; i < bounds[index + 1]; ++i) {
-      copy_part(plan.parts[i], plan.files[plan.parts[i].stored.file], input, effort.stop);
+      copy_part(plan.parts[i], pieces_to_encode(plan.parts[i], first_rows[i], reuse),
+                plan.files[plan.parts[i].stored.file], input, effort.stop);
     }
   };
   const auto progress = [&](std::size_t done) { work.show("writing the table", done, inputs); };
   StackJob job{work.settings.reading, inputs, produce, progress, work.scratch_folder + "/table"};
   job.only_copies = true;
+  job.reuse = reuse;
   return std::make_shared<StoredTable>(stack(job, work.request.effort));
 }
 

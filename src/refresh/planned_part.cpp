@@ -28,18 +28,6 @@ std::unordered_map<std::string, std::size_t> index_columns(const std::vector<Col
   return index;
 }
 
-// The origin columns come last. They are made anew for each table, so they need not be read.
-std::size_t count_data_columns(const StoredTable& table) {
-  const auto is_data = [&](const Column& column) {
-    return std::ranges::any_of(table.parts, [&](const StackedPart& held) {
-      return std::ranges::contains(held.part.columns, column.name, &PartColumn::name);
-    });
-  };
-  std::size_t count = table.columns.size();
-  while (count > 1 && !is_data(table.columns[count - 1])) --count;
-  return count;
-}
-
 // For rows whose file cannot be read again. Going by way of text makes Arrow refuse whatever would be rounded.
 ArrayPointer retype(const arrow::Array& values, const PlannedColumn& column, const std::string& path) {
   const ColumnType type = column.column.type;
@@ -95,7 +83,6 @@ StoredTable::StoredTable(std::string snapshot_path, const Manifest& manifest)
   for (const StoredPart& stored : manifest.parts) {
     parts.push_back({stored.file, origin_of(manifest.files.at(stored.file), stored), stored.part, stored.first_row});
   }
-  file.limit_columns(count_data_columns(*this));
 }
 
 StoredTable::StoredTable(Stacked stacked)
@@ -106,9 +93,7 @@ StoredTable::StoredTable(Stacked stacked)
       column_by_key(index_columns(columns)),
       parts(std::move(stacked.parts)),
       digest(std::move(stacked.digest)),
-      findings(std::move(stacked.findings)) {
-  file.limit_columns(count_data_columns(*this));
-}
+      findings(std::move(stacked.findings)) {}
 
 Json proved_by(const StoredTable& table) {
   std::vector<Spelling> spellings;
@@ -156,12 +141,15 @@ void read_part(const PlannedPart& planned, const std::vector<PlannedColumn>& col
                const std::function<void(Batch)>& consume) {
   const RowNumbers& rows = planned.stored.part.rows;
   if (rows.size() == 0) return;
+  std::vector<int> wanted;
+  wanted.reserve(columns.size());
+  for (const PlannedColumn& column : columns) wanted.push_back(static_cast<int>(column.stored));
   std::int64_t offset = 0;
   planned.table->file.read(
-      planned.stored.first_row, rows.size(), [&](const std::shared_ptr<arrow::RecordBatch>& values) {
+      planned.stored.first_row, rows.size(), wanted, [&](const std::shared_ptr<arrow::RecordBatch>& values) {
         Batch batch{.rows = rows.slice(offset, values->num_rows())};
         for (const PlannedColumn& column : columns) {
-          batch.columns.push_back(convert_column(values->column(static_cast<int>(column.stored)),
+          batch.columns.push_back(convert_column(values->column(static_cast<int>(batch.columns.size())),
                                                  planned.table->columns[column.stored].type, column.own_type));
         }
         if (!planned.kept.empty()) batch = keep_rows(std::move(batch), planned.kept, offset);

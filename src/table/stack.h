@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "table/part.h"
 #include "table/read_settings.h"
+#include "table/stacking/splice.h"
 
 namespace sheaf {
 
@@ -43,6 +44,14 @@ class StackInput : public PartSink {
   virtual void discard() = 0;
 };
 
+// Row groups that are taken as they are. The inputs leave those rows out of their batches, and not out of their parts.
+struct Reuse {
+  std::vector<ReusedGroup> groups;  // By rising row.
+  // The columns of their files, which must be those that the parts give.
+  std::vector<Column> data;
+  std::vector<Column> origin;
+};
+
 struct StackJob {
   const ReadSettings& settings;
   std::size_t inputs = 0;
@@ -60,6 +69,7 @@ struct StackJob {
   bool only_copies = false;
   // Copies among the inputs are left out here. Otherwise the caller has seen to that, and every part stays.
   bool finds_copies = false;
+  Reuse reuse;
   std::vector<Spelling> earlier_spellings;  // Those of the table's last version.
 };
 

@@ -17,6 +17,9 @@ class RandomAccessFile;
 
 namespace sheaf {
 
+// About how large a row group of so many columns is, once decoded.
+std::int64_t row_group_bytes(std::size_t columns);
+
 // A Parquet file that Sheaf wrote, open for reading. It stays readable if the file is replaced or removed meanwhile.
 // Threads can share one, and then share the decoding of the row groups that they are all near.
 class TableFile {
@@ -29,12 +32,14 @@ class TableFile {
   const std::vector<Column>& columns() const;
   std::int64_t rows() const;
 
-  // Before any read(): its batches will hold only the first `count` columns, and the others are never decoded.
-  void limit_columns(std::size_t count);
+  // The rows of each row group.
+  std::vector<std::int64_t> group_sizes() const;
 
+  using Consume = std::function<void(const std::shared_ptr<arrow::RecordBatch>&)>;
   // Gives `count` rows from `first`, or as many as there are, in batches.
-  void read(std::int64_t first, std::int64_t count,
-            const std::function<void(const std::shared_ptr<arrow::RecordBatch>&)>& consume) const;
+  void read(std::int64_t first, std::int64_t count, const Consume& consume) const;
+  // The same with only these columns, in this order. The others are not decoded.
+  void read(std::int64_t first, std::int64_t count, const std::vector<int>& columns, const Consume& consume) const;
 
  private:
   struct State;

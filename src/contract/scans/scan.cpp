@@ -67,6 +67,20 @@ class NullScan : public Scan {
   int column_;
 };
 
+class StrangerScan : public Scan {
+ public:
+  StrangerScan(Field field, KeyHashes known) : field_(std::move(field)), known_(std::move(known)) {}
+
+  void add(const arrow::RecordBatch& batch, std::int64_t first_row) override {
+    known_.find_strangers(*batch.column(field_.index), field_.type,
+                          [&](std::int64_t row) { offenders.add(first_row + row); });
+  }
+
+ private:
+  Field field_;
+  KeyHashes known_;
+};
+
 class LatestScan : public Scan {
  public:
   explicit LatestScan(Field field) : field_(std::move(field)) {}
@@ -142,11 +156,8 @@ std::unique_ptr<Scan> scan_nulls(const Field& field) { return std::make_unique<N
 
 std::unique_ptr<Scan> scan_latest(const Field& field) { return std::make_unique<LatestScan>(field); }
 
-std::unique_ptr<Scan> scan_strangers(const Field& field, KeySet known) {
-  return scan_values(field, [type = field.type, keys = std::move(known), buffer = std::string()](
-                                const arrow::Array& values, std::int64_t row) mutable {
-    return !keys.contains(key_at(values, type, row, buffer));
-  });
+std::unique_ptr<Scan> scan_strangers(const Field& field, KeyHashes known) {
+  return std::make_unique<StrangerScan>(field, std::move(known));
 }
 
 std::unique_ptr<Scan> scan_mismatches(const Field& field, const std::string& regex) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "contract/scans/key_hashes.h"
 #include "contract/scans/value_key.h"
 
 namespace sheaf::contract {
@@ -38,7 +39,7 @@ class Scan {
 std::unique_ptr<Scan> scan_nulls(const Field& field);
 // Rows that share all these values with another. It holds a hash of each row, and the values that are repeated.
 std::unique_ptr<Scan> scan_repeats(std::vector<Field> fields);
-std::unique_ptr<Scan> scan_strangers(const Field& field, KeySet known);
+std::unique_ptr<Scan> scan_strangers(const Field& field, KeyHashes known);
 // `regex` must match the whole value.
 std::unique_ptr<Scan> scan_mismatches(const Field& field, const std::string& regex);
 // Both bounds are included, and either may be empty. Null if the column's values cannot be compared with them.

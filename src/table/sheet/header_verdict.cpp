@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 #include "base/text.h"
 #include "table/rules/value.h"
@@ -73,6 +74,14 @@ HeaderVerdict judge_wider_row(Profiles rows, std::size_t index, std::size_t wide
   return {index, sure ? Kind::sure : Kind::doubtful};
 }
 
+// "Printed by:, Ada" over a table of two columns.
+bool is_export_detail(Profiles rows, std::size_t index) {
+  constexpr std::size_t kMostDetails = 8;
+  return rows[index].starts_with_label && rows[index].width() == 2 &&
+         std::ranges::any_of(rows.subspan(index + 1) | std::views::take(kMostDetails),
+                             [](const RowProfile& row) { return row.contrasts() && !row.starts_with_label; });
+}
+
 std::optional<HeaderVerdict> wider_header(Profiles rows) {
   std::size_t widest = rows[0].width();
   int like_data = 0;
@@ -83,7 +92,8 @@ std::optional<HeaderVerdict> wider_header(Profiles rows) {
     // A row of words far down, with a stray value beside it, is no header: the rows above it are already the table.
     const bool table_above =
         widest + 1 >= row.width() && (like_data > 1 || (index > 1 && !row.contrasts() && !row.after_gap && widest > 1));
-    if (row.width() > widest && row.like_names() && covers(rows, index) && !table_above) {
+    if (row.width() > widest && row.like_names() && covers(rows, index) && !table_above &&
+        !is_export_detail(rows, index)) {
       // A whole table is never passed over as a title. The wider one under it is then found to be a second table.
       if (narrow_table)
         return HeaderVerdict{*narrow_table,

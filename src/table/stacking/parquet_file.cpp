@@ -11,6 +11,7 @@
 #include <unordered_set>
 
 #include "table/arrow_result.h"
+#include "table/table_file.h"
 
 namespace sheaf {
 namespace {
@@ -20,10 +21,6 @@ using RecordBatches = std::vector<std::shared_ptr<arrow::RecordBatch>>;
 // Encodings are chosen from the first rows, which are held back until there are this many, or this many bytes.
 constexpr std::int64_t kSampleRows = 8 << 10;
 constexpr std::int64_t kSampleBytes = 4 << 20;
-// A reader decodes a row group whole. Each costs the footer half a kilobyte a column, so wide tables get larger ones.
-constexpr std::int64_t kGroupBytes = 16 << 20;
-constexpr std::int64_t kGroupBytesPerColumn = 32 << 10;
-
 // A dictionary on a column that does not repeat doubles the time to write it.
 bool texts_repeat(const RecordBatches& sample, int column) {
   std::unordered_set<std::string_view> distinct;
@@ -75,10 +72,6 @@ std::int64_t bytes_of(const Arrays& arrays) {
   return bytes;
 }
 
-std::int64_t row_group_bytes(std::size_t columns) {
-  return std::max(kGroupBytes, kGroupBytesPerColumn * static_cast<std::int64_t>(columns));
-}
-
 struct ParquetFile::State {
   void open() {
     file = require(arrow::io::FileOutputStream::Open(path), action);
@@ -105,6 +98,7 @@ struct ParquetFile::State {
   std::int64_t held_rows = 0;
   std::int64_t held_bytes = 0;
   std::int64_t group_bytes = 0;
+  bool is_group_ended = false;
   std::shared_ptr<arrow::io::FileOutputStream> file;
   std::unique_ptr<parquet::arrow::FileWriter> writer;
 };
@@ -124,7 +118,8 @@ ParquetFile::~ParquetFile() = default;
 
 void ParquetFile::write(Arrays arrays, std::int64_t rows) {
   State& state = *state_;
-  if (state.writer && state.group_bytes > row_group_bytes(arrays.size())) {
+  if (std::exchange(state.is_group_ended, false) ||
+      (state.writer && state.group_bytes > row_group_bytes(arrays.size()))) {
     require(state.writer->NewBufferedRowGroup(), state.action);
     state.group_bytes = 0;
   }
@@ -134,6 +129,11 @@ void ParquetFile::write(Arrays arrays, std::int64_t rows) {
   // Threads meet again after each batch, so they are given large ones.
   const bool gathers = state.in_parallel || (!state.writer && state.held_rows < kSampleRows);
   if (!gathers || state.held_bytes >= kSampleBytes) state.write_held();
+}
+
+void ParquetFile::end_row_group() {
+  if (!state_->held.empty()) state_->write_held();
+  state_->is_group_ended = state_->group_bytes > 0;
 }
 
 void ParquetFile::close() {

@@ -17,9 +17,6 @@ using Arrays = std::vector<std::shared_ptr<arrow::Array>>;
 
 std::int64_t bytes_of(const Arrays& arrays);
 
-// About how large a row group of so many columns is, once decoded.
-std::int64_t row_group_bytes(std::size_t columns);
-
 // Writes a Parquet file in flat memory. Row groups are cut by bytes, wherever the batches end.
 class ParquetFile {
  public:
@@ -29,6 +26,8 @@ class ParquetFile {
 
   // One array for each column, of its arrow_type().
   void write(Arrays arrays, std::int64_t rows);
+  // The next rows, if there are any, start another.
+  void end_row_group();
   void close();
 
  private:

@@ -44,6 +44,10 @@ void Segment::write(const StackedPart& part, const Sources& sources, const Batch
                             : require(arrow::MakeArrayOfNull(arrow_type(type), rows), "make an empty column"));
   }
   for (const Column& column : origin_) arrays.push_back(origin_values(column, part, batch.rows));
+  for (; !room_.empty() && room_[0].first_row == rows_; room_ = room_.subspan(1)) {
+    writer_->end_row_group();
+    rows_ += room_[0].rows;
+  }
   writer_->write(std::move(arrays), rows);
   rows_ += rows;
 }

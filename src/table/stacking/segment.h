@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ class Segment {
 
   // Nothing if the part has a column that the segment lacks, or has with too narrow a type.
   std::optional<Sources> sources_in(const std::vector<PartColumn>& columns) const;
+  // The rows that are written pass over these, with a cut between row groups at each.
+  void leave_room(std::span<const ReusedGroup> groups) { room_ = groups; }
   void write(const StackedPart& part, const Sources& sources, const Batch& batch);
   void close();
 
@@ -40,6 +43,7 @@ class Segment {
   std::unique_ptr<ParquetFile> writer_;
   std::unique_ptr<TableFile> reader_;
   std::int64_t rows_ = 0;
+  std::span<const ReusedGroup> room_;  // What is still ahead.
 };
 
 }  // namespace sheaf

@@ -77,6 +77,7 @@ std::string table_digest(const Stacked& table, std::size_t data_columns) {
 
 Stacked stack(const StackJob& job, const Effort& effort) {
   TableWriter writer(job.scratch_prefix, job.settings.origin_columns, job.only_copies && effort.threads > 1);
+  if (!job.reuse.groups.empty()) writer.reuse(job.reuse);
   Findings findings = read_inputs(job, effort, writer);
   const bool all_read = findings.empty();
 

@@ -17,6 +17,12 @@ constexpr std::int64_t kMostHeldBytes = 4 << 20;
 TableWriter::TableWriter(std::string scratch_prefix, const std::vector<std::string>& origin_columns, bool in_parallel)
     : scratch_prefix_(std::move(scratch_prefix)), origin_columns_(origin_columns), in_parallel_(in_parallel) {}
 
+void TableWriter::reuse(const Reuse& reuse) {
+  reused_ = reuse.groups;
+  open_ = std::make_shared<Segment>(scratch_prefix_, reuse.data, reuse.origin, in_parallel_);
+  open_->leave_room(reuse.groups);
+}
+
 void TableWriter::start_input(std::size_t index) {
   drop_unended();
   input_ = index;
@@ -123,7 +129,6 @@ std::shared_ptr<Segment> TableWriter::copy_into_one(const std::vector<Column>& d
   auto whole = std::make_shared<Segment>(scratch_prefix_, data, origin_for(data), in_parallel_);
   for (Entry& entry : entries_) {
     const Segment::Sources sources = whole->sources_in(entry.stacked.part.columns).value();
-    const std::int64_t first_row = whole->rows();
     const auto copy = [&](const Batch& batch) {
       throw_if_cancelled(stop);
       whole->write(entry.stacked, sources, batch);
@@ -131,8 +136,19 @@ std::shared_ptr<Segment> TableWriter::copy_into_one(const std::vector<Column>& d
     // Each segment's file goes with the last entry that holds it.
     if (entry.segment) std::exchange(entry.segment, nullptr)->replay(entry.stacked, copy);
     std::ranges::for_each(std::exchange(entry.held, {}), copy);
-    entry.stacked.first_row = first_row;
   }
+  return whole;
+}
+
+TemporaryFile TableWriter::splice(const std::vector<Column>& data, const std::stop_token& stop) {
+  write_held();
+  if (!open_->stores(data, origin_for(data)) ||
+      std::ranges::any_of(entries_, [&](const Entry& entry) { return entry.segment != open_; })) {
+    throw std::logic_error("the parts do not have the columns of the reused row groups");
+  }
+  open_->close();
+  TemporaryFile whole(scratch_prefix_);
+  splice_row_groups(open_->take_file().path(), reused_, whole.path(), stop);
   return whole;
 }
 
@@ -143,11 +159,17 @@ Stacked TableWriter::finish(const std::vector<Column>& data, const std::stop_tok
   const std::vector<Column> origin = origin_for(data);
   const bool is_whole = open_ && open_->rows() == rows && open_->stores(data, origin) &&
                         std::ranges::all_of(entries_, [&](const Entry& entry) { return entry.segment == open_; });
-  const std::shared_ptr<Segment> whole = is_whole ? open_ : copy_into_one(data, stop);
-  whole->close();
-  Stacked stacked{.file = whole->take_file(), .columns = data, .rows = rows};
+  const auto close = [](const std::shared_ptr<Segment>& whole) {
+    whole->close();
+    return whole->take_file();
+  };
+  Stacked stacked{.file = !reused_.empty() ? splice(data, stop) : close(is_whole ? open_ : copy_into_one(data, stop)),
+                  .columns = data};
   stacked.columns.insert(stacked.columns.end(), origin.begin(), origin.end());
-  for (Entry& entry : entries_) stacked.parts.push_back(std::move(entry.stacked));
+  for (Entry& entry : entries_) {
+    entry.stacked.first_row = std::exchange(stacked.rows, stacked.rows + entry.stacked.part.rows.size());
+    stacked.parts.push_back(std::move(entry.stacked));
+  }
   return stacked;
 }
 

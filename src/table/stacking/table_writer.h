@@ -18,6 +18,8 @@ class TableWriter : public StackInput {
  public:
   TableWriter(std::string scratch_prefix, const std::vector<std::string>& origin_columns, bool in_parallel);
 
+  // Before the first input: see StackJob::reuse.
+  void reuse(const Reuse& reuse);
   // What follows belongs to this input.
   void start_input(std::size_t index);
   // Once the table is bound to fail, parts are still listed, but their rows are let go.
@@ -52,6 +54,7 @@ class TableWriter : public StackInput {
   void write_held();
   void place(Entry& entry);
   std::vector<Column> origin_for(const std::vector<Column>& data) const;
+  TemporaryFile splice(const std::vector<Column>& data, const std::stop_token& stop);
   std::shared_ptr<Segment> copy_into_one(const std::vector<Column>& data, const std::stop_token& stop);
 
   std::string scratch_prefix_;
@@ -67,6 +70,7 @@ class TableWriter : public StackInput {
   ColumnUnion ended_columns_;          // It may hold those of discarded parts too, which costs a last pass at worst.
   std::vector<Parameter> parameters_;  // The latest of each variable.
   std::shared_ptr<Segment> open_;
+  std::vector<ReusedGroup> reused_;
 };
 
 }  // namespace sheaf

@@ -71,6 +71,12 @@ Agreement compare(const FigureLine& line, const Sums& sums, std::span<const Plac
   return found;
 }
 
+bool passes_as_average(const Figure& figure, const Sums& sums, const PlaceFacts& place) {
+  const Amount amount = sums.at(figure.place);
+  return std::abs(amount.sum - figure.value) > rounding_allowance(figure, amount, place) && amount.figures > 1 &&
+         figure.value != sums.lines && is_like_an_average(figure, amount, place);
+}
+
 bool is_mean(const FigureLine& line, const Sums& sums, std::span<const PlaceFacts> places) {
   return std::ranges::all_of(line.figures, [&](const Figure& figure) {
     const Amount amount = sums.at(figure.place);

@@ -32,4 +32,7 @@ double rounding_allowance(const Figure& figure, const Amount& amount, const Plac
 
 bool is_mean(const FigureLine& line, const Sums& sums, std::span<const PlaceFacts> places);
 
+// Whether the figure is no sum of these lines, and passes as an average or a rate of theirs.
+bool passes_as_average(const Figure& figure, const Sums& sums, const PlaceFacts& place);
+
 }  // namespace sheaf

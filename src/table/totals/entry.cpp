@@ -54,6 +54,17 @@ bool is_boundary(const Entry& before, const Entry& after) {
          before.label() == TotalLabel::opening;
 }
 
+Size size_of(const FigureLine& line, std::span<const PlaceFacts> places) {
+  constexpr std::uint32_t kEnoughLines = 10;
+  bool is_ordinary = true;
+  for (const Figure& figure : line.figures) {
+    const PlaceFacts& place = places[figure.place];
+    if (place.plain_figures >= kEnoughLines && std::abs(figure.value) > 2 * place.largest_plain) return Size::outsized;
+    is_ordinary &= place.plain_figures >= kEnoughLines && std::abs(figure.value) <= place.largest_plain;
+  }
+  return is_ordinary ? Size::ordinary : Size::unknown;
+}
+
 void turn_over(std::vector<Entry>& entries) {
   std::ranges::reverse(entries);
   for (Entry& entry : entries) std::swap(entry.breaks[0], entry.breaks[1]);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "table/totals/proof.h"
@@ -62,8 +63,16 @@ struct PlaceFacts {
   double unit = 1;              // Of the finest digit that is shown.
   std::int64_t millionths = 0;  // The greatest common divisor. Round figures agree by chance more often.
 
+  // Of the lines without a label of a total: how many have a figure here, and the greatest magnitude.
+  std::uint32_t plain_figures = 0;
+  double largest_plain = 0;
+
   void note(const Figure& figure);
   double step() const { return static_cast<double>(millionths) / 1e6; }
 };
+
+// How a labelled line compares with the lines without a label, where those are enough to tell.
+enum class Size { unknown, ordinary, outsized };
+Size size_of(const FigureLine& line, std::span<const PlaceFacts> places);
 
 }  // namespace sheaf

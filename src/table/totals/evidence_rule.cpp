@@ -58,6 +58,17 @@ bool holds_for_labelled(const TotalClaim& claim) {
   return found.digits >= kNotSmall || (claim.vouched && (claim.has_totals || !claim.signed_sum));
 }
 
+// "Sum Wing Trading" has figures like any other line's, and among hundreds of such lines one equals some sum. Of true
+// subtotals, one at least is larger than any line, and vouches for the others.
+bool may_be_a_firm(const TotalClaim& claim) {
+  const TotalLabel label = claim.entry.label();
+  if (claim.size != Size::ordinary || is_sparse(claim) || claim.has_totals) return false;
+  if (label != TotalLabel::hint && label != TotalLabel::within) return false;
+  const bool is_plain_sum = claim.natural && !claim.signed_sum;
+  if (is_plain_sum && claim.vouched && !is_full(*claim.entry.line, claim.sums)) return false;
+  return claim.agreement.surprise < (is_plain_sum ? kBeyondChance : 2 * kBeyondChance);
+}
+
 }  // namespace
 
 LineKind kind_of(const Entry& entry) {
@@ -73,6 +84,10 @@ bool holds(const TotalClaim& claim) {
   const Agreement& found = claim.agreement;
   const LineKind kind = kind_of(claim.entry);
   if (found.disagree > 0) return false;
+  if (may_be_a_firm(claim)) return false;
+  // However many lines have such a name by chance, none of them dwarfs the others and adds them up as well.
+  const bool is_plain_sum = claim.natural && !claim.signed_sum && found.exact && found.independent > 0;
+  if (claim.entry.label() >= TotalLabel::hint && claim.size == Size::outsized && is_plain_sum) return true;
   if (found.sums == 0) {
     const bool plain = claim.entry.label() >= TotalLabel::whole || (claim.entry.claims_total() && is_sparse(claim));
     return found.trivial > 0 && found.no_sums == 0 && claim.natural && !claim.wary &&

@@ -36,6 +36,7 @@ struct TotalClaim {
   bool signed_sum = false;
   bool wary = false;     // Lines of its kind have turned out to be data here.
   bool vouched = false;  // Another line of its kind is a total.
+  Size size = Size::unknown;
 };
 
 bool holds(const TotalClaim& claim);

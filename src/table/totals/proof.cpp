@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/text.h"
 #include "table/totals/verdict.h"
@@ -67,6 +68,8 @@ struct TotalsProof::State {
   std::vector<std::uint32_t> slots;  // For each place, its index in `places` and 1; or 0.
   std::vector<Entry> entries;
   std::vector<Total> totals;
+  std::vector<Total> averages;
+  std::map<std::uint32_t, std::int64_t> sums_over_averages;  // By place.
   bool after_heading = false;
   std::uint32_t data_texts = 0;  // Of the last line without a label.
 
@@ -80,7 +83,12 @@ struct TotalsProof::State {
         slot = static_cast<std::uint32_t>(places.size());
       }
       figure.place = slot - 1;
-      places[figure.place].note(figure);
+      PlaceFacts& facts = places[figure.place];
+      facts.note(figure);
+      if (line.label < TotalLabel::hint) {
+        ++facts.plain_figures;
+        facts.largest_plain = std::max(facts.largest_plain, std::abs(figure.value));
+      }
       return false;
     });
   }
@@ -116,6 +124,9 @@ struct TotalsProof::State {
     Reduction found = reduce(entries, rules);
     entries = std::move(found.entries);
     std::ranges::move(found.totals, std::back_inserter(totals));
+    for (const std::uint32_t place : found.summed) ++sums_over_averages[place];
+    for (const Total& average : found.averages) --sums_over_averages[average.place];
+    averages.append_range(std::move(found.averages));
     rules.wary = found.wary;
     for (std::size_t kind = 0; kind < found.proved.values.size(); ++kind) {
       rules.proved_before.values[kind] += found.proved.values[kind];
@@ -174,6 +185,11 @@ std::vector<Total> TotalsProof::finish() {
   state.prove();
   for (std::size_t index = 0; index < state.entries.size(); ++index) state.judge(index);
   std::ranges::sort(state.totals, {}, &Total::number);
+  // One line that is far too large leaves its total among the lines. Where most totals are sums, that is no average.
+  for (const Total& average : state.averages) {
+    if (state.sums_over_averages[average.place] < 0) continue;
+    *std::ranges::lower_bound(state.totals, average.number, {}, &Total::number) = average;
+  }
   return std::move(state.totals);
 }
 

@@ -103,7 +103,8 @@ class Reducer {
             .whole_table = first == 0 && next_ == nullptr && rules_.complete,
             .has_totals = has_totals,
             .wary = rules_.wary[kind],
-            .vouched = proved(kind) > 0 || (kind == LineKind::labelled && proved(LineKind::marked) > 0)};
+            .vouched = proved(kind) > 0 || (kind == LineKind::labelled && proved(LineKind::marked) > 0),
+            .size = size_of(*entry.line, rules_.places)};
   }
 
   // The one total at the foot of a table is that of all its lines, or a line was put in that it misses.
@@ -128,7 +129,7 @@ class Reducer {
     for (std::size_t first = end; first-- > 0;) {
       const Entry& added = pile_[first];
       if (added.line && kind_of(added) == kind_of(entry)) {
-        if (patience_left == 0 && !(entry.claims_total() && exceeds(*entry.line, sums))) break;
+        if (patience_left == 0 && !(entry.label() >= TotalLabel::hint && exceeds(*entry.line, sums))) break;
         patience_left -= patience_left > 0 ? 1 : 0;
       }
       added.add_to(sums);
@@ -272,6 +273,20 @@ class Reducer {
     for (; rules_.with_terms && first < end; ++first) finish.terms.push_back({pile_[first].number, sign});
   }
 
+  void note_figures(const FigureLine& line, const Sums& sums) {
+    for (const Figure& figure : line.figures) {
+      const PlaceFacts& place = rules_.places[figure.place];
+      const Amount amount = sums.at(figure.place);
+      if (passes_as_average(figure, sums, place)) {
+        result_.averages.push_back(
+            {line.number, Total::Verdict::wrong, {}, line.name, place.place, figure.value, amount.sum});
+      } else if (amount.nonzero > 1 &&
+                 std::abs(amount.sum - figure.value) <= rounding_allowance(figure, amount, place)) {
+        result_.summed.push_back(place.place);
+      }
+    }
+  }
+
   void take(const Entry& entry, Finish finish) {
     constexpr std::size_t kEarlierTotals = 12;
     const LineKind kind = kind_of(entry);
@@ -283,6 +298,7 @@ class Reducer {
       if (!pile_.empty()) pile_.back().breaks[1] = true;
       return;
     }
+    if (finish.fellows == 0) note_figures(*entry.line, finish.sums);
     Entry total{.sums = std::make_shared<Sums>(std::move(finish.sums)),
                 .number = entry.number,
                 .depth = std::ranges::max(taken, {}, &Entry::depth).depth + 1,

@@ -20,6 +20,9 @@ struct ReductionRules {
 struct Reduction {
   std::vector<Entry> entries;
   std::vector<Total> totals;
+  // The figures of those totals that were let pass as averages, each as the fault that it would otherwise be.
+  std::vector<Total> averages;
+  std::vector<std::uint32_t> summed;  // The place of each of their figures that is a sum.
   ByKind<std::size_t> proved;
   ByKind<bool> wary;
 };

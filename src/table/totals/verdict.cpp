@@ -105,7 +105,8 @@ std::optional<Total> judge_unproved(std::span<const Entry> entries, std::size_t 
   const std::size_t others = rules.proved_before[kind] + (bare ? 0 : rules.proved_before[LineKind::marked]);
   const bool vouched = !rules.wary[kind] && others >= (full || bare ? 2U : 1U);
 
-  bool plainly = partly || vouched;
+  bool plainly =
+      partly || vouched || (line.label == TotalLabel::whole && !full && size_of(line, rules.places) == Size::outsized);
   if (line.label == TotalLabel::result) {
     plainly = partly || (after_total && !full);
   } else if (bare) {
