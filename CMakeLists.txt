@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.0)
-project(sheaf VERSION 0.1.0 LANGUAGES CXX)
+project(sheaf VERSION 0.2.0 LANGUAGES CXX)
 
 option(SHEAF_WERROR "Treat compiler warnings as errors" OFF)
 option(SHEAF_FUZZ "Build the libFuzzer targets" OFF)

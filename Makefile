@@ -78,7 +78,7 @@ demo: program
 serve: build
 	@PYTHONPATH=tests python -m examples.demo.serve $(if $(PORT),--port $(PORT))
 
-# make bench [ONLY=ledger,csv] [PEERS=polars] [RUNS=3]: see docs/benchmarks.md.
+# make bench [ONLY=ledger,csv] [PEERS=polars] [RUNS=3]: see docs/maintainers/benchmarks.md.
 bench: build $(BENCH_STAMP)
 	@PATH=$(ENVS)/bench/bin:$$PATH PYTHONPATH=tests python -m bench \
 	  $(if $(ONLY),--only $(ONLY)) $(if $(PEERS),--peers $(PEERS)) $(if $(RUNS),--runs $(RUNS))
@@ -102,7 +102,7 @@ test-e2e: build
 test-browser: build
 	@tests/browser/with-chromium $(NPM) test
 
-# The same tests with PostgreSQL and MinIO in place of the home folder: see docs/operations.md.
+# The same tests with PostgreSQL and MinIO in place of the home folder: see CONTRIBUTING.md.
 test-cluster: build
 	$(PYTEST) --cluster
 
@@ -116,7 +116,7 @@ sanitize: $(MAIN_STAMP)
 	$(call compile,build/tsan,-DSHEAF_SANITIZE=thread,$(THREADED:%=test_%))
 	for name in $(THREADED); do RC_PARAMS=seed=1 build/tsan/bin/test_$$name --gtest_brief=1 || exit 1; done
 
-# make fuzz [ONLY=csv,xls] [SECONDS=60]: see docs/formats.md.
+# make fuzz [ONLY=csv,xls] [SECONDS=60]: see docs/maintainers/readers.md.
 FUZZ_FLAGS := -DSHEAF_FUZZ=ON -DSHEAF_SANITIZE=address,undefined,fuzzer-no-link
 fuzz: $(MAIN_STAMP)
 	$(call compile,build/fuzz,$(FUZZ_FLAGS),fuzzers)

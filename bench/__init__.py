@@ -1,1 +1,1 @@
-"""Sheaf timed beside its peers: see docs/benchmarks.md."""
+"""Sheaf timed beside its peers: see docs/maintainers/benchmarks.md."""

@@ -1,4 +1,4 @@
-"""Prints results as Markdown, ready for docs/benchmarks.md."""
+"""Prints results as Markdown, ready for docs/maintainers/benchmarks.md."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""What Sheaf's layout does to the reporting packs, as a pandas script: `python -m bench.unpivot_script FILE... -o OUTPUT`.
+"""The reporting packs' layout as a pandas script: `python -m bench.unpivot_script FILE... -o OUTPUT`.
 
 It finds the header by its label, checks the totals, and unpivots. It uses calamine, and every core.
 """

@@ -52,8 +52,9 @@ def write_tree(prefix: Path) -> None:
     subprocess.run(["patchelf", "--set-rpath", "$ORIGIN/../lib/sheaf", prefix / "bin/sheaf"], check=True)
 
     manual = prefix / "share/doc/sheaf"
-    for source in (ROOT / "README.md", ROOT / "docs", ROOT / "package/sheaf.service"):
-        place(source, manual / source.name)
+    for name in ("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs", "examples/stock", "examples/report.csv"):
+        place(ROOT / name, manual / name)
+    place(ROOT / "package/sheaf.service", manual / "sheaf.service")
     write_licences(list(libraries.values()), manual / "licences")
 
     completion = prefix / "share/bash-completion/completions/sheaf"

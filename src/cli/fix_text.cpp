@@ -16,13 +16,18 @@ namespace {
 
 std::string plain_value(const Json& value) { return value.is_string() ? value.get<std::string>() : yaml_line(value); }
 
-// " --date-order dmy --accept"
-std::string as_flags(const Json& settings) {
+// " --date-order dmy --accept". Those of `known` that take YAML get a map whole.
+std::string as_flags(const Json& settings, const std::vector<Flag>& known = {}) {
   std::string text;
   for (const auto& [name, value] : settings.items()) {
     const std::string flag = " --" + flag_name(name);
     if (value.is_boolean()) {
       text += value.get<bool>() ? flag : flag + "=false";
+      continue;
+    }
+    const auto declared = std::ranges::find(known, flag_name(name), &Flag::name);
+    if (value.is_object() && declared != known.end() && declared->value == "YAML") {
+      text += flag + " " + shell_word(yaml_line(value));
       continue;
     }
     for (const auto& [key, item] : value.items()) {  // A single value counts as its own one item.
@@ -37,7 +42,7 @@ bool takes_as_flags(const Command* command, const Json& settings) {
   const std::vector<Flag> flags = all_flags(*command);
   for (const auto& [name, value] : settings.items()) {
     const auto flag = std::ranges::find(flags, flag_name(name), &Flag::name);
-    if (flag == flags.end() || value.is_null() || (value.is_object() && flag->value == "YAML")) return false;
+    if (flag == flags.end() || value.is_null()) return false;
   }
   return true;
 }
@@ -73,7 +78,7 @@ std::string fix_text(const Fix& fix, const Command* running, const std::string& 
   if (fix.scope == FixScope::action) return as_command(fix.action, settings, datasource);
   const bool as_own_flags = datasource.empty() && takes_as_flags(running, settings);
   if (fix.scope != FixScope::request) {
-    return (as_own_flags ? "add" + as_flags(settings) : as_yaml(settings)) +
+    return (as_own_flags ? "add" + as_flags(settings, all_flags(*running)) : as_yaml(settings)) +
            (fix.scope == FixScope::file ? " (under overrides, if other files differ)" : "");
   }
   if (const std::string secret = settings.value("secret", ""); !secret.empty()) {

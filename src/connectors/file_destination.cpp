@@ -9,8 +9,11 @@
 #include "base/error.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "cells/a1.h"
 #include "connectors/file_store.h"
 #include "connectors/files/path_template.h"
+#include "formats/open.h"
+#include "table/value_text.h"
 #include "writers/local_output.h"
 #include "writers/output_format.h"
 
@@ -29,8 +32,26 @@ Target delivered_file(const Json& item, const Json& datasource, Micros now, std:
 
 Json content_mark(const File& content) { return {{"size", content.size()}, {"digest", content_digest(content)}}; }
 
+// Empty for a file that is no workbook.
+std::string cells_digest(File content, const Effort& effort) try {
+  const auto workbook = open_workbook(std::move(content), "delivered.xlsx", Format::excel, {});
+  Digest digest;
+  const auto add_block = [&](const CellBlock& block) {
+    for (const Row& row : block.rows) {
+      for (const Cell& cell : block.cells_of(row)) digest.add(cell_name(row.number, cell.column)).add(cell_text(cell));
+    }
+    return true;
+  };
+  for (std::size_t sheet = 0; sheet < workbook->sheets().size(); ++sheet) workbook->read(sheet, add_block, effort);
+  return digest.hex();
+} catch (const Error&) {
+  throw_if_cancelled(effort.stop);
+  return "";
+}
+
 // A mark has the file's `tag` in its store, or the `size` and `digest` of its content, or both. The tag settles most
-// checks without a download. The content still tells after the file was touched, or copied to a new server.
+// checks without a download. The content still tells after the file was touched, or copied to a new server. A workbook
+// that had to be written again to get its mark is known by its `cells`, since its bytes do not come out the same.
 class FileDestination final : public Destination {
  public:
   FileDestination(std::unique_ptr<FileTarget> store, std::string path, const Json& item)
@@ -63,11 +84,10 @@ class FileDestination final : public Destination {
   }
 
   Json reconstruct_mark(const Parcel& parcel) override {
-    // A workbook does not come out the same twice.
-    if (options_.format == OutputFormat::xlsx) return {};
-    const File content = File::anonymous(parcel.scratch_folder);
+    File content = File::anonymous(parcel.scratch_folder);
     write(parcel, content);
-    return content_mark(content);
+    if (options_.format != OutputFormat::xlsx) return content_mark(content);
+    return {{"cells", cells_digest(std::move(content), parcel.effort)}};
   }
 
  private:
@@ -98,6 +118,11 @@ class FileDestination final : public Destination {
     }
     std::optional<std::string> digest;
     for (Json mark : marks) {
+      if (mark.contains("cells")) {
+        std::optional<File> content = store_->files().fetch(file, parcel.scratch_folder, parcel.effort.stop);
+        if (!content || mark["cells"] != cells_digest(std::move(*content), parcel.effort)) continue;
+        return std::optional<Json>(std::in_place, Json{{"tag", file.tag}});
+      }
       // An SFTP server need not tell the size, which then reads as 0.
       if (mark.value("size", Json()) != file.size && (file.size != 0 || !mark.contains("digest"))) continue;
       if (!digest)

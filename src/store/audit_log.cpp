@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <set>
 
 #include "store/catalog.h"
 
@@ -13,16 +14,19 @@ void add_audit_entry(Database& database, const AuditEntry& entry) {
   const std::int64_t number = database.run("SELECT COALESCE(MAX(number), 0) + 1 FROM audit_log").front().integer(0);
   database.run("INSERT INTO audit_log VALUES ($1, $2, $3, $4, $5, $6)",
                {number, entry.at, entry.actor, entry.action, entry.object, entry.detail});
+  std::set<std::string> ids;
   for (const AuditObject& object : entry.objects) {
-    database.run("INSERT INTO audit_objects VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-                 {number, object.id, object.name});
+    if (!ids.insert(object.id).second) continue;
+    database.run("INSERT INTO audit_objects VALUES ($1, $2, $3)", {number, object.id, object.name});
   }
   transaction.commit();
 }
 
 bool has_entry_since(Database& database, const AuditEntry& entry) {
+  // Only the newest entries are searched. At worst, a busy server records a reading twice.
   const auto rows = database.run(
-      "SELECT 1 FROM audit_log WHERE made_at >= $1 AND actor = $2 AND action = $3 AND object = $4 AND detail = $5 "
+      "SELECT 1 FROM audit_log WHERE number > (SELECT MAX(number) - 2000 FROM audit_log) "
+      "AND made_at >= $1 AND actor = $2 AND action = $3 AND object = $4 AND detail = $5 "
       "LIMIT 1",
       {entry.at, entry.actor, entry.action, entry.object, entry.detail});
   return !rows.empty();

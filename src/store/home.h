@@ -10,7 +10,7 @@
 
 namespace sheaf {
 
-// All the state of an installation: a folder, as docs/home-folder.md describes it, or with CATALOG__URL and
+// All the state of an installation: a folder, as docs/reference/home-folder.md describes it, or with CATALOG__URL and
 // STORAGE__URL, PostgreSQL and S3. The folder then holds only copies. Threads can share one.
 class Home {
  public:

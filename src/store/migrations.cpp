@@ -286,10 +286,9 @@ ALTER TABLE memberships ADD COLUMN from_sso BIGINT NOT NULL DEFAULT 0;
 CREATE TABLE audit_objects (
   number BIGINT NOT NULL,
   object_id TEXT NOT NULL,
-  name TEXT NOT NULL,
-  PRIMARY KEY (number, object_id)
+  name TEXT NOT NULL
 );
-CREATE INDEX audit_objects_by_id ON audit_objects (object_id);
+CREATE INDEX audit_objects_by_number ON audit_objects (number);
 -- Format 1 kept only names. An entry is about the datasource that has the name now, if it came after that one got it.
 INSERT INTO audit_objects
 SELECT number, named.id, named.name FROM audit_log JOIN (
@@ -299,7 +298,6 @@ SELECT number, named.id, named.name FROM audit_log JOIN (
   FROM datasources JOIN folder_paths ON folder_paths.id = folder_id) AS named
 ON number >= since AND (action LIKE 'datasource.%' AND object = named.name OR action = 'query'
   AND REPLACE(', ' || object || ', ', ', ' || named.name || ', ', '') <> ', ' || object || ', ');
-CREATE INDEX audit_log_by_time ON audit_log (made_at);
 
 ALTER TABLE versions ADD COLUMN checksum TEXT NOT NULL DEFAULT '';
 ALTER TABLE datasources ADD COLUMN submissions TEXT NOT NULL DEFAULT 'null';

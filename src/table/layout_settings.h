@@ -1,4 +1,4 @@
-// The reading settings that turn a report into a table. docs/layouts.md describes them.
+// The reading settings that turn a report into a table. docs/reference/layouts.md describes them.
 #pragma once
 
 #include <cstdint>

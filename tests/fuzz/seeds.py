@@ -31,11 +31,13 @@ XLSX_STRINGS = """<si><t>a</t></si><si/><si><t xml:space="preserve"> 東京_</t>
 HTML = r"""<html><meta charset=utf-8><!--<x:Name>A</x:Name>--><style>.t{mso-number-format:"\@"}</style><table>
 <tr><th>a<th colspan=2>b<tr hidden><td rowspan=3 class=t>01<td x:num="1.25">1.3<td>é<br>x<sup>1</sup>
 <tr><td><table><tr><td>in</table><td><span style="display:none">k</span>&amp;</table></html>""".encode()
-XML2003 = b"""<?xml version="1.0" encoding="windows-1252"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">
+XML2003 = b"""<?xml version="1.0" encoding="windows-1252"?>
+<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">
 <Styles><Style ID="a"><NumberFormat Format="[h]:mm"/><Font Bold="1"/></Style><Style ID="b" Parent="a"/></Styles>
 <Names><NamedRange Name="n" RefersTo="='S'!R1C1:R2C2"/></Names><Worksheet Name="S"><Table>
 <Column Index="2" Span="1" Hidden="1" StyleID="b"/><Row Index="2" Span="1"><Cell MergeAcross="1" MergeDown="1">
-<Data Type="String">\xe9<B>b</B></Data></Cell><Cell Index="4" StyleID="a"><Data Type="DateTime">1900-01-01T12:00:00</Data>
+<Data Type="String">\xe9<B>b</B></Data></Cell>
+<Cell Index="4" StyleID="a"><Data Type="DateTime">1900-01-01T12:00:00</Data>
 </Cell><Cell Formula="=SUM(R[-1]C:R[-1]C)"><Data Type="Number">1</Data></Cell></Row></Table>
 <WorksheetOptions><Visible>SheetHidden</Visible></WorksheetOptions></Worksheet></Workbook>"""
 

@@ -1,1 +1,1 @@
-"""Microsoft's and Google's services on loopback, for tests, the demo and the benchmarks. See docs/simulators.md."""
+"""Microsoft's and Google's services on loopback. See docs/maintainers/simulators.md."""

@@ -1,4 +1,5 @@
-// Finds the tables that a connection reaches, and proposes a datasource for each. docs/discovery.md has the rules.
+// Finds the tables that a connection reaches, and proposes a datasource for each. docs/reference/discovery.md has the
+// rules.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// A backup is a folder, the same for both forms of installation: docs/operations.md describes it.
+// A backup is a folder, the same for both forms of installation: docs/reference/operations.md describes it.
 #pragma once
 
 #include <cstdint>

@@ -163,7 +163,8 @@ DbtReport make_dbt_project(const Context& context, const std::string& sources, c
          [&](const ByteSink& bytes) { write_csv(*table, {.raw = true}, bytes, effort); });
   }
   if (!source_groups.empty()) {
-    const std::vector<Json> groups(source_groups.begin(), source_groups.end());
+    Json groups = Json::array();
+    for (Json& group : source_groups) groups.push_back(std::move(group));
     add_text("models/sheaf/sources.yml", yaml_text({{"version", 2}, {"sources", groups}}) + "\n");
   }
   report.seeds = std::ssize(seeds);

@@ -1,5 +1,5 @@
 // The registry of finding codes. To add a code, add one entry to the file of its topic, and then run
-// `sheaf findings > docs/findings.md`.
+// `sheaf findings > docs/reference/findings.md`.
 #pragma once
 
 #include <span>

@@ -1,4 +1,4 @@
-// The reference page docs/findings.md is this command's output.
+// The reference page docs/reference/findings.md is this command's output.
 #include <fmt/format.h>
 
 #include <map>
@@ -14,7 +14,7 @@ constexpr std::string_view kFindingsIntroduction = R"(# Findings
 
 Anything Sheaf has to say about data or a request is a finding, with a stable `code`. An error fails the command; a
 warning or notice does not, and `accept_findings` can silence it. Many findings come with [fixes](api.md#fixes).
-`sheaf findings > docs/findings.md` writes this page from the program's own registry.)";
+`sheaf findings > docs/reference/findings.md` writes this page from the program's own registry.)";
 
 constexpr std::string_view kStatusesIntroduction = R"(
 ## HTTP statuses

@@ -1,4 +1,4 @@
-// The reference page docs/settings.md is this command's output.
+// The reference page docs/reference/settings.md is this command's output.
 #include <fmt/format.h>
 
 #include "app/notify/channels.h"
@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kSettingsIntroduction = R"(# Settings
 
 A setting has one name: `date_order` in YAML and JSON, `--date-order` as a flag. Every connection and datasource also
-has a `name`. `sheaf settings > docs/settings.md` writes this page from the program's own declarations.)";
+has a `name`. `sheaf settings > docs/reference/settings.md` writes this page from the program's own declarations.)";
 
 struct SettingsSection {
   std::string title;

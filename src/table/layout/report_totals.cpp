@@ -189,8 +189,16 @@ ReportTotals check_totals(const ReportRows& rows, const ReportTop& top, const Re
   }
   const Total* row = first_amiss(rows_amiss);
   const Total* column = first_amiss(columns_amiss);
+  // One wrong total spoils the total that runs across it, and only the cause is named.
+  if (row != nullptr && column != nullptr) {
+    if (row->number == column->place) {
+      column = nullptr;
+    } else if (row->place == column->number) {
+      row = nullptr;
+    }
+  }
   if (row != nullptr) totals.findings.push_back(total_doubt(*row, false, std::ssize(rows_amiss), orientation));
-  if (column != nullptr && (row == nullptr || (row->number != column->place && row->place != column->number))) {
+  if (column != nullptr) {
     totals.findings.push_back(total_doubt(*column, true, std::ssize(columns_amiss), orientation));
   }
   tell_of_totals(totals, orientation, settings.totals_row == TotalsRule::warn && !has_listed);

@@ -184,7 +184,10 @@ class SheetSearch {
       if (task_.given.value("types", "") != "text") base.update(value_settings(table, rules, task_.has_other_files));
       add_layouts(table, LayoutWriter(table, std::move(base), settings, is_stacked_), weight * frame.weight, name,
                   is_turned);
-      if (turning > 0.1 && !frame.takes_all && !workbook_.is_cut(chosen.index)) {
+      // A CSV line with a field too many is a fault of the file, which swapping rows and columns would only hide.
+      const bool has_long_line = std::ranges::any_of(
+          table.data_rows, [&](std::size_t row) { return grid.row(row).fields > grid.row(frame.header).fields; });
+      if (turning > 0.1 && !frame.takes_all && !has_long_line && !workbook_.is_cut(chosen.index)) {
         search(turned_place(place, table), weight * frame.weight * turning / kAsItStands, name);
       }
     }

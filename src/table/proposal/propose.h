@@ -1,4 +1,5 @@
-// Looks at the first rows of some workbooks, and offers layouts for them. docs/layouts.md describes the rules.
+// Looks at the first rows of some workbooks, and offers layouts for them. docs/reference/layouts.md describes the
+// rules.
 #pragma once
 
 #include <map>

@@ -1,4 +1,4 @@
-// Cells to typed parts, by the rules of docs/tables.md.
+// Cells to typed parts, by the rules of docs/reference/tables.md.
 #pragma once
 
 #include <string>

@@ -20,6 +20,8 @@ namespace {
 // string may grow a thousandfold as columns.
 constexpr std::size_t kFewestChunkRows = 64;
 constexpr std::size_t kMostChunkSlots = 1 << 20;
+// Only a sparse block has this many rows of a wide table. Fewer would make the time grow with the square of the width.
+constexpr std::size_t kSparseChunkRows = 1 << 10;
 constexpr std::int64_t kMostChunkTextBytes = 4 << 20;
 
 class SheetPass {
@@ -124,7 +126,7 @@ class SheetPass {
   // How many of the rows go into the current chunk: at least one.
   std::size_t measure_fitting(std::span<const RowView> rows) {
     const std::size_t columns = std::max<std::size_t>(layout_.columns.size(), 1);
-    const std::size_t most = std::min(rows.size(), std::max(kFewestChunkRows, kMostChunkSlots / columns));
+    const std::size_t most = std::min(rows.size(), std::max(kSparseChunkRows, kMostChunkSlots / columns));
     std::size_t taken = 0;
     for (; taken < most && chunk_text_bytes_ < kMostChunkTextBytes; ++taken) {
       const std::int64_t bytes = rows[taken].text_bytes();

@@ -110,6 +110,7 @@ void splice_row_groups(const std::string& fresh, const std::vector<ReusedGroup>&
     splicer.add(sources.try_emplace(group.path, group.path).first->second, group.index);
   }
   while (next < between.metadata->num_row_groups()) splicer.add(between, next++);
+  sources.clear();  // A wide table's footer is large, and finishing copies the new one.
   splicer.finish();
 } catch (const parquet::ParquetStatusException& failure) {
   fail_arrow(failure.status(), "write " + target);

@@ -28,13 +28,13 @@ def test_every_help_ends_with_an_example_that_uses_real_flags(sheaf):
 
 
 def test_the_manual_has_every_command(sheaf):
-    manual = (ROOT / "docs/commands.md").read_text()
+    manual = (ROOT / "docs/reference/commands.md").read_text()
     assert [name for name in command_names(sheaf) if f"`{name}" not in manual] == []
 
 
 def test_the_settings_page_is_current(sheaf):
-    page = (ROOT / "docs/settings.md").read_text()
-    assert sheaf.run("settings").out == page, "run: build/bin/sheaf settings > docs/settings.md"
+    page = (ROOT / "docs/reference/settings.md").read_text()
+    assert sheaf.run("settings").out == page, "run: build/bin/sheaf settings > docs/reference/settings.md"
     assert all(f"| `{setting['name']}` |" in page for setting in sheaf.run("settings", "--json").lines)
 
 

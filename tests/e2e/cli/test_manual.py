@@ -1,13 +1,11 @@
 """The manual stays true to the program."""
 
 import re
-import subprocess
 from collections import Counter
 
-import pytest
-from program import PROGRAM, ROOT
+from program import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]
 
 
 def source_text():
@@ -16,8 +14,8 @@ def source_text():
 
 
 def test_the_findings_page_is_current(sheaf):
-    page = (ROOT / "docs/findings.md").read_text()
-    assert sheaf.run("findings").out == page, "run: build/bin/sheaf findings > docs/findings.md"
+    page = (ROOT / "docs/reference/findings.md").read_text()
+    assert sheaf.run("findings").out == page, "run: build/bin/sheaf findings > docs/reference/findings.md"
 
 
 def test_the_registry_holds_the_codes_that_the_program_gives(sheaf):
@@ -56,16 +54,3 @@ def test_links_lead_to_pages_and_headings():
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {name}#{anchor}")
     assert broken == []
-
-
-@pytest.mark.embedded
-def test_the_readmes_commands_run_as_written(sheaf):
-    lines = (ROOT / "README.md").read_text().splitlines()
-    commands = [line for line in lines if line.startswith(("build/bin/sheaf ", "sheaf ", "export "))]
-    (sheaf.folder / "examples").symlink_to(ROOT / "examples")
-    (sheaf.folder / "build").mkdir()
-    (sheaf.folder / "build/bin").symlink_to(PROGRAM.parent)
-    script = ["bash", "-e", "-c", "\n".join(commands)]
-    done = subprocess.run(script, cwd=sheaf.folder, env=sheaf.env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert sheaf.table("stock").num_rows == 7

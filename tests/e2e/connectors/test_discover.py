@@ -1,4 +1,4 @@
-"""`sheaf discover`: each rule of docs/discovery.md."""
+"""`sheaf discover`: each rule of docs/reference/discovery.md."""
 
 import datetime as dt
 import io

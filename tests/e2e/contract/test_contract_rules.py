@@ -1,4 +1,4 @@
-"""Each rule of docs/contracts.md: a table that keeps it, one that breaks it, and what is said of that."""
+"""Each rule of docs/reference/contracts.md: a table that keeps it, one that breaks it, and what is said of that."""
 
 import datetime as dt
 import random

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from manual import follow_page
 from program import ROOT
 
 
@@ -32,3 +33,8 @@ def test_a_moved_installation_refreshes_and_runs_sql_with_its_own_libraries(shea
     assert [path for path in loaded if not path.startswith((str(moved), "/lib", "/usr/lib"))] == []
     for package in ("libarrow", "libduckdb", "openssl", "cli11"):
         assert any((moved / "share/doc/sheaf/licences" / package).iterdir())
+
+    empty = sheaf.folder / "tutorial"
+    empty.mkdir()
+    follow_page(moved / "share/doc/sheaf/docs/tutorial.md", empty, sheaf.env | {"PATH": f"{moved}/bin:/usr/bin:/bin"})
+    assert (moved / "share/doc/sheaf/examples/report.csv").exists()

@@ -110,10 +110,13 @@ def test_keep_versions_and_the_grace_period(sheaf, stock, shim):
     sheaf.run("rollback", "stock", 2)
     publish(stock, 5)
     assert "A,2," in sheaf.run("export", "stock", "--version", 4).out
-    assert len(list(stock.folder.glob("run-*.parquet"))) > 2
-    stock.refresh(env=at(shim, dt.datetime.now(dt.UTC) + dt.timedelta(minutes=11)))
     assert len(list(stock.folder.glob("run-*.parquet"))) == 2
     stock.set(keep_versions=1)  # Whoever lowers it wants the room at once.
+    assert len(list(stock.folder.glob("run-*.parquet"))) == 1
+    publish(stock, 6)
+    stock.refresh()
+    assert len(list(stock.folder.glob("run-*.parquet"))) == 2
+    stock.refresh(env=at(shim, dt.datetime.now(dt.UTC) + dt.timedelta(minutes=11)))
     assert len(list(stock.folder.glob("run-*.parquet"))) == 1
 
 

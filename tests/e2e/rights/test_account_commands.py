@@ -177,7 +177,8 @@ def test_the_audit_log_has_each_change_run_and_export_and_outlives_their_objects
         ("datasource.delete", "A/stock", ""),
         ("connection.delete", "Links/inbox", ""),
     ]
-    assert len(audit(sheaf, "--action", "datasource", "--object", "STOCK", "--since", "1h")) == 4
+    # The two entries under its later name count too.
+    assert len(audit(sheaf, "--action", "datasource", "--object", "STOCK", "--since", "1h")) == 6
     assert audit(sheaf, "--actor", "command line", "--before", 5, "--limit", 2) == audit(sheaf)[2:4]
     for flags in (["--action", "data"], ["--actor", "anna"], ["--since", "2099-01-01"]):
         assert audit(sheaf, *flags) == []

@@ -41,7 +41,7 @@ def test_the_document_and_the_manual_have_every_route(server):
     for schema in openapi()["components"]["schemas"].values():
         jsonschema.Draft202012Validator.check_schema(schema)
     assert len({operation["operationId"] for _, _, operation in operations()}) == len(operations())
-    listed = re.findall(r"^\| (`[A-Z]+ /.*?) \|", (ROOT / "docs/api.md").read_text(), re.MULTILINE)
+    listed = re.findall(r"^\| (`[A-Z]+ /.*?) \|", (ROOT / "docs/reference/api.md").read_text(), re.MULTILINE)
     assert sorted(re.findall(r"`(.*?)`", " ".join(listed))) == sorted(f"{m} {path}" for m, path, _ in operations())
 
 
@@ -227,7 +227,7 @@ def test_health_is_open_and_metrics_tell_only_what_the_user_may_see(stock, serve
 
 
 def test_the_manuals_walk_through(sheaf, server):
-    section = (ROOT / "docs/server.md").read_text().split("## With curl")[1].split("\n## ")[0]
+    section = (ROOT / "docs/reference/server.md").read_text().split("## With curl")[1].split("\n## ")[0]
     script = "\n".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL))
     script = script.replace("http://127.0.0.1:8470", server.address).replace("SECRET", server.setup_link.split("#")[1])
     (sheaf.folder / "examples").symlink_to(ROOT / "examples")

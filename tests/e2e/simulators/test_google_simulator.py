@@ -1,4 +1,4 @@
-"""The Google simulator shows each behaviour that docs/simulators.md lists. Sheaf takes no part."""
+"""The Google simulator shows each behaviour that docs/maintainers/simulators.md lists. Sheaf takes no part."""
 
 import base64
 import datetime as dt

@@ -1,4 +1,4 @@
-"""The Microsoft simulator shows each behaviour that docs/simulators.md lists. Sheaf takes no part."""
+"""The Microsoft simulator shows each behaviour that docs/maintainers/simulators.md lists. Sheaf takes no part."""
 
 import base64
 import datetime as dt

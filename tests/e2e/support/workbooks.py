@@ -23,9 +23,8 @@ def xlsx(sheets, edit=None):
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         book.set_properties({"created": dt.datetime(2026, 1, 1)})
-        book.set_calc_mode(
-            "manual"
-        )  # Otherwise it asks for a recalculation, as its formulas' results may be stand-ins.
+        # Otherwise it asks for a recalculation, as its formulas' results may be stand-ins.
+        book.set_calc_mode("manual")
         styles = {}
         for name, rows in (sheets if isinstance(sheets, dict) else {"Sheet1": sheets}).items():
             sheet = book.add_worksheet(name)

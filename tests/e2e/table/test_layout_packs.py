@@ -38,7 +38,8 @@ def test_a_falsified_figure_is_refused_by_its_total(sheaf, cell, named):
 
 def budget(months, rent=100):
     dates = [dt.date(2026, month, 1) for month in range(1, months + 1)]
-    return xlsx([["Budget"], ["item", *dates], ["Office"], ["Power", None, *[7] * (months - 1)], ["Rent", 100, rent, *[100] * (months - 2)]])  # fmt: skip
+    items = [["Power", None, *[7] * (months - 1)], ["Rent", 100, rent, *[100] * (months - 2)]]
+    return xlsx([["Budget"], ["item", *dates], ["Office"], *items])
 
 
 def test_a_budget_gains_a_month_and_its_values_keep_their_cells(sheaf):
