@@ -66,7 +66,9 @@ def children_of(process: int) -> list[str]:
 
 def slowest_answers(server: Server) -> tuple[float, float]:
     """In seconds, of `select 1` and of a page of rows."""
-    queries, pages, end = [], [], time.monotonic() + SECONDS
+    queries: list[float] = []
+    pages: list[float] = []
+    end = time.monotonic() + SECONDS
     with server.connect() as connection:
         while time.monotonic() < end:
             queries.append(server.timed(connection, "/query", {"sql": "select 1"})[0])

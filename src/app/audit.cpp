@@ -9,7 +9,7 @@
 #include "base/json.h"
 #include "base/scratch_folder.h"
 #include "base/text.h"
-#include "store/accounts.h"
+#include "store/accounts/accounts.h"
 #include "store/folders.h"
 #include "table/stack.h"
 #include "table/typed_rows.h"

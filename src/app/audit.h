@@ -5,7 +5,7 @@
 
 #include "app/change.h"
 #include "app/context.h"
-#include "store/audit_log.h"
+#include "store/accounts/audit_log.h"
 #include "writers/output_format.h"
 
 namespace sheaf {

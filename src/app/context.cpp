@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "store/accounts.h"
+#include "store/accounts/accounts.h"
 #include "store/folders.h"
 
 namespace sheaf {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/finding.h"
-#include "store/grants.h"
+#include "store/accounts/grants.h"
 #include "store/home.h"
 
 namespace sheaf {

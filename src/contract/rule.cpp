@@ -251,6 +251,7 @@ Rule read_rule(const Json& item) {
 
 std::vector<Rule> rules_of(const Datasource& datasource) {
   std::vector<Rule> rules;
+  rules.reserve(datasource.definition.contract.size());
   for (const Json& item : datasource.definition.contract) rules.push_back(read_rule(item));
   return rules;
 }

@@ -8,8 +8,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "store/database/migrations.h"
 #include "store/folders.h"
-#include "store/migrations.h"
 
 namespace sheaf {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "base/calendar.h"
 #include "base/json.h"
-#include "store/database.h"
+#include "store/database/database.h"
 #include "store/definition.h"
 
 namespace sheaf {

@@ -9,8 +9,8 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/scratch_folder.h"
+#include "store/database/postgres_engine.h"
 #include "store/disk_reserve.h"
-#include "store/postgres_engine.h"
 
 namespace sheaf {
 namespace {

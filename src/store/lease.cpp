@@ -13,7 +13,7 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "store/postgres_engine.h"
+#include "store/database/postgres_engine.h"
 
 namespace sheaf {
 namespace {

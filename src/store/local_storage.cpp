@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "store/database.h"
+#include "store/database/database.h"
 #include "store/private_folders.h"
 #include "store/storage.h"
 

@@ -95,7 +95,8 @@ Copies find_copies(std::span<const FileRows> files, bool may_leave_out) {
     if (file.rows == 0) continue;
     const std::size_t twin = by_both.try_emplace({file.group + name.original, file.digest}, index).first->second;
     const std::size_t namesake = by_name.try_emplace({file.group, name.original}, index).first->second;
-    const std::size_t alike = file.is_gone ? index : by_rows.try_emplace({file.group, file.digest}, index).first->second;
+    const std::size_t alike =
+        file.is_gone ? index : by_rows.try_emplace({file.group, file.digest}, index).first->second;
     if (file.settled) continue;
     const bool related =
         name.is_original != names[namesake].is_original || name.is_version || names[namesake].is_version;

@@ -19,7 +19,8 @@ inline constexpr std::string_view kDoubts[] = {
     // Of values.
     "assumed_code_page", "missing_style", "placeholder_formulas", "uncached_formula",
     // Of files.
-    "ambiguous_date", "ambiguous_number", "copy_name", "duplicate_rows", "no_common_column", "sheet_moved"};
+    "ambiguous_date", "ambiguous_number", "copy_name", "cover_sheet", "duplicate_rows", "hidden_sheet",
+    "no_common_column", "sheet_moved"};
 
 inline bool is_doubt(std::string_view code) { return std::ranges::contains(kDoubts, code); }
 

@@ -134,10 +134,10 @@ adminTest("A title above the header: the finding draws the cells, and its button
   assert.equal(await sheet.locator("[aria-current]").innerText(), "Price list 2026");
   assert.match(await sheet.getByRole("row").nth(3).innerText(), /^3\s+code\s+price/);
   assert.match(await link("Open the file").getAttribute("href"), /^https:\/\/.*list\.xlsx/);
-  await button("Use row 3 as the header").click();
+  await button('Use the row with "code" as the header').click();
   await see("Version 1 · 2 rows");
   await cell("B2").waitFor();
-  assert.equal((await api("GET", "/datasources/list")).settings.header, "3");
+  assert.equal((await api("GET", "/datasources/list")).settings.header_at, "code");
 });
 
 adminTest("An upload: a contract refuses a bad version; a good one is compared and rolled back", async (person) => {
@@ -220,7 +220,8 @@ adminTest("A user with only VIEW sees no connection, and no action that they can
     await tab(name).click();
     await tab(name).and(page.locator("[aria-current]")).waitFor();
     await settled();
-    assert.deepEqual(await buttons(), name === "Rows" ? ["Filter", "Download"] : [], name);
+    const reading = { Rows: ["Filter", "Download", "Use this table"], Changes: ["Show more"] };
+    assert.deepEqual(await buttons(), reading[name] ?? [], name);
     assert.doesNotMatch(await page.locator("body").innerText(), /inbox/, name);
   }
   await page.goto("/datasources/Sales/returns");

@@ -104,7 +104,7 @@ adminTest("An upload has a preview, a sheet picker and a layout before it is sav
   const { page, button, field, see, cell } = person;
   await page.goto("/new-datasource?upload=true");
   await field("File").setInputFiles(`${stage.inbox}/closing/2026-02/PL_UK01_2026-02.xlsx`);
-  await field("Sheet").selectOption("CC20 Works");
+  await field("Sheet").and(page.locator("select")).selectOption("CC20 Works");
   await button("Layout…").click();
   await see("The totals agree");
   await button("Use this layout").click();

@@ -33,11 +33,13 @@ export function screensOf({ longName, markup, uploads }) {
     await button("Check files").click();
   }
   async function chooseFile({ field, cell }) {
+    await field("Name").fill("open_orders");
     await field("File").setInputFiles(uploads.first);
     await cell("A1").waitFor();
   }
   async function openLayout({ page, field, button, see }) {
     await field("Path").fill("closing/*/*.xlsx");
+    await field("Name").fill("results");
     await button("Layout…").click();
     await see("The totals agree");
     await page.getByRole("rowheader", { name: "15", exact: true }).first().click();

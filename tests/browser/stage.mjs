@@ -66,7 +66,7 @@ export async function openStage(...flags) {
       reducedMotion: "reduce",
       ...options,
     });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.STEP_TIMEOUT_MS ?? 60_000));
     if (process.env.WEB_DIST) await serveFrom(page, facts.address, process.env.WEB_DIST);
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));

@@ -131,11 +131,8 @@ adminTest("Every changed cell can be listed, and filtered rows are downloaded", 
   await button("Download").click();
   const [download] = await Promise.all([page.waitForEvent("download"), menuItem("Filtered rows as CSV").click()]);
   assert.equal(download.suggestedFilename(), "many.csv");
-  assert.deepEqual((await readFile(await download.path(), "utf8")).trim().split(/\r?\n/), [
-    "id,n,_row",
-    "69,7000,71",
-    "68,6900,70",
-  ]);
+  const rows = /^id,n,_row,_file,_file_modified_at\n69,7000,71,.*\n68,6900,70,.*\n$/;
+  assert.match(await readFile(await download.path(), "utf8"), rows);
 });
 
 adminTest("Discover shows each table's whole name, file and sheet", async ({ page, button }) => {

@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "store/accounts.h"
+#include "store/accounts/accounts.h"
 
 namespace sheaf {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/context.h"
-#include "store/accounts.h"
+#include "store/accounts/accounts.h"
 
 namespace sheaf {
 

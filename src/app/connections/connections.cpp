@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "connectors/connection.h"
 #include "connectors/sharepoint/entra.h"
-#include "store/accounts.h"
+#include "store/accounts/accounts.h"
 
 namespace sheaf {
 namespace {

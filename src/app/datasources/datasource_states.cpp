@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "contract/rule.h"
-#include "store/accounts.h"
+#include "store/accounts/accounts.h"
 #include "store/snapshots.h"
 
 namespace sheaf {

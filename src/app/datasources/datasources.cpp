@@ -76,7 +76,7 @@ std::optional<Change> try_to_save(const Context& context, const std::string& nam
     } else if (has_unattended_work(*existing)) {
       change.findings.push_back(
           make_notice("author_changed",
-                      fmt::format("you changed what {} does unattended, so it now acts with your rights.",
+                      fmt::format("you changed what {} reads or where it goes, so it now runs with your rights.",
                                   in_quotes(datasource.name)),
                       "If it should act with another user's, have them take it over."));
     }

@@ -91,8 +91,8 @@ Json save_upload_draft(const Context& context, const std::string& datasource, co
   const auto fill = [&](const File& content) {
     std::int64_t size = 0;
     read([&](std::string_view bytes) {
-      if ((size += std::ssize(bytes)) > limits().file_bytes.value)
-        limits().file_bytes.refuse("the file's size", {.file = name});
+      size += std::ssize(bytes);
+      if (size > limits().file_bytes.value) limits().file_bytes.refuse("the file's size", {.file = name});
       content.write(bytes);
     });
   };

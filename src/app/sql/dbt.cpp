@@ -42,6 +42,7 @@ std::string warehouse_type(ColumnType type) {
 
 std::string model_sql(const Context& context, const DbtNodes& nodes, const Datasource& flow, const Effort& effort) {
   std::vector<std::pair<std::string, const DbtNode*>> inputs;
+  inputs.reserve(flow.definition.inputs.size());
   for (const FlowInput& input : flow.definition.inputs) inputs.emplace_back(input.name, nodes.find(input.id));
   const Turn turn = Turn::for_parsing(context);
   return fmt::format("{}select * from (\n{}\n) as flow\n", with_clause(inputs),

@@ -39,7 +39,8 @@ constexpr Code kCommandsOutputCodes[] = {
 };
 
 constexpr Code kAccountsPermissionsCodes[] = {
-    {"author_changed", kNotice, "An edit rewrote unattended work, which now has the editor's rights"},
+    {"author_changed", kNotice,
+     "An edit changed what a flow or schedule reads or writes, so it now has the editor's rights"},
     {"take_over_needed", kError,
      "The edit would use the author's rights, or restart work that has stopped; take the datasource over", 409},
     {"author_gone", kError, "The user whose rights a schedule, flow or contract acts with is removed or disabled", 403},

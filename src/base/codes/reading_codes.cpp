@@ -5,13 +5,14 @@ namespace {
 
 constexpr Code kFileFormatsCodes[] = {
     {"ambiguous_delimiter", kError, "Two characters divide a CSV file equally well; set `delimiter`"},
-    {"assumed_code_page", kWarning, "An Excel 95 workbook names no code page, and its text was read as Windows-1252"},
+    {"assumed_code_page", kError | kWarning, "A doubt: an Excel 95 workbook does not say how its text is encoded"},
     {"bad_code_page", kError, "An Excel 95 workbook's code page is unknown, or does not fit its text"},
     {"damaged_file", kError, "A workbook's contents contradict its format or its checksums"},
     {"empty_file", kError, "The file holds nothing"},
     {"encrypted_file", kError, "The workbook is encrypted"},
     {"invalid_encoding", kError, "A text file holds a NUL byte, or bytes that its `encoding` does not allow"},
-    {"missing_style", kWarning, "An xlsx workbook lacks the format of some numbers, which may therefore be dates"},
+    {"missing_style", kError | kWarning,
+     "A doubt: an xlsx workbook lacks the format of some numbers, which may therefore be dates"},
     {"not_a_workbook", kError, "The file is something else, such as a sign-in page, a PDF or a RAR archive"},
     {"placeholder_formulas", kError | kWarning,
      "A doubt: every formula in a column is saved as 0, by a program that did not calculate it. A warning from `sheaf "
@@ -45,6 +46,7 @@ constexpr Code kTablesCodes[] = {
     {"duplicate_rows", kError | kWarning,
      "Two files hold the same rows. A doubt, unless their names differ only in digits or the rows are very few"},
     {"files_passed_over", kNotice, "A wildcard or an archive has files that `format` does not take"},
+    {"cover_sheet", kError, "A doubt: the first sheet looks like a cover or notes; set `sheet`"},
     {"sheet_moved", kError, "A doubt: the sheet that was read last time is no longer the first; set `sheet`"},
     {"empty_sheet", kError | kNotice,
      "The sheet or range holds nothing. A notice for one of the sheets that a pattern matches"},
@@ -60,7 +62,7 @@ constexpr Code kTablesCodes[] = {
     {"header_not_found", kError, "The row that `header` names is empty"},
     {"headers_dropped", kNotice, "Rows that repeat the header or a title were left out"},
     {"hidden_columns", kNotice, "Hidden columns were read; see `hidden`"},
-    {"hidden_sheet", kWarning, "A hidden sheet was read without being named"},
+    {"hidden_sheet", kError, "A doubt: a hidden sheet would be read without being named"},
     {"long_row", kError, "A CSV line has more fields than the header"},
     {"merged_cells", kNotice,
      "Cells among the rows are merged. A text was given to each row, and a number stays in the first"},

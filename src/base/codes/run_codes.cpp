@@ -23,7 +23,7 @@ constexpr Code kJobsSchedulesNotificationsUploadsCodes[] = {
     {"channel_in_use", kError, "Datasources notify the channel that was to be removed", 409},
     {"message_not_sent", kError | kWarning,
      "A webhook or mail server did not take a message. An error from `channel test`"},
-    {"next_firings", kNotice, "A schedule was saved; it gives the next five firings"},
+    {"next_firings", kNotice, "A schedule was saved; it gives the next five times"},
     {"no_upload", kError, "No file has been sent to the upload yet"},
     {"not_an_upload", kError, "A file was sent to a datasource that has a source of its own"},
     {"run_abandoned", kError, "A job was interrupted three times, and is not started again"},

@@ -46,7 +46,7 @@ Command apply_command() {
 
 Command dump_command() {
   return {.name = "dump",
-          .summary = "Print all connections and datasources as YAML that apply takes, without secrets.",
+          .summary = "Print all connections and datasources as YAML for `apply`, without secrets.",
           .example = "sheaf dump > sheaf.yaml",
           .run = run_dump};
 }

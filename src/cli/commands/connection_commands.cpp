@@ -60,7 +60,7 @@ int run_connection_show(Invocation& call) {
 
 Command connection_add_command() {
   return {.name = "connection add",
-          .summary = "Save how to reach a folder, SharePoint, Google Sheets, SFTP, S3 or PostgreSQL.",
+          .summary = "Save how to reach a place, such as a folder, a SharePoint site or a database.",
           .details =
               "NAME may have folders, as in Operations/sharepoint. A secret comes from an environment variable "
               "or a file; on a terminal, one that is left out is asked for.",

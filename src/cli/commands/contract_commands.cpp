@@ -89,7 +89,7 @@ int run_contract_export(Invocation& call) {
 
 Command contract_propose_command() {
   return {.name = "contract propose",
-          .summary = "Draft a contract that a datasource's current table keeps.",
+          .summary = "Draft a contract: rules that hold for a datasource's current table.",
           .details = "Columns and their types are errors; what merely holds today is a warning.",
           .arguments = {"NAME", 1, 1},
           .flags = {{"apply", "", "Save it, if the datasource has no contract yet."}},

@@ -82,7 +82,7 @@ int run_datasource_show(Invocation& call) {
 Command datasource_add_command() {
   return {
       .name = "datasource add",
-      .summary = "Save what to read through a connection, or compute with SQL, to keep it as a table.",
+      .summary = "Define a table: what to read through a connection, or SQL to compute it.",
       .details =
           "NAME may have folders, as in Operations/Tables/stock. Files need --connection and --path; a "
           "Google Sheet needs --connection and --spreadsheet; a flow needs only --sql. Nothing is read until `sheaf "

@@ -83,7 +83,7 @@ int run_discover(Invocation& call) {
 
 Command discover_command() {
   return {.name = "discover",
-          .summary = "Find the tables that a connection reaches, and propose them as YAML that apply takes.",
+          .summary = "Find the tables that a connection reaches, and propose them as YAML for `apply`.",
           .details =
               "A table is a folder of CSV or TSV files, a worksheet, or a tab of a Google spreadsheet. The reading "
               "settings that are given go into each proposal. Run again, it says which tables are new, have new "

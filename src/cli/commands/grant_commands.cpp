@@ -55,7 +55,7 @@ std::vector<Command> grant_commands() {
   const std::vector<Flag> holder = {{"user", "NAME", "The user whom it is for."}, {"group", "NAME", "Or the group."}};
   return {{.name = "grant list", .summary = "List the grants.", .example = "sheaf grant list", .run = run_grant_list},
           {.name = "grant add",
-           .summary = "Give a user or a group a capability on a folder and all below it.",
+           .summary = "Give a user or a group a right on a folder and all below it.",
            .details = "VIEW sees datasources and reads rows. RUN also refreshes and schedules them, and EDIT also "
                       "changes them. CONNECT sees and uses connections, and is needed to refresh through one. MANAGE "
                       "is all of these, and grants. The top folder is /.",

@@ -68,17 +68,18 @@ void prepare_google(Json& settings) {
 }
 
 SetupGuide google_cloud_guide() {
-  return {.title = "Set up in Google Cloud",
-          .steps = {"In a Google Cloud project, enable the **Google Sheets API**. Enable the **Google Drive API** too, "
-                    "to pick spreadsheets from a list.",
-                    "Under **IAM & Admin**, **Service accounts**, create an account. It needs no role.",
-                    "Under the account’s **Keys**, add a JSON key. The policy `iam.disableServiceAccountKeyCreation` "
-                    "can forbid this.",
-                    "Paste the key here and save. Then delete the file: Sheaf keeps the key, encrypted.",
-                    "Share each spreadsheet with the account’s email as **Viewer**, without notifying."},
-          .note =
-              "Whoever can use this connection can read all that is shared with the account, so give each team an "
-              "account of its own."};
+  return {
+      .title = "Set up in Google Cloud",
+      .steps = {("In a Google Cloud project, enable the **Google Sheets API**. Enable the **Google Drive API** too, "
+                 "to pick spreadsheets from a list."),
+                "Under **IAM & Admin**, **Service accounts**, create an account. It needs no role.",
+                "Under the account’s **Keys**, add a JSON key. The policy `iam.disableServiceAccountKeyCreation` "
+                "can forbid this.",
+                "Paste the key here and save. Then delete the file: Sheaf keeps the key, encrypted.",
+                "Share each spreadsheet with the account’s email as **Viewer**, without notifying."},
+      .note =
+          "Whoever can use this connection can read all that is shared with the account, so give each team an "
+          "account of its own."};
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ Findings ListValues::findings() const { return std::ranges::to<Findings>(finding
 
 TypedValue ListValues::value(const ListColumn& column, const Json& item) {
   const Json raw = raw_value(column, item);
-  if (raw.is_null() || raw == "") return {};
+  if (raw.is_null() || (raw.is_string() && raw.get_ref<const std::string&>().empty())) return {};
   const TypeId type = column.column.type.id;
   if (type == TypeId::text) return list_text(raw, column.is_multiple);
   const std::string text = shown_text(raw);

@@ -15,8 +15,8 @@
 #include "connectors/socket_breaker.h"
 
 struct ssh_session_struct;
-struct sftp_attributes_struct;
-struct sftp_session_struct;  // NOLINT(readability-identifier-naming): the library's name.
+struct sftp_attributes_struct;  // NOLINT(readability-identifier-naming): the library's name.
+struct sftp_session_struct;     // NOLINT(readability-identifier-naming): the library's name.
 
 namespace sheaf {
 

@@ -26,6 +26,7 @@ std::vector<ReportColumn> named_columns(const ReportTop& top, const CellRange& w
   const Labels by_setting(mentioned);
 
   std::vector<ReportColumn> columns;
+  columns.reserve(top.header.size());
   for (const HeaderColumn& column : top.header) {
     columns.push_back({.position = column.position, .name = column.name(), .parts = column.parts});
   }

@@ -107,6 +107,7 @@ class Selection {
     if (plain != candidates.end() && std::ranges::none_of(held_, &Candidate::is_plain)) add_if_clean(*plain);
     if (plain != candidates.end() && !held_.empty()) add_whole_sheet(candidates, *plain);
     std::vector<ProposedLayout> proposals;
+    proposals.reserve(held_.size());
     for (Candidate& candidate : held_) proposals.push_back(finish(candidate));
     return proposals;
   }
@@ -154,7 +155,9 @@ class Selection {
     } else if (!whole.takes_all) {
       return;
     }
-    if (!trial || std::ranges::contains(held_, whole.digest = trial->digest(), &Candidate::digest)) return;
+    if (!trial) return;
+    whole.digest = trial->digest();
+    if (std::ranges::contains(held_, whole.digest, &Candidate::digest)) return;
     if (held_.size() == kProposals) held_.erase(held_.end() - (held_[2].is_plain && !held_[1].leads_table ? 2 : 1));
     trials_.insert_or_assign(whole.digest, std::move(*trial));
     held_.push_back(std::move(whole));

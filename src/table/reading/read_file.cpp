@@ -75,7 +75,7 @@ std::vector<std::string> members_to_read(const PackedFiles& archive, const std::
   std::vector<std::string> taken;
   std::vector<std::string> passed_over;
   for (const std::string& name : archive.names()) {
-    if (settings.excludes(path + "/" + name) || file_name(name).starts_with("~$")) continue;
+    if (settings.excludes(fmt::format("{}/{}", path, name)) || file_name(name).starts_with("~$")) continue;
     // A file that is alone in its archive is as good as named.
     const bool alone = archive.names().size() == 1 && !is_packed_name(name);
     (alone || format_takes(member_settings(settings, path, name).format, name) ? taken : passed_over).push_back(name);
@@ -118,7 +118,7 @@ void read_archive(PackedFiles& archive, const std::string& path, const ReadSetti
   Findings notices;
   Findings problems;
   for (const std::string& name : without_copies(members_to_read(archive, path, settings, notices), archive, notices)) {
-    const std::string whole = path + "/" + name;
+    const std::string whole = fmt::format("{}/{}", path, name);
     const SheetSettings& own = member_settings(settings, path, name);
     try {
       MemberSink member(sink, name, notices);

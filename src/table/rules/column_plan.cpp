@@ -13,7 +13,7 @@ struct Proof {
   bool conflicts() const { return first && second; }
   bool empty() const { return !first && !second; }
   template <class Convention>
-  Convention choose(Convention if_first, Convention if_second) const {
+  Convention choose(const Convention& if_first, const Convention& if_second) const {
     if (first == second) return Convention();
     return first ? if_first : if_second;
   }

@@ -328,6 +328,7 @@ void report_unnamed(const Layout& layout, const Observations& seen, Findings& fi
                  "Give each column a name or clear it, or leave it out with columns or range.",
                  {.cell = cells.first_cell({.position = position})}, count);
   std::vector<std::string> named;
+  named.reserve(layout.columns.size());
   for (const LayoutColumn& column : layout.columns) named.push_back(column.name);
   if (letters.size() == 1 && !named.empty() && position + 1 == layout.columns[0].position) {
     finding.remedy += " With header: auto, a first column without a name is given one.";

@@ -117,10 +117,7 @@ class HeaderSearch {
   Finding misplaced(const char* code, const std::string& cause, const std::string& cell, std::size_t seems) const {
     Finding finding = make_error(code, fmt::format("{}; the column names seem to be in row {}.", cause, number(seems)),
                                  "", {.cell = cell});
-    finding.remedy = fmt::format(
-        "Remove the rows above them, or set {} or header: auto. Unlike header: {}, both still "
-        "hold once those rows are gone.",
-        offer(seems, finding), setting_for(seems));
+    finding.remedy = fmt::format("Remove the rows above the column names, or set {}.", offer(seems, finding));
     finding.fixes.push_back({"Find the header automatically", {{"header", "auto"}}});
     return finding;
   }

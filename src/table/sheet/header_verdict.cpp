@@ -130,7 +130,8 @@ std::optional<HeaderVerdict> header_under_wide_title(Profiles rows) {
     const RowProfile& above = rows[index - 1];
     const RowProfile& row = rows[index];
     const bool detail = above.starts_with_label || above.width() == 1;
-    if (!detail && (++wide_rows > 2 || (wide_rows > 1 && above.like_data() && title_signs == 0))) break;
+    wide_rows += detail ? 0 : 1;
+    if (!detail && (wide_rows > 2 || (wide_rows > 1 && above.like_data() && title_signs == 0))) break;
     title_signs += above.starts_with_label || count_texts(above, is_like_title) > 0 ? 1 : 0;
     if (!row.like_names() || row.starts_with_label || row.width() < 2 || !covers(rows, index)) continue;
     if (count_texts(row, is_unit) > 0 && !has_common_names(row)) continue;

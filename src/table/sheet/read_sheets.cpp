@@ -41,6 +41,10 @@ std::vector<ChosenSheet> sheets_to_read(Workbook& workbook, const std::string& p
 void read_chosen(Workbook& workbook, ChosenSheet chosen, const SheetRules& rules, PartSink& sink,
                  const Effort& effort) {
   const std::string& name = workbook.sheets()[chosen.index].name;
+  const auto refuse_unless_accepted = [&](std::optional<Finding> doubt) {
+    if (doubt && !rules.accepts(doubt->code, "")) throw Error(Failure::bad_file, std::move(*doubt));
+  };
+  refuse_unless_accepted(hidden_sheet(workbook, chosen.index, rules.settings));
   const SheetRows sheet(workbook, chosen.index, chosen.range, rules, effort);
   std::optional<Part> part =
       rules.settings.layout.reshapes() ? read_report(sheet, name, rules, sink) : read_sheet(sheet, name, rules, sink);
@@ -51,6 +55,8 @@ void read_chosen(Workbook& workbook, ChosenSheet chosen, const SheetRules& rules
     part = Part{.sheet = name, .digest = PartDigest({}).hex()};
     part->findings.push_back(make_notice("empty_sheet", "the sheet is empty.", "Nothing needs doing."));
   }
+  const bool is_by_default = rules.settings.sheet.empty() && rules.settings.range.empty();
+  if (is_by_default && part->columns.size() == 1) refuse_unless_accepted(cover_sheet(workbook, chosen.index));
   append(chosen.findings, std::move(part->findings));
   part->findings = std::move(chosen.findings);
   locate(part->findings, {}, name);
@@ -68,7 +74,7 @@ void read_sheets(Workbook& workbook, const std::string& path, const SheetSetting
       read_chosen(workbook, chosen, rules, sink, effort);
     } catch (Error& error) {
       if (error.failure() != Failure::bad_file) throw;
-      // A hidden sheet, or one that was passed over, is often the cause.
+      // That the table is on a sheet that was passed over is often the cause.
       append(error.findings(), chosen.findings);
       locate(error.findings(), path, workbook.sheets()[chosen.index].name);
       append(problems, std::move(error.findings()));

@@ -8,6 +8,7 @@
 #include "base/glob.h"
 #include "base/text.h"
 #include "table/doubts.h"
+#include "table/sheet/wording.h"
 
 namespace sheaf {
 namespace {
@@ -23,19 +24,11 @@ std::vector<std::string> sheet_names(const Sheets& sheets, Keep keep) {
   return names;
 }
 
-ChosenSheet with_hidden_warning(const Sheets& sheets, std::size_t index) {
-  ChosenSheet chosen{index};
-  if (sheets[index].hidden) {
-    chosen.findings.push_back(make_warning("hidden_sheet", "this sheet is hidden, and was read all the same.",
-                                           "Set sheet to the name of the one that you mean."));
-  }
-  return chosen;
-}
-
-ChosenSheet default_sheet(const Sheets& sheets, bool first_visible) {
-  if (!first_visible) return with_hidden_warning(sheets, 0);
+ChosenSheet default_sheet(const Sheets& sheets, const SheetSettings& settings) {
+  if (!settings.first_visible_sheet && !settings.skip_hidden) return {};
   const auto visible = std::ranges::find(sheets, false, &SheetInfo::hidden);
-  ChosenSheet chosen = with_hidden_warning(sheets, visible == sheets.end() ? 0 : visible - sheets.begin());
+  ChosenSheet chosen{visible == sheets.end() ? 0 : static_cast<std::size_t>(visible - sheets.begin())};
+  if (!settings.first_visible_sheet) return chosen;
   const auto others = sheet_names(sheets, [&](std::size_t index) { return index != chosen.index; });
   if (!others.empty()) {
     chosen.findings.push_back(make_notice("other_sheets",
@@ -47,13 +40,14 @@ ChosenSheet default_sheet(const Sheets& sheets, bool first_visible) {
   return chosen;
 }
 
-std::vector<ChosenSheet> named_sheets(const Sheets& sheets, const std::string& wanted) {
+std::vector<ChosenSheet> named_sheets(const Sheets& sheets, const SheetSettings& settings) {
+  const std::string& wanted = settings.sheet;
   const bool pattern = wanted.contains('*');
   std::vector<ChosenSheet> chosen;
   for (std::size_t index = 0; index < sheets.size(); ++index) {
     const std::string& name = sheets[index].name;
     if (pattern) {
-      if (wildcard_match(wanted, name)) chosen.push_back(with_hidden_warning(sheets, index));
+      if (wildcard_match(wanted, name) && !(settings.skip_hidden && sheets[index].hidden)) chosen.push_back({index});
     } else if (name == wanted) {
       return {{index}};
     } else if (fold_case(trim(name)) == fold_case(trim(wanted))) {
@@ -72,8 +66,7 @@ std::vector<ChosenSheet> named_sheets(const Sheets& sheets, const std::string& w
 std::vector<ChosenSheet> named_ranges(Workbook& workbook, const SheetSettings& settings) {
   const Sheets& sheets = workbook.sheets();
   const bool any_sheet = settings.sheet.empty() || workbook.delimiter();
-  const std::vector<ChosenSheet> allowed =
-      any_sheet ? std::vector<ChosenSheet>() : named_sheets(sheets, settings.sheet);
+  const std::vector<ChosenSheet> allowed = any_sheet ? std::vector<ChosenSheet>() : named_sheets(sheets, settings);
   std::vector<ChosenSheet> chosen;
   std::vector<std::string> names;
   for (const NamedRange& named : workbook.named_ranges()) {
@@ -108,7 +101,7 @@ std::optional<Finding> moved_sheet(const Workbook& workbook, const SheetSettings
   const bool by_place = settings.sheet.empty() && (settings.range.empty() || parse_range(settings.range));
   if (!by_place || last_sheet.empty() || !std::ranges::contains(sheets, last_sheet, &SheetInfo::name))
     return std::nullopt;
-  const std::string& first = sheets[default_sheet(sheets, settings.first_visible_sheet).index].name;
+  const std::string& first = sheets[default_sheet(sheets, settings).index].name;
   if (first == last_sheet) return std::nullopt;
   Finding doubt =
       make_error("sheet_moved",
@@ -121,14 +114,38 @@ std::optional<Finding> moved_sheet(const Workbook& workbook, const SheetSettings
   return doubt;
 }
 
+std::optional<Finding> hidden_sheet(const Workbook& workbook, std::size_t index, const SheetSettings& settings) {
+  const Sheets& sheets = workbook.sheets();
+  const bool is_named =
+      settings.sheet.empty() ? !settings.range.empty() && !parse_range(settings.range) : !settings.sheet.contains('*');
+  if (is_named || !sheets[index].hidden || std::ranges::all_of(sheets, &SheetInfo::hidden)) return std::nullopt;
+  Finding doubt = make_error("hidden_sheet", "this sheet is hidden, so it may not be meant to be read.",
+                             "Set sheet to the name of the one that you mean.");
+  doubt.fixes = {{"Leave out what is hidden", {{"hidden", "skip"}}}, accepting("Read it all the same", "hidden_sheet")};
+  return doubt;
+}
+
+std::optional<Finding> cover_sheet(const Workbook& workbook, std::size_t index) {
+  const Sheets& sheets = workbook.sheets();
+  const auto others = sheet_names(sheets, [&](std::size_t other) { return other != index && !sheets[other].hidden; });
+  if (others.empty() || !is_cover_name(sheets[index].name)) return std::nullopt;
+  Finding doubt = make_error(
+      "cover_sheet",
+      fmt::format("the first sheet looks like a cover, not a table. The workbook also has {}.", list_quoted(others)),
+      "Set sheet to the one that you mean.");
+  doubt.fixes = {{fmt::format("Read {}", in_quotes(others[0])), {{"sheet", others[0]}}},
+                 accepting("Read the first sheet", "cover_sheet")};
+  return doubt;
+}
+
 std::vector<ChosenSheet> choose_sheets(Workbook& workbook, const SheetSettings& settings) {
   const Sheets& sheets = workbook.sheets();
   if (sheets.empty()) fail_file("empty_sheet", "the workbook has no worksheet.", "Check that this is the right file.");
   const std::optional<CellRange> range = settings.range.empty() ? CellRange() : parse_range(settings.range);
   if (!range) return named_ranges(workbook, settings);
   std::vector<ChosenSheet> chosen = settings.sheet.empty() || workbook.delimiter()
-                                        ? std::vector{default_sheet(sheets, settings.first_visible_sheet)}
-                                        : named_sheets(sheets, settings.sheet);
+                                        ? std::vector{default_sheet(sheets, settings)}
+                                        : named_sheets(sheets, settings);
   for (ChosenSheet& sheet : chosen) sheet.range = *range;
   return chosen;
 }

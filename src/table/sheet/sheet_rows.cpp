@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "table/doubts.h"
 #include "table/rules/value.h"
 #include "table/sheet/merge_cover.h"
 
@@ -94,7 +95,14 @@ SheetNotes SheetRows::read(const std::function<void(Rows)>& consume) const {
     if (!kept.rows.empty()) consume(std::move(kept));
     return !may_stop_early || block->rows.empty() || block->rows.back().number < window_.last_row;
   };
-  return workbook_.read(sheet_, take_block, effort_);
+  SheetNotes notes = workbook_.read(sheet_, take_block, effort_);
+  // A reader only warns, since its cells may be shown as they are. A table is not made of cells that may be wrong.
+  for (Finding& finding : notes.findings) {
+    if (!is_doubt(finding.code)) continue;
+    finding.severity = Severity::error;
+    finding.fixes.push_back(accepting("Read the cells as they stand", finding.code));
+  }
+  return notes;
 }
 
 }  // namespace sheaf

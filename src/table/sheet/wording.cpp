@@ -69,6 +69,9 @@ constexpr std::string_view kTitleWords =
     " report statement export summary overview list listing ledger confidential ltd limited inc llc plc gmbh ag spa "
     "srl "
     "sa bv bericht übersicht liste rapport rapporto elenco informe ";
+constexpr std::string_view kCoverWords =
+    " cover readme read notes info information instructions about contents index intro introduction title help "
+    "disclaimer deckblatt hinweise inhalt anleitung sommaire lisez copertina istruzioni portada instrucciones ";
 constexpr std::string_view kCounted = " row rows record records lines zeilen datensätze lignes righe filas registros ";
 
 bool lists(std::string_view list, std::string_view word) {
@@ -89,6 +92,11 @@ std::vector<std::string> words_of(std::string_view text, std::string_view separa
 bool is_common_name(std::string_view text) {
   const std::vector<std::string> words = words_of(text, "_.");
   return !words.empty() && words.size() <= 3 && lists(kCommonNames, words.back());
+}
+
+bool is_cover_name(std::string_view sheet) {
+  const std::vector<std::string> words = words_of(sheet, "_-.");
+  return !words.empty() && words.size() <= 2 && lists(kCoverWords, words[0]);
 }
 
 bool is_unit(std::string_view text) {

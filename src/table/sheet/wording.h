@@ -33,4 +33,7 @@ constexpr bool is_rule_mark(char c) { return c == '-' || c == '=' || c == '_' ||
 // Nothing but dashes, equals signs and the like.
 bool is_rule(const RowView& row);
 
+// Such as "Cover" or "Read me".
+bool is_cover_name(std::string_view sheet);
+
 }  // namespace sheaf

@@ -89,6 +89,7 @@ Findings unrelated_parts(PartList parts) {
   Findings findings;
   for (const StackedPart* part : waiting) {
     std::vector<std::string> own;
+    own.reserve(part->part.columns.size());
     for (const PartColumn& column : part->part.columns) own.push_back(column.name);
     Finding finding = make_error(
         "no_common_column",

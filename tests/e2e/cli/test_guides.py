@@ -66,7 +66,7 @@ def test_missing_submissions(follow):
 def test_power_bi(sheaf, follow):
     follow("docs/guides/power-bi.md")
     assert (sheaf.folder / "outbox/stock.xlsx").exists()
-    assert DeltaTable(sheaf.folder / "outbox/tables/stock").to_pyarrow_table().num_rows == 7
+    assert [read_parquet(path).num_rows for path in DeltaTable(sheaf.folder / "outbox/tables/stock").file_uris()] == [7]
 
 
 def test_team_server(sheaf, follow):

@@ -175,6 +175,9 @@ def test_a_missing_code_page_is_reported_where_it_matters(sheaf):
     result = list_cells(sheaf, with_code_page(sheaf, "città", record(0x7777, bytes(2))))
     assert values(result) == {"A1": "città"}
     assert "Windows-1252" in result.err
+    reading = ["read", with_code_page(sheaf, "città", record(0x7777, bytes(2))), "--header", "none"]
+    assert "Windows-1252" in sheaf.run(*reading, status=1).err
+    assert sheaf.run(*reading, "--accept-findings", "assumed_code_page").out == "column_1\ncittà\n"
 
 
 @pytest.mark.parametrize("code_page", [932, 4242])

@@ -118,6 +118,9 @@ def test_a_number_whose_style_is_missing_is_reported(sheaf):
     result = list_cells(sheaf, save(sheaf, xlsx_parts('<row><c><v>1</v></c><c s="1"><v>46082</v></c></row>')))
     assert values(result) == {"A1": 1, "B1": 46082}
     assert "cell B1: the workbook lacks the format of 1 number" in result.err
+    reading = ["read", save(sheaf, xlsx_parts('<row><c s="1"><v>46082</v></c></row>')), "--header", "none"]
+    assert "lacks the format" in sheaf.run(*reading, status=1).err
+    assert sheaf.run(*reading, "--accept-findings", "missing_style").out == "column_1\n46082\n"
 
 
 def test_iso_dates(sheaf):

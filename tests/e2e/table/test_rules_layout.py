@@ -1,7 +1,7 @@
 """Where the table is in a file: formats, sheets, ranges, CSV dialects and the header."""
 
 import pytest
-from table_cases import book, cases, error, fails, gives, notice, warning
+from table_cases import book, cases, error, fails, gives, notice
 from workbooks import xlsx
 
 CSV = "item,qty\nbolt,3\nnut,5\n"
@@ -17,6 +17,9 @@ def hide_first(workbook):
     first, second = workbook.worksheets()[:2]
     second.activate()
     first.hide()
+
+
+HIDDEN_FIRST = book({"Lookup": OTHER, "Stock": ROWS}, hide_first)
 
 
 PASSED_OVER = notice("files_passed_over", count=1)
@@ -57,6 +60,8 @@ def test_formats(sheaf, case):
 
 
 @cases(
+    fails("a cover", book({"Read me": [["Exported from"], ["the ERP"]], "Stock": ROWS}), error("cover_sheet", "Stock")),
+    gives("a table of notes", book({"Notes": ROWS, "Old": OTHER}), TABLE, notice("other_sheets")),
     gives("first", book({"Stock": ROWS, "Old": OTHER}), TABLE, notice("other_sheets", "Old")),
     gives("by name in any case", book({"Stock": ROWS, "Città": OTHER}), OTHER_TABLE, sheet="CITTÀ"),
     gives(
@@ -246,11 +251,14 @@ IN_XLSX = {"_file": ["data.xlsx"] * 2}
     fails("the title has gone", CSV + "pin,7\nrod,9\n", error("header_like_data", "header: auto"), header=3),
     fails("a header has come", CSV, error("header_in_doubt", "none"), header="none"),
     gives("header auto", [["Stock"], [], *ROWS], TABLE | IN_XLSX, notice("header_found"), header="auto"),
+    fails("a hidden first sheet", HIDDEN_FIRST, error("hidden_sheet", sheet="Lookup")),
+    fails("a hidden sheet under a pattern", HIDDEN_FIRST, error("hidden_sheet", sheet="Lookup"), sheet="*"),
+    gives("a hidden sheet is skipped", HIDDEN_FIRST, TABLE | IN_XLSX, hidden="skip"),
     gives(
-        "a hidden first sheet is read",
+        "a hidden sheet is accepted",
         book({"Lookup": ROWS, "Stock": OTHER}, hide_first),
         TABLE | IN_XLSX,
-        warning("hidden_sheet", sheet="Lookup"),
+        accept_findings=["hidden_sheet"],
     ),
     fails("_file is reserved", "item,_FILE\nbolt,x\n", error("reserved_name", file="data.csv")),
     fails("_file_modified_at is reserved", "item,_file_modified_at\nbolt,x\n", error("reserved_name")),

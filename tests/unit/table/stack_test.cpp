@@ -9,6 +9,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "table/reading/read_file.h"
 #include "table/reading/read_table.h"
 #include "table/table_file.h"
 #include "table/value_text.h"

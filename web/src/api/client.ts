@@ -63,8 +63,10 @@ const BASE = "/api/v1";
 export const apiAddress = (path: string, query?: Query) => withQuery(BASE + path, query);
 
 /** What the app does about any reply, whichever screen asked. */
-export const listeners = { onUnauthorized: (_route: string) => {}, onFindings: (_findings: Finding[]) => {} };
-
+export const listeners: { onUnauthorized: (route: string) => void; onFindings: (findings: Finding[]) => void } = {
+  onUnauthorized: () => {},
+  onFindings: () => {},
+};
 
 const client = createClient<paths>({
   baseUrl: BASE,

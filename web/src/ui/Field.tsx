@@ -85,6 +85,7 @@ export function SearchBox({ label, onChange, ...rest }: Omit<Controlled<"input">
       <input
         className="input"
         type="search"
+        autoComplete="off"
         aria-label={label}
         placeholder={label}
         {...rest}

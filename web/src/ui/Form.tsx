@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Button } from "./Button";
 
 export function Form({ onSubmit, children }: { onSubmit: () => void; children: ReactNode }) {
   return (
@@ -13,5 +14,19 @@ export function Form({ onSubmit, children }: { onSubmit: () => void; children: R
     >
       {children}
     </form>
+  );
+}
+
+/** Puts a form back to what is saved, and drops the refusal of its last save. */
+export function DiscardButton({ form, save }: { form: { discard: () => void }; save: { cancel: () => void } }) {
+  return (
+    <Button
+      onClick={() => {
+        form.discard();
+        save.cancel();
+      }}
+    >
+      Discard
+    </Button>
   );
 }

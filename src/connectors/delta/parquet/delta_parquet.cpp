@@ -46,8 +46,8 @@ std::shared_ptr<arrow::Array> as_instants(const arrow::Array& times, const Colum
 // "Checkpoint Schema" in Delta's PROTOCOL.md: one row for each action, and one column for each kind.
 std::shared_ptr<arrow::DataType> checkpoint_row_type() {
   using arrow::struct_;
-  const auto text = arrow::utf8();
-  const auto number = arrow::int64();
+  const auto& text = arrow::utf8();
+  const auto& number = arrow::int64();
   const auto texts = arrow::list(text);
   const auto pairs = arrow::map(text, text);
   return struct_(

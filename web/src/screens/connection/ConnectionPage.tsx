@@ -13,7 +13,7 @@ import { fieldsOf, typeOf } from "../../settings/declared";
 import { editBetween, guarded, valuesOf } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { Button, LinkButton } from "../../ui/Button";
-import { Form } from "../../ui/Form";
+import { DiscardButton, Form } from "../../ui/Form";
 import { Menu } from "../../ui/Menu";
 import { useMoveAndDelete } from "../../ui/MoveAndDelete";
 import { Page, Section } from "../../ui/Page";
@@ -62,16 +62,7 @@ function EditForm({ connection, type }: ViewProps) {
             <Button type="submit" kind="primary" busy={save.isPending} disabled={!isChanged}>
               Save changes
             </Button>
-            {isChanged && (
-              <Button
-                onClick={() => {
-                  form.discard();
-                  save.cancel();
-                }}
-              >
-                Discard
-              </Button>
-            )}
+            {isChanged && <DiscardButton form={form} save={save} />}
           </div>
         )}
       </Form>

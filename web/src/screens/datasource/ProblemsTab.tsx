@@ -1,5 +1,6 @@
 // What stands against the table's health, whichever run found it.
 import { Check } from "lucide-react";
+import { Section } from "../../ui/Page";
 import { Empty } from "../../ui/States";
 import type { TabProps } from "./edit";
 import { RunFindings } from "./RunFindings";
@@ -13,8 +14,8 @@ export function ProblemsTab({ datasource }: TabProps) {
       </Empty>
     );
   return (
-    <div className="stack roomy">
+    <Section title="Findings">
       <RunFindings datasource={datasource} findings={problems} />
-    </div>
+    </Section>
   );
 }

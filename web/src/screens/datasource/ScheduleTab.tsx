@@ -7,7 +7,7 @@ import { Findings, Notice } from "../../findings/Findings";
 import { useTyped } from "../../lib/useTyped";
 import { Button } from "../../ui/Button";
 import { CheckField, SelectField, TextField } from "../../ui/Field";
-import { Form } from "../../ui/Form";
+import { DiscardButton, Form } from "../../ui/Form";
 import { Section } from "../../ui/Page";
 import { Loaded, Problem } from "../../ui/States";
 import { Time } from "../../ui/Time";
@@ -92,16 +92,7 @@ function ScheduleForm({ datasource: { name, schedule } }: TabProps) {
         <Button type="submit" kind="primary" busy={save.isPending} disabled={!isChanged && schedule?.state !== "off"}>
           Save schedule
         </Button>
-        {isChanged && (
-          <Button
-            onClick={() => {
-              form.discard();
-              save.cancel();
-            }}
-          >
-            Discard
-          </Button>
-        )}
+        {isChanged && <DiscardButton form={form} save={save} />}
       </div>
     </Form>
   );

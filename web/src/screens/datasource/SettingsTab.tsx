@@ -10,7 +10,7 @@ import { SettingsForm } from "../../settings/SettingsForm";
 import { editBetween, only, textAt, valuesOf } from "../../settings/values";
 import { Button, LinkButton } from "../../ui/Button";
 import { CheckField } from "../../ui/Field";
-import { Form } from "../../ui/Form";
+import { DiscardButton, Form } from "../../ui/Form";
 import { Section } from "../../ui/Page";
 import { Problem } from "../../ui/States";
 import { toast } from "../../ui/Toasts";
@@ -70,16 +70,7 @@ function SettingsEditor({ datasource: { name, source, settings: saved, columns, 
         <Button type="submit" kind="primary" busy={save.isPending} disabled={!isChanged}>
           Save changes
         </Button>
-        {isChanged && (
-          <Button
-            onClick={() => {
-              form.discard();
-              save.cancel();
-            }}
-          >
-            Discard
-          </Button>
-        )}
+        {isChanged && <DiscardButton form={form} save={save} />}
       </div>
     </Form>
   );

@@ -60,7 +60,7 @@ export function SubmissionsTab({ datasource }: TabProps) {
           <Icon />
           {capitalized(submission.state)}
         </Badge>
-        <span className="muted small">{submission.modified_at && <Time at={submission.modified_at} />}</span>
+        <span className="muted small no-phone">{submission.modified_at && <Time at={submission.modified_at} />}</span>
       </button>
     );
   }

@@ -1,4 +1,4 @@
-#include "store/migrations.h"
+#include "store/database/migrations.h"
 
 #include <fmt/format.h>
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "store/database.h"
+#include "store/database/database.h"
 
 namespace sheaf {
 namespace {

@@ -1,4 +1,4 @@
-#include "store/grants.h"
+#include "store/accounts/grants.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "store/accounts.h"
+#include "store/accounts/accounts.h"
 #include "store/catalog.h"
 #include "store/folders.h"
 

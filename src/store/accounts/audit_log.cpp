@@ -1,4 +1,4 @@
-#include "store/audit_log.h"
+#include "store/accounts/audit_log.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "store/accounts.h"
+#include "store/accounts/accounts.h"
 
 #include <fmt/format.h>
 

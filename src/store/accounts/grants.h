@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "store/database.h"
+#include "store/database/database.h"
 
 namespace sheaf {
 

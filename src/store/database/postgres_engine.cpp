@@ -1,6 +1,6 @@
 // Transactions take one advisory lock, so they follow each other just as SQLite's do, and no code above has two kinds
 // of race to think of. They last milliseconds: the work of a run happens outside them.
-#include "store/postgres_engine.h"
+#include "store/database/postgres_engine.h"
 
 #include <fmt/format.h>
 #include <libpq-fe.h>

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/calendar.h"
-#include "store/database.h"
+#include "store/database/database.h"
 
 namespace sheaf {
 
