@@ -97,7 +97,9 @@ def test_a_correction_made_under_a_release_is_not_undone_in_silence(sheaf, site,
     copy_home(HOMES / release, sheaf.home)
     site.library.put("b.csv", "code,qty\nB,20\nC,3\n", MADE_AT)
     site.library.put("a.csv", "code,qty\nA,5\nB,2\n")
-    assert "keys_in_doubt" in codes(sheaf.refresh("stock", status=1))
+    # The first release did not record which rows a correction had replaced, so Sheaf must ask.
+    code, status = ("keys_in_doubt", 1) if release == "0.1.0" else ("keys_stay_replaced", 0)
+    assert code in codes(sheaf.run("refresh", "stock", "--json", status=status).lines[0])
     assert ("B", 20) in stock_rows(sheaf)
 
 

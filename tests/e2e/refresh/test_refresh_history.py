@@ -170,9 +170,12 @@ def test_disk_use_is_bounded_over_a_thousand_runs(sheaf, shared_stock, graph):
     sizes = []
     for _ in range(10):
         reports = sheaf.run("refresh", *["stock"] * 100, "--json").lines
-        sizes.append(sum(path.stat().st_size for path in files_in(sheaf.home) if path.name != "reserve"))
+        # The audit log alone is meant to grow, by one small entry for each run.
+        ((audited,),) = sheaf.ask("SELECT SUM(pgsize) FROM dbstat WHERE name LIKE '%audit%'")
+        sizes.append(sum(path.stat().st_size for path in files_in(sheaf.home) if path.name != "reserve") - audited)
     assert reports[-1]["version"] == 1000
-    assert sizes[-1] < 1.2 * sizes[2] < 1 << 20
+    assert sizes[-1] < 1.05 * sizes[2] < 1 << 20
+    assert audited < 1000 * 160
     assert len(files_in(shared_stock.folder)) == 2 * 10
 
 

@@ -60,7 +60,12 @@ def test_formats(sheaf, case):
 
 
 @cases(
-    fails("a cover", book({"Read me": [["Exported from"], ["the ERP"]], "Stock": ROWS}), error("cover_sheet", "Stock")),
+    fails(
+        "a cover",
+        book({"Read me": [["Exported from"], ["the ERP"]], "Stock": ROWS}),
+        error("cover_sheet", "Stock"),
+        notice("other_sheets"),
+    ),
     gives("a table of notes", book({"Notes": ROWS, "Old": OTHER}), TABLE, notice("other_sheets")),
     gives("first", book({"Stock": ROWS, "Old": OTHER}), TABLE, notice("other_sheets", "Old")),
     gives("by name in any case", book({"Stock": ROWS, "Città": OTHER}), OTHER_TABLE, sheet="CITTÀ"),
@@ -245,7 +250,7 @@ IN_XLSX = {"_file": ["data.xlsx"] * 2}
 
 @cases(
     gives("ends with the origin", ROWS, TABLE | IN_XLSX),
-    fails("header is row 1", [["Stock"], [], *ROWS], error("title_above_header", "header: 3", file="data.xlsx")),
+    fails("header is row 1", [["Stock"], [], *ROWS], error("title_above_header", "header_at", file="data.xlsx")),
     fails("a wide title", f"Stock report,March 2026\n\n{CSV}", error("title_above_header", "row 3")),
     fails("no first name", ",qty\nbolt,3\nnut,5\n", error("missing_name", "header: auto")),
     fails("the title has gone", CSV + "pin,7\nrod,9\n", error("header_like_data", "header: auto"), header=3),

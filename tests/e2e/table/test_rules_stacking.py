@@ -242,7 +242,7 @@ def test_one_run_reports_five_broken_files_and_each_remedy_works(sheaf):
     check(
         refresh(sheaf, "*", **declared),
         None,
-        error("title_above_header", "header: 3", file="1_title.xlsx", cell="A1"),
+        error("title_above_header", "header_at", file="1_title.xlsx", cell="A1"),
         error("repeated_name", "a name of its own", file="2_repeated.xlsx", cell="C1"),
         error("missing_name", "range", file="3_stray.xlsx", cell="D3"),
         error("cell_type", "null_values", file="4_word.xlsx", cell="B3"),
