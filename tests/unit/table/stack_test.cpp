@@ -7,10 +7,10 @@
 
 #include <map>
 
+#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "table/reading/read_file.h"
-#include "table/reading/read_table.h"
 #include "table/table_file.h"
 #include "table/value_text.h"
 
@@ -65,7 +65,7 @@ Stacked stack_samples(const std::vector<Sample>& samples, unsigned threads) {
   const auto produce = [&](std::size_t index, StackInput& input, const Effort& effort) {
     const std::string path = std::to_string(index) + ".csv";
     input.set_origin({.path = path});
-    read_file(samples[index].file(), path, settings.common, input, effort);
+    read_file(samples[index].file(), path, settings, input, effort);
     if (samples[index].discarded) input.discard();
   };
   return stack({settings, samples.size(), produce, {}, temporary_folder() + "/stack-test"}, {threads});
@@ -113,7 +113,7 @@ TEST(Stack, AFailureThatIsNoBadFileEndsTheJob) {
   const ReadSettings settings = parse_read_settings(Json::object(), Audience::one_off);
   const auto produce = [&](std::size_t index, StackInput& input, const Effort& effort) {
     if (index == 3) fail_later("throttled", "too many requests.", "Wait.");
-    read_file(Sample{{"a"}, 2600}.file(), "a.csv", settings.common, input, effort);
+    read_file(Sample{{"a"}, 2600}.file(), "a.csv", settings, input, effort);
   };
   try {
     stack({settings, 1000, produce, {}, temporary_folder() + "/stack-test"}, {4});
