@@ -21,7 +21,7 @@ namespace sheaf {
 
 // A reader decodes a row group whole. Each costs the footer half a kilobyte a column, so wide tables get larger ones.
 std::int64_t row_group_bytes(std::size_t columns) {
-  return std::max<std::int64_t>(16 << 20, static_cast<std::int64_t>(columns) * (16 << 10));
+  return std::max<std::int64_t>(16 << 20, static_cast<std::int64_t>(columns) * (12 << 10));
 }
 
 struct TableFile::State {

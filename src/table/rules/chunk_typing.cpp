@@ -1,6 +1,7 @@
 #include "table/rules/chunk_typing.h"
 
 #include <algorithm>
+#include <map>
 
 #include "table/rules/array_writer.h"
 #include "table/rules/declared_fit.h"
@@ -48,9 +49,23 @@ void expect_texts(const RowView& row) {
     __builtin_prefetch(cell.kind == CellKind::text ? static_cast<const void*>(cell.characters) : &cell);
 }
 
+// By slot. Only a sparse chunk is searched, since in any other nearly every column has a cell.
+std::vector<bool> columns_with_cells(std::span<const RowView> rows, const Layout& layout) {
+  std::size_t cells = 0;
+  for (const RowView& row : rows) cells += row.cells.size();
+  const bool is_sparse = 16 * cells < rows.size() * layout.columns.size();
+  std::vector<bool> has_cells(layout.columns.size(), !is_sparse);
+  for (const RowView& row : is_sparse ? rows : rows.first(0)) {
+    for (const Cell& cell : row.cells) {
+      if (const std::int32_t slot = layout.slot(cell.column); slot >= 0) has_cells[slot] = true;
+    }
+  }
+  return has_cells;
+}
+
 class ChunkTyper {
  public:
-  ChunkTyper(std::int64_t rows, const Layout& layout, const Plans* plans, const SheetRules& rules)
+  ChunkTyper(std::span<const RowView> rows, const Layout& layout, const Plans* plans, const SheetRules& rules)
       : layout_(layout),
         plans_(plans),
         rules_(rules),
@@ -65,7 +80,9 @@ class ChunkTyper {
       needs_care_.push_back(column.wants_date() || (!column.declared && (column.hint.code || column.hint.maybe_code)));
     if (plans == nullptr) return;
     writers_.reserve(plans->size());
-    for (const ColumnPlan& plan : *plans) writers_.emplace_back(plan.type, rows);
+    has_cells_ = columns_with_cells(rows, layout);
+    for (std::size_t slot = 0; slot < plans->size(); ++slot)
+      writers_.emplace_back((*plans)[slot].type, has_cells_[slot] ? std::ssize(rows) : 0);
   }
 
   void add_row(std::int64_t index, const RowView& row, bool among_first) {
@@ -83,7 +100,17 @@ class ChunkTyper {
   }
 
   TypedChunk finish() {
-    for (ArrayWriter& writer : writers_) chunk_.batch.columns.push_back(writer.finish());
+    std::map<std::string, std::shared_ptr<arrow::Array>> nulls;  // One for all the empty columns of a type.
+    for (std::size_t slot = 0; slot < writers_.size(); ++slot) {
+      if (has_cells_[slot]) {
+        chunk_.batch.columns.push_back(writers_[slot].finish());
+        continue;
+      }
+      const ColumnType type = (*plans_)[slot].type;
+      std::shared_ptr<arrow::Array>& shared = nulls[exact_type_name(type)];
+      if (!shared) shared = ArrayWriter(type, chunk_.batch.rows.size()).finish();
+      chunk_.batch.columns.push_back(shared);
+    }
     return std::move(chunk_);
   }
 
@@ -161,6 +188,7 @@ class ChunkTyper {
   bool typed_nulls_;  // Whether null_values has one, such as -999, that a typed cell can be.
   bool among_first_ = false;
   std::vector<std::uint8_t> needs_care_;  // By slot.
+  std::vector<bool> has_cells_;
   std::vector<ArrayWriter> writers_;
   TypedChunk chunk_;
 };
@@ -180,7 +208,7 @@ void Observations::add(const Observations& later) {
 
 TypedChunk type_chunk(std::span<const RowView> rows, const Layout& layout, const Plans* plans, const SheetRules& rules,
                       std::int64_t rows_before) {
-  ChunkTyper typer(std::ssize(rows), layout, plans, rules);
+  ChunkTyper typer(rows, layout, plans, rules);
   for (std::int64_t index = 0; index < std::ssize(rows); ++index) {
     if (!rules.csv() && index + kRowsAhead < std::ssize(rows)) expect_texts(rows[index + kRowsAhead]);
     typer.add_row(index, rows[index], rows_before + index < SpellingSigns::kRows);

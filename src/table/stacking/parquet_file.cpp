@@ -114,7 +114,10 @@ ParquetFile::ParquetFile(std::string path, std::vector<Column> columns, bool in_
   state_->in_parallel = in_parallel;
 }
 
-ParquetFile::~ParquetFile() = default;
+// Closing the file first keeps an abandoned writer from encoding the rows that it still holds.
+ParquetFile::~ParquetFile() {
+  if (state_->file) std::ignore = state_->file->Close();
+}
 
 void ParquetFile::write(Arrays arrays, std::int64_t rows) {
   State& state = *state_;
