@@ -1,5 +1,8 @@
 #include "table/stacking/table_writer.h"
 
+#include <arrow/memory_pool.h>
+#include <malloc.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -18,6 +21,9 @@ TableWriter::TableWriter(std::string scratch_prefix, const std::vector<std::stri
     : scratch_prefix_(std::move(scratch_prefix)), origin_columns_(origin_columns), in_parallel_(in_parallel) {}
 
 void TableWriter::reuse(const Reuse& reuse) {
+  // Reading the changed files has left both heaps large, and their free room is seldom of the sizes needed now.
+  arrow::default_memory_pool()->ReleaseUnused();
+  ::malloc_trim(0);
   reused_ = reuse.groups;
   open_ = std::make_shared<Segment>(scratch_prefix_, reuse.data, reuse.origin, in_parallel_);
   open_->leave_room(reuse.groups);
