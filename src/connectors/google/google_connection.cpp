@@ -73,8 +73,8 @@ SetupGuide google_cloud_guide() {
       .steps = {("In a Google Cloud project, enable the **Google Sheets API**. Enable the **Google Drive API** too, "
                  "to pick spreadsheets from a list."),
                 "Under **IAM & Admin**, **Service accounts**, create an account. It needs no role.",
-                "Under the account’s **Keys**, add a JSON key. The policy `iam.disableServiceAccountKeyCreation` "
-                "can forbid this.",
+                ("Under the account’s **Keys**, add a JSON key. The policy `iam.disableServiceAccountKeyCreation` "
+                 "can forbid this."),
                 "Paste the key here and save. Then delete the file: Sheaf keeps the key, encrypted.",
                 "Share each spreadsheet with the account’s email as **Viewer**, without notifying."},
       .note =

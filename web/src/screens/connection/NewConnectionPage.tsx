@@ -12,7 +12,7 @@ import { Button } from "../../ui/Button";
 import { iconOf } from "../../ui/connectionIcon";
 import { Form } from "../../ui/Form";
 import { useName } from "../../ui/NameFields";
-import { Page } from "../../ui/Page";
+import { Page, Section } from "../../ui/Page";
 import { Problem } from "../../ui/States";
 import { Tile } from "../../ui/Tile";
 import { authorize } from "./Authorize";
@@ -30,18 +30,20 @@ function TypeChoice({ folder }: { folder: string }) {
       folder={folder}
       summary="A connection says how to reach the place where your spreadsheets are."
     >
-      <div className="tiles large">
-        {types.map((type) => (
-          <Tile
-            key={type.name}
-            href={withQuery("/new-connection", { folder, type: type.name })}
-            icon={iconOf(type)}
-            title={type.title}
-          >
-            {type.summary}
-          </Tile>
-        ))}
-      </div>
+      <Section title="Kinds of connection">
+        <div className="tiles large">
+          {types.map((type) => (
+            <Tile
+              key={type.name}
+              href={withQuery("/new-connection", { folder, type: type.name })}
+              icon={iconOf(type)}
+              title={type.title}
+            >
+              {type.summary}
+            </Tile>
+          ))}
+        </div>
+      </Section>
     </Page>
   );
 }

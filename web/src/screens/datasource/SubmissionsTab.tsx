@@ -50,18 +50,20 @@ export function SubmissionsTab({ datasource }: TabProps) {
     if (!submission) return <span className="muted">Not expected</span>;
     const [tone, Icon] = STATES[submission.state];
     return (
-      <button
-        type="button"
-        className="submission"
-        aria-label={`${title}: ${submission.state}`}
-        onClick={() => setOpen({ title, submission })}
-      >
-        <Badge tone={tone}>
-          <Icon />
-          {capitalized(submission.state)}
-        </Badge>
+      <div className="row">
+        <button
+          type="button"
+          className="submission"
+          aria-label={`${title}: ${submission.state}`}
+          onClick={() => setOpen({ title, submission })}
+        >
+          <Badge tone={tone}>
+            <Icon />
+            {capitalized(submission.state)}
+          </Badge>
+        </button>
         <span className="muted small no-phone">{submission.modified_at && <Time at={submission.modified_at} />}</span>
-      </button>
+      </div>
     );
   }
 
