@@ -59,7 +59,10 @@ adminTest("A stale contract, schedule or SQL is refused, even after a reload", a
   assert.equal(await save(ada, "Save schedule"), 409);
 
   await page.goto("/sql?flow=disputed");
-  await page.getByRole("textbox").first().fill("select 2 as n");
+  // Typing over coloured text makes Chromium add a style of its own, which the page's policy blocks and reports.
+  await page.getByRole("textbox").first().press("Control+a");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.insertText("select 2 as n");
   await editElsewhere({ sql: "select 3 as n" });
   await page.reload();
   await button("Save the flow").click();
