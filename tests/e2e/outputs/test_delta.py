@@ -259,6 +259,8 @@ def before_commit(sheaf, lake, shim):
                 process.output = process.communicate()[0]
 
 
+# The tests' clusters share one database, where the two copies would take turns at one lock and never race.
+@pytest.mark.embedded
 def test_of_two_racing_installations_each_commits_a_whole_version(sheaf, lake, shim):
     declare(sheaf, lake)
     deliver(sheaf, 1)

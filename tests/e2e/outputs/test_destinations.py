@@ -140,7 +140,9 @@ def test_a_restored_copy_delivers_only_once_resumed_and_refreshed(sheaf, place, 
     sheaf.run("backup", "backup", "--with-key")
     deliver(sheaf, 2)
     copy = ("--home", "copy")
-    sheaf.run("restore", "backup", *copy)
+    # Several machines keep their key in a variable, which no backup holds.
+    key = ("--key-file", sheaf.write("old.key", sheaf.key())) if sheaf.services else ()
+    sheaf.run("restore", "backup", *copy, *key)
     (sheaf.folder / "inbox/a.csv").unlink()
     assert deliver(sheaf, None, *copy, status=1) == ("refused", "restore_not_resumed")
     assert "waiting after the restore" in sheaf.run("rollback", "t", "1", *copy).out

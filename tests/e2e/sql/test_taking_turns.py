@@ -87,7 +87,8 @@ def test_a_killed_sql_process_fails_only_its_query(server, begin):
     assert server.admin.post("/query", {"sql": "select 1"})["rows"] == [["1"]]
     (idle,) = children(server.process.pid)
     os.kill(idle, signal.SIGKILL)
-    wait_for(lambda: parent_of(idle) is None)
+    # Its first thread can end before the others, and until they do it still looks alive to the server.
+    wait_for(lambda: parent_of(idle) is None and len(list(Path(f"/proc/{idle}/task").glob("*"))) <= 1)
     assert server.admin.post("/query", {"sql": "select 2"})["rows"] == [["2"]]
 
 
