@@ -14,6 +14,7 @@ dependencies:
   # Columns and SQL
   - libarrow=25.0
   - libparquet=25.0
+  - zstd=1.5
   - aws-sdk-cpp  # The version that libarrow was built with.
   - libduckdb=1.5.1
   - libadbc-driver-manager=1.10

@@ -96,7 +96,6 @@ std::shared_ptr<StoredTable> write_table(const Work& work, const Plan& plan) {
   };
   const auto progress = [&](std::size_t done) { work.show("writing the table", done, inputs); };
   StackJob job{work.settings.reading, inputs, produce, progress, work.scratch_folder + "/table"};
-  job.only_copies = true;
   job.reuse = reuse;
   return std::make_shared<StoredTable>(stack(job, work.request.effort));
 }

@@ -5,6 +5,7 @@ add_subdirectory(layout)
 add_subdirectory(sheet)
 add_subdirectory(proposal)
 add_subdirectory(reading)
+add_subdirectory(parquet)
 add_subdirectory(stacking)
 
 add_library(sheaf_table INTERFACE)

@@ -9,9 +9,9 @@
 #include "base/calendar.h"
 #include "base/effort.h"
 #include "base/file.h"
+#include "table/parquet/splice.h"
 #include "table/part.h"
 #include "table/read_settings.h"
-#include "table/stacking/splice.h"
 
 namespace sheaf {
 
@@ -65,8 +65,6 @@ struct StackJob {
   // Other files may join these later. Having no rows, or no column that a setting names, is then not thrown, and
   // stays among the findings.
   bool may_be_partial = false;
-  // The inputs come from stored tables, far faster than one thread encodes them, so several do.
-  bool only_copies = false;
   // Copies among the inputs are left out here. Otherwise the caller has seen to that, and every part stays.
   bool finds_copies = false;
   Reuse reuse;

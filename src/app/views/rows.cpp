@@ -18,7 +18,7 @@
 #include "base/text.h"
 #include "contract/trace.h"
 #include "store/snapshot.h"
-#include "table/stacking/parquet_file.h"
+#include "table/parquet/parquet_file.h"
 
 namespace sheaf {
 namespace {
@@ -105,7 +105,7 @@ void save_ordered_rows(const Context& context, const ShownTable& table, const Ro
              [&](const arrow::RecordBatch& batch) {
                Arrays arrays = batch.columns();
                arrays.resize(table.file->columns().size());  // The row's number comes after them.
-               file.write(std::move(arrays), batch.num_rows());
+               file.write(arrays, batch.num_rows());
              });
   file.close();
 }

@@ -1,1 +1,1 @@
-sheaf_library(table_stacking HOT USES table_rules)
+sheaf_library(table_stacking HOT USES table_rules table_parquet)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "table/stacking/parquet_file.h"
+#include "table/parquet/parquet_file.h"
 
 namespace sheaf {
 namespace {

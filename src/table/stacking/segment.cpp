@@ -13,13 +13,12 @@
 
 namespace sheaf {
 
-Segment::Segment(const std::string& scratch_prefix, std::vector<Column> data, std::vector<Column> origin,
-                 bool in_parallel)
+Segment::Segment(const std::string& scratch_prefix, std::vector<Column> data, std::vector<Column> origin)
     : file_(scratch_prefix), data_(std::move(data)), origin_(std::move(origin)) {
   for (std::size_t index = 0; index < data_.size(); ++index) by_name_.emplace(fold_case(data_[index].name), index);
   std::vector<Column> all = data_;
   all.insert(all.end(), origin_.begin(), origin_.end());
-  writer_ = std::make_unique<ParquetFile>(file_.path(), std::move(all), in_parallel);
+  writer_ = std::make_unique<ParquetFile>(file_.path(), all);
 }
 
 std::optional<Segment::Sources> Segment::sources_in(const std::vector<PartColumn>& columns) const {
@@ -48,7 +47,7 @@ void Segment::write(const StackedPart& part, const Sources& sources, const Batch
     writer_->end_row_group();
     rows_ += room_[0].rows;
   }
-  writer_->write(std::move(arrays), rows);
+  writer_->write(arrays, rows);
   rows_ += rows;
 }
 

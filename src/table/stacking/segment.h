@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "table/parquet/parquet_file.h"
 #include "table/stack.h"
-#include "table/stacking/parquet_file.h"
 #include "table/table_file.h"
 
 namespace sheaf {
@@ -18,7 +18,7 @@ class Segment {
   // For each of the segment's data columns, which of a part's it is.
   using Sources = std::vector<std::optional<std::size_t>>;
 
-  Segment(const std::string& scratch_prefix, std::vector<Column> data, std::vector<Column> origin, bool in_parallel);
+  Segment(const std::string& scratch_prefix, std::vector<Column> data, std::vector<Column> origin);
 
   // Nothing if the part has a column that the segment lacks, or has with too narrow a type.
   std::optional<Sources> sources_in(const std::vector<PartColumn>& columns) const;

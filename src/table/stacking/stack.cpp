@@ -76,7 +76,7 @@ std::string table_digest(const Stacked& table, std::size_t data_columns) {
 }  // namespace
 
 Stacked stack(const StackJob& job, const Effort& effort) {
-  TableWriter writer(job.scratch_prefix, job.settings.origin_columns, job.only_copies && effort.threads > 1);
+  TableWriter writer(job.scratch_prefix, job.settings.origin_columns);
   if (!job.reuse.groups.empty()) writer.reuse(job.reuse);
   Findings findings = read_inputs(job, effort, writer);
   const bool all_read = findings.empty();

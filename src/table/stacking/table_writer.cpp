@@ -17,15 +17,15 @@ constexpr std::int64_t kMostHeldBytes = 4 << 20;
 
 }  // namespace
 
-TableWriter::TableWriter(std::string scratch_prefix, const std::vector<std::string>& origin_columns, bool in_parallel)
-    : scratch_prefix_(std::move(scratch_prefix)), origin_columns_(origin_columns), in_parallel_(in_parallel) {}
+TableWriter::TableWriter(std::string scratch_prefix, const std::vector<std::string>& origin_columns)
+    : scratch_prefix_(std::move(scratch_prefix)), origin_columns_(origin_columns) {}
 
 void TableWriter::reuse(const Reuse& reuse) {
   // Reading the changed files has left both heaps large, and their free room is seldom of the sizes needed now.
   arrow::default_memory_pool()->ReleaseUnused();
   ::malloc_trim(0);
   reused_ = reuse.groups;
-  open_ = std::make_shared<Segment>(scratch_prefix_, reuse.data, reuse.origin, in_parallel_);
+  open_ = std::make_shared<Segment>(scratch_prefix_, reuse.data, reuse.origin);
   open_->leave_room(reuse.groups);
 }
 
@@ -110,7 +110,7 @@ void TableWriter::place(Entry& entry) {
     columns.add(entries_.back().stacked.part.columns, {});
     columns.add(own, {});  // Last, so that its types stand where they clash.
     const std::vector<Column> data = columns.columns();
-    open_ = std::make_shared<Segment>(scratch_prefix_, data, origin_for(data), in_parallel_);
+    open_ = std::make_shared<Segment>(scratch_prefix_, data, origin_for(data));
     sources = open_->sources_in(own);
   }
   entry.segment = open_;
@@ -132,7 +132,7 @@ std::vector<const StackedPart*> TableWriter::parts() const {
 
 std::shared_ptr<Segment> TableWriter::copy_into_one(const std::vector<Column>& data, const std::stop_token& stop) {
   if (open_) std::exchange(open_, nullptr)->close();
-  auto whole = std::make_shared<Segment>(scratch_prefix_, data, origin_for(data), in_parallel_);
+  auto whole = std::make_shared<Segment>(scratch_prefix_, data, origin_for(data));
   for (Entry& entry : entries_) {
     const Segment::Sources sources = whole->sources_in(entry.stacked.part.columns).value();
     const auto copy = [&](const Batch& batch) {

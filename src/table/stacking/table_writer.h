@@ -16,7 +16,7 @@ namespace sheaf {
 
 class TableWriter : public StackInput {
  public:
-  TableWriter(std::string scratch_prefix, const std::vector<std::string>& origin_columns, bool in_parallel);
+  TableWriter(std::string scratch_prefix, const std::vector<std::string>& origin_columns);
 
   // Before the first input: see StackJob::reuse.
   void reuse(const Reuse& reuse);
@@ -59,7 +59,6 @@ class TableWriter : public StackInput {
 
   std::string scratch_prefix_;
   const std::vector<std::string>& origin_columns_;
-  bool in_parallel_;
   std::size_t input_ = 0;
   Origin origin_;
   std::string member_;

@@ -20,12 +20,11 @@ std::int64_t bytes_of(const Arrays& arrays);
 // Writes a Parquet file in flat memory. Row groups are cut by bytes, wherever the batches end.
 class ParquetFile {
  public:
-  // `in_parallel` encodes the columns side by side, on Arrow's threads.
-  ParquetFile(std::string path, std::vector<Column> columns, bool in_parallel = false);
+  ParquetFile(const std::string& path, const std::vector<Column>& columns);
   ~ParquetFile();
 
   // One array for each column, of its arrow_type().
-  void write(Arrays arrays, std::int64_t rows);
+  void write(const Arrays& arrays, std::int64_t rows);
   // The next rows, if there are any, start another.
   void end_row_group();
   void close();

@@ -1,0 +1,1 @@
+sheaf_library(table_parquet HOT USES table_parts PACKAGES libzstd libisal)
