@@ -21,18 +21,19 @@ struct CivilDate {
   int day = 1;
 };
 
+inline constexpr std::uint8_t kDaysInMonth[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+
 constexpr int days_in_month(int year, int month) {
-  if (month == 2) return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28;
-  return month == 4 || month == 6 || month == 9 || month == 11 ? 30 : 31;
+  return month == 2 && year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : kDaysInMonth[month - 1];
 }
 
-constexpr bool is_valid(CivilDate date) {
+[[gnu::always_inline]] constexpr bool is_valid(CivilDate date) {
   return date.year >= 1 && date.year <= 9999 && date.month >= 1 && date.month <= 12 && date.day >= 1 &&
-         date.day <= days_in_month(date.year, date.month);
+         (date.day <= kDaysInMonth[date.month - 1] || date.day <= days_in_month(date.year, date.month));
 }
 
 // Days since 1970-01-01 of a valid date. Years are counted from March, which puts the leap day last.
-constexpr std::int32_t days_from_civil(CivilDate date) {
+[[gnu::always_inline]] constexpr std::int32_t days_from_civil(CivilDate date) {
   const int year = date.year - (date.month <= 2 ? 1 : 0);
   const int month = date.month + (date.month <= 2 ? 9 : -3);
   return 365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + date.day - 719469;

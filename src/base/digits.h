@@ -1,9 +1,11 @@
 // Reading decimal digits, for the loops over every cell.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 
 #include "base/text.h"
 
@@ -12,10 +14,20 @@ namespace sheaf {
 // Eight characters in one word.
 class EightDigits {
  public:
-  explicit EightDigits(const char* at) {
-    std::memcpy(&word_, at, sizeof word_);
-    word_ ^= '0' * kEachByte;
+  explicit EightDigits(const char* at) : EightDigits(load<std::uint64_t>(at)) {}
+
+  // The start of a text that is not empty. Nothing past its end is read, and what is missing is no digit.
+  static EightDigits first_of(std::string_view text) {
+    const std::size_t size = text.size();
+    if (size >= 8) return EightDigits(text.data());
+    const auto part = [&]<class Part>(std::size_t at) { return std::uint64_t{load<Part>(text.data() + at)} << 8 * at; };
+    if (size >= 4) return EightDigits(part.operator()<std::uint32_t>(0) | part.operator()<std::uint32_t>(size - 4));
+    const auto byte = [&](std::size_t at) { return part.operator()<std::uint8_t>(at); };
+    return EightDigits(byte(0) | byte(size / 2) | byte(size - 1));
   }
+
+  // Without the first `count`, which is under eight.
+  EightDigits after(int count) const { return EightDigits((word_ ^ kZeros) >> 8 * count); }
 
   // How many of them are digits, before the first that is none.
   int count() const { return std::countr_zero((word_ | (word_ + 6 * kEachByte)) & (0xF0 * kEachByte)) / 8; }
@@ -30,16 +42,54 @@ class EightDigits {
 
  private:
   static constexpr std::uint64_t kEachByte = 0x0101010101010101;
+  static constexpr std::uint64_t kZeros = '0' * kEachByte;
 
-  std::uint64_t word_ = 0;
+  explicit EightDigits(std::uint64_t characters) : word_(characters ^ kZeros) {}
+
+  template <class Word>
+  static Word load(const char* at) {
+    Word word = 0;
+    std::memcpy(&word, at, sizeof word);
+    return word;
+  }
+
+  std::uint64_t word_;
 };
 
-// Appends the digits from `at` on to `number`, which holds 19 of them. Returns where they end.
-[[gnu::always_inline]] inline const char* append_digits(const char* at, const char* end, std::uint64_t& number) {
-  for (; end - at >= 8 && EightDigits(at).count() == 8; at += 8)
-    number = number * 100'000'000 + EightDigits(at).value(8);
-  for (; at != end && is_digit(*at); ++at) number = number * 10 + (*at - '0');
-  return at;
+// Digits, and perhaps one other character and more digits: 1234 or 12.34.
+struct PlainDigits {
+  std::uint64_t all = 0;  // Of both parts, as one number.
+  int whole = 0;          // How many there are in the first part; 0 if the text is not of this form.
+  int decimals = 0;
+};
+
+// For a text that is not empty. It may have up to 19 digits. They are read a word at a time, since a loop over digits
+// ends where the processor cannot foresee.
+[[gnu::always_inline]] inline PlainDigits plain_digits(std::string_view text) {
+  static constexpr std::uint32_t kPowers[] = {1, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
+  const auto size = static_cast<int>(text.size());
+  const EightDigits first = EightDigits::first_of(text);
+  PlainDigits digits{.whole = first.count()};
+  if (digits.whole == 0 || text.size() > 20) return {};
+  digits.all = first.value(digits.whole);
+  if (digits.whole == 8) [[unlikely]] {
+    for (; digits.whole < size && is_digit(text[digits.whole]); ++digits.whole)
+      digits.all = digits.all * 10 + (text[digits.whole] - '0');
+    if (digits.whole > 19) return {};
+  }
+  if (digits.whole == size) return digits;
+  digits.decimals = size - digits.whole - 1;
+  if (digits.decimals == 0) return {};
+  int left = digits.decimals;
+  for (; left > 8; left -= 8) {
+    const EightDigits next(text.data() + size - left);
+    if (next.count() < 8) return {};
+    digits.all = digits.all * kPowers[8] + next.value(8);
+  }
+  const EightDigits last = (size >= 8 ? EightDigits(text.data() + size - 8) : first).after(std::min(size, 8) - left);
+  if (last.count() < left) return {};
+  digits.all = digits.all * kPowers[left] + last.value(left);
+  return digits;
 }
 
 }  // namespace sheaf

@@ -10,8 +10,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "sql/sql_limits.h"
+#include "table/parquet/parquet_file.h"
 #include "table/rules/part_digest.h"
-#include "table/stacking/parquet_file.h"
 
 namespace sheaf {
 namespace {

@@ -19,12 +19,10 @@ constexpr std::uint32_t kLastRowNumber = 2'000'000'000;
 
 // `123.45`, as nearly all numbers are stored.
 [[gnu::always_inline]] inline bool parse_plain_double(std::string_view text, double& number) {
-  const char* end = text.data() + text.size();
-  std::uint64_t digits = 0;
-  const char* point = append_digits(text.data(), end, digits);
-  if (text.size() < 2 || text.size() > 20 || point == end || *point != '.') return false;
-  if (append_digits(point + 1, end, digits) != end) return false;
-  [[clang::always_inline]] number = fast_float::integer_times_pow10(digits, static_cast<int>(point + 1 - end));
+  if (text.empty()) return false;
+  const PlainDigits digits = plain_digits(text);
+  if (digits.decimals == 0 || text[digits.whole] != '.') return false;
+  [[clang::always_inline]] number = fast_float::integer_times_pow10(digits.all, -digits.decimals);
   return true;
 }
 

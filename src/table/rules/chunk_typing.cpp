@@ -5,6 +5,8 @@
 
 #include "table/rules/array_writer.h"
 #include "table/rules/declared_fit.h"
+#include "table/rules/number_spelling.h"
+#include "table/rules/time_spelling.h"
 #include "table/rules/total_label.h"
 #include "table/value_text.h"
 
@@ -17,7 +19,7 @@ constexpr bool is_ambiguous(Shape shape) {
 }
 
 // False for a value that is not of the type.
-inline bool put_value(ArrayWriter& writer, std::int64_t row, TypeId type, const Value& value) {
+[[gnu::always_inline]] inline bool put_value(ArrayWriter& writer, std::int64_t row, TypeId type, const Value& value) {
   const auto put_if = [&](bool fits, auto stored) {
     if (fits) writer.put(row, stored);
     return fits;
@@ -41,13 +43,12 @@ inline bool put_value(ArrayWriter& writer, std::int64_t row, TypeId type, const 
   }
 }
 
-// A workbook's shared texts lie all over a table that is far larger than the cache.
-constexpr std::int64_t kRowsAhead = 4;
-
-void expect_texts(const RowView& row) {
-  for (const Cell& cell : row.cells)
-    __builtin_prefetch(cell.kind == CellKind::text ? static_cast<const void*>(cell.characters) : &cell);
-}
+// A cell of the table, and the place of its row in the chunk.
+struct PlacedCell {
+  const Cell* cell;
+  std::uint32_t index;
+  std::uint32_t row;
+};
 
 // By slot. Only a sparse chunk is searched, since in any other nearly every column has a cell.
 std::vector<bool> columns_with_cells(std::span<const RowView> rows, const Layout& layout) {
@@ -85,18 +86,22 @@ class ChunkTyper {
       writers_.emplace_back((*plans)[slot].type, has_cells_[slot] ? std::ssize(rows) : 0);
   }
 
-  void add_row(std::int64_t index, const RowView& row, bool among_first) {
-    among_first_ = among_first;
-    for (const Cell& cell : row.cells) {
-      const std::int32_t slot = layout_.slot(cell.column);
-      if (slot >= 0) [[likely]] {
-        add_cell(index, row.number, slot, cell);
-        continue;
+  // A few rows at a time are sorted into columns, since the cells of one column take the same way through the code.
+  void add_rows(std::span<const RowView> rows, std::int64_t rows_before) {
+    constexpr std::size_t kStripCells = 4 << 10;
+    const std::size_t columns = layout_.columns.size();
+    const std::size_t strip = std::max<std::size_t>(kStripCells / std::max<std::size_t>(columns, 1), 16) | 1;
+    const auto placed = std::make_unique_for_overwrite<PlacedCell[]>(strip * columns);
+    std::vector<PlacedCell*> ends(columns);
+    for (std::size_t first = 0; first < rows.size(); first += strip) {
+      for (std::size_t slot = 0; slot < columns; ++slot) ends[slot] = &placed[slot * strip];
+      for (std::size_t index = first; index < std::min(first + strip, rows.size()); ++index)
+        place_row(rows[index], static_cast<std::uint32_t>(index), ends.data());
+      for (std::size_t slot = 0; slot < columns; ++slot) {
+        const std::span cells(&placed[slot * strip], ends[slot]);
+        if (!cells.empty()) add_column(static_cast<std::int32_t>(slot), cells, SpellingSigns::kRows - rows_before);
       }
-      if (slot == Layout::kUnnamed && !is_blank(cell)) chunk_.seen.unnamed[cell.column].note(row.number, cell);
-      if (cell.kind == CellKind::text) note_label(cell);
     }
-    chunk_.batch.rows.add(row.number);
   }
 
   TypedChunk finish() {
@@ -115,38 +120,96 @@ class ChunkTyper {
   }
 
  private:
-  void add_cell(std::int64_t index, std::uint32_t row, std::int32_t slot, const Cell& cell) {
-    Evidence& evidence = chunk_.seen.columns[slot];
-    Value value = cell_value(cell, value_rules_);
-    if (among_first_ || needs_care_[slot] != 0) [[unlikely]] {
-      value = look_closely(value, slot, cell);
+  void place_row(const RowView& row, std::uint32_t index, PlacedCell** ends) {
+    for (const Cell& cell : row.cells) {
+      const std::int32_t slot = layout_.slot(cell.column);
+      if (slot >= 0) [[likely]] {
+        *ends[slot]++ = {&cell, index, row.number};
+        continue;
+      }
+      if (slot == Layout::kUnnamed && !is_blank(cell)) chunk_.seen.unnamed[cell.column].note(row.number, cell);
+      if (cell.kind == CellKind::text) note_label(cell);
     }
-    if (typed_nulls_ && cell.kind != CellKind::text && means_null(cell)) [[unlikely]] {
-      value = Value::of(Shape::null_value);
-    }
-    evidence.note(value, row, cell);
-    if (family_of(value.shape) == Family::none && value.shape != Shape::blank) return;
-    evidence.typed_cells += cell.kind != CellKind::text ? 1 : 0;
-    if (value.shape == Shape::word) note_label(cell);
-    if (cell.unsure) [[unlikely]] {
-      note_unsure(row, slot, cell);
-    }
-    if (plans_ == nullptr) return;
+    chunk_.batch.rows.add(row.number);
+  }
 
-    const ColumnPlan& plan = (*plans_)[slot];
-    ArrayWriter& writer = writers_[slot];
-    if (plan.type.id == TypeId::text) {
-      return cell.kind == CellKind::text ? writer.put_text(index, cell.text()) : put_as_text(writer, index, cell, plan);
+  void add_column(std::int32_t slot, std::span<const PlacedCell> cells, std::int64_t first_rows) {
+    switch (plans_ != nullptr ? (*plans_)[slot].type.id : TypeId::empty) {
+      case TypeId::text: return add_cells<TypeId::text>(slot, cells, first_rows);
+      case TypeId::int64: return add_cells<TypeId::int64>(slot, cells, first_rows);
+      case TypeId::float64: return add_cells<TypeId::float64>(slot, cells, first_rows);
+      case TypeId::date: return add_cells<TypeId::date>(slot, cells, first_rows);
+      case TypeId::timestamp: return add_cells<TypeId::timestamp>(slot, cells, first_rows);
+      case TypeId::boolean: return add_cells<TypeId::boolean>(slot, cells, first_rows);
+      default: return add_cells<TypeId::empty>(slot, cells, first_rows);
     }
-    if (is_ambiguous(value.shape) || value.has(Trait::uncertain_month) || cell.literal) [[unlikely]] {
-      value = settled_value(cell, plan, rules_);
+  }
+
+  // As cell_value(), but the spelling that is usual for the type is tried first, and without a call.
+  template <TypeId Expected>
+  [[gnu::always_inline]] Value value_of(const Cell& cell, bool has_null_values) const {
+    if (cell.kind == CellKind::text && !cell.literal && !has_null_values) {
+      Value value;
+      if constexpr (Expected == TypeId::int64 || Expected == TypeId::float64) {
+        [[clang::always_inline]] if (read_plain_number(cell.text(), value_rules_.conventions.decimal_separator, value))
+          return value;
+      } else if constexpr (Expected == TypeId::date || Expected == TypeId::timestamp) {
+        [[clang::always_inline]] if (read_iso_date(cell.text(), value))
+          return value;
+      }
     }
-    if (put_value(writer, index, plan.type.id, value)) [[likely]] {
-      return;
+    return cell_value(cell, value_rules_);
+  }
+
+  // `Expected` is the planned type, or TypeId::empty to serve any. `first_rows` of the chunk are among the sheet's
+  // first.
+  template <TypeId Expected>
+  [[gnu::noinline]] void add_cells(std::int32_t slot, std::span<const PlacedCell> cells, std::int64_t first_rows) {
+    Evidence& evidence = chunk_.seen.columns[slot];
+    const bool needs_care = needs_care_[slot] != 0;
+    const bool has_null_values = !value_rules_.null_values.empty();
+    const bool typed_nulls = typed_nulls_;
+    const ColumnPlan* const plan = plans_ != nullptr ? &(*plans_)[slot] : nullptr;
+    ArrayWriter* const writer = plans_ != nullptr ? &writers_[slot] : nullptr;
+    // A workbook's shared texts lie all over a table that is far larger than the cache.
+    if (Expected == TypeId::text && !rules_.csv()) {
+      for (const PlacedCell& placed : cells) __builtin_prefetch(placed.cell->characters);
     }
+    std::int64_t typed_cells = 0;
+    for (const auto [at, index, row] : cells) {
+      const Cell& cell = *at;
+      Value value = value_of<Expected>(cell, has_null_values);
+      if (needs_care || index < first_rows) value = look_closely(value, slot, cell, index < first_rows);
+      if (typed_nulls && cell.kind != CellKind::text && means_null(cell)) [[unlikely]] {
+        value = Value::of(Shape::null_value);
+      }
+      evidence.note(value, row, cell);
+      if (family_of(value.shape) == Family::none && value.shape != Shape::blank) continue;
+      typed_cells += cell.kind != CellKind::text ? 1 : 0;
+      if (value.shape == Shape::word) note_label(cell);
+      if (cell.unsure) [[unlikely]] {
+        note_unsure(row, slot, cell);
+      }
+      if constexpr (Expected == TypeId::text) {
+        cell.kind == CellKind::text ? writer->put_text(index, cell.text()) : put_as_text(*writer, index, cell, *plan);
+      } else if (Expected != TypeId::empty || plan != nullptr) {
+        if (is_ambiguous(value.shape) || value.has(Trait::uncertain_month) || cell.literal) [[unlikely]] {
+          value = settled_value(cell, *plan, rules_);
+        }
+        if (put_value(*writer, index, Expected == TypeId::empty ? plan->type.id : Expected, value)) [[likely]] {
+          continue;
+        }
+        put_unusual(value, slot, {at, index, row});
+      }
+    }
+    evidence.typed_cells += typed_cells;
+  }
+
+  // A value that is not of its column's type may still fit a declared one.
+  [[gnu::noinline]] void put_unusual(Value value, std::int32_t slot, PlacedCell placed) {
     if (value.shape != Shape::blank && layout_.columns[slot].declared &&
-        !put_declared(writer, index, plan, value, cell, rules_.settings)) {
-      evidence.of(Trait::misfit).note(row, cell);
+        !put_declared(writers_[slot], placed.index, (*plans_)[slot], value, *placed.cell, rules_.settings)) {
+      chunk_.seen.columns[slot].of(Trait::misfit).note(placed.row, *placed.cell);
     }
   }
 
@@ -168,7 +231,7 @@ class ChunkTyper {
   }
 
   // What only the first rows and a few columns need, kept out of the loop over every cell.
-  [[gnu::noinline]] Value look_closely(Value value, std::int32_t slot, const Cell& cell) {
+  [[gnu::noinline]] Value look_closely(Value value, std::int32_t slot, const Cell& cell, bool among_first) {
     const LayoutColumn& column = layout_.columns[slot];
     if (column.wants_date()) {
       ValueRules rules = value_rules_;
@@ -177,7 +240,7 @@ class ChunkTyper {
     }
     // Beyond the first rows, a column of plain IDs has nothing more to show.
     const bool telling = family_of(value.shape) == Family::number || value.shape == Shape::code;
-    if (telling && (among_first_ || value.shape != Shape::integer)) chunk_.seen.columns[slot].signs.note(value, cell);
+    if (telling && (among_first || value.shape != Shape::integer)) chunk_.seen.columns[slot].signs.note(value, cell);
     return value;
   }
 
@@ -185,8 +248,7 @@ class ChunkTyper {
   const Plans* plans_;
   const SheetRules& rules_;
   ValueRules value_rules_;
-  bool typed_nulls_;  // Whether null_values has one, such as -999, that a typed cell can be.
-  bool among_first_ = false;
+  bool typed_nulls_;                      // Whether null_values has one, such as -999, that a typed cell can be.
   std::vector<std::uint8_t> needs_care_;  // By slot.
   std::vector<bool> has_cells_;
   std::vector<ArrayWriter> writers_;
@@ -209,10 +271,7 @@ void Observations::add(const Observations& later) {
 TypedChunk type_chunk(std::span<const RowView> rows, const Layout& layout, const Plans* plans, const SheetRules& rules,
                       std::int64_t rows_before) {
   ChunkTyper typer(rows, layout, plans, rules);
-  for (std::int64_t index = 0; index < std::ssize(rows); ++index) {
-    if (!rules.csv() && index + kRowsAhead < std::ssize(rows)) expect_texts(rows[index + kRowsAhead]);
-    typer.add_row(index, rows[index], rows_before + index < SpellingSigns::kRows);
-  }
+  typer.add_rows(rows, rows_before);
   return typer.finish();
 }
 

@@ -54,7 +54,7 @@ std::string Tally::describe(const LayoutColumn& column) const {
   return list_some(cells, kExamples, count);
 }
 
-void Evidence::note_kind(const Value& value, std::uint32_t row, const Cell& cell) {
+void Evidence::note_kind(Value value, std::uint32_t row, const Cell& cell) {
   if (value.month_name != 0) return note_month_name(value.month_name);
   if (value.currency == 0) return error_tally(errors, in_quotes(trim(cell.text()))).note(row, cell);
   // Nearly every column has one currency, which spares the look-up.

@@ -53,7 +53,7 @@ struct Evidence {
   std::vector<std::uint16_t> month_names;  // The ids of those that dates are written with.
   SpellingSigns signs;
 
-  [[gnu::always_inline]] void note(const Value& value, std::uint32_t row, const Cell& cell) {
+  [[gnu::always_inline]] void note(Value value, std::uint32_t row, const Cell& cell) {
     shapes[static_cast<std::size_t>(value.shape)].note(row, cell);
     for (unsigned bits = value.traits; bits != 0; bits &= bits - 1) traits[__builtin_ctz(bits)].note(row, cell);
     const bool number = value.shape == Shape::integer || value.shape == Shape::real;
@@ -83,7 +83,7 @@ struct Evidence {
   Languages languages(Languages among) const;
 
  private:
-  void note_kind(const Value& value, std::uint32_t row, const Cell& cell);
+  void note_kind(Value value, std::uint32_t row, const Cell& cell);
   void note_month_name(std::uint16_t id);
 };
 

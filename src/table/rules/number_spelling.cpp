@@ -234,33 +234,28 @@ bool is_network_address(std::string_view text) {
 }  // namespace
 
 bool read_plain_number(std::string_view text, char decimal_separator, Value& value) {
-  const char* const end = text.data() + text.size();
-  const bool negative = text[0] == '-';
-  const char* const start = text.data() + (negative ? 1 : 0);
-  const char* at = start;
-  std::uint64_t digits = 0;
-  for (; at != end && is_digit(*at); ++at) digits = digits * 10 + (*at - '0');
-  const std::size_t whole = at - start;
+  const bool negative = text[0] == '-' && text.size() > 1;
+  text.remove_prefix(negative ? 1 : 0);
+  const auto [digits, whole, decimals] = plain_digits(text);
   if (whole == 0 || whole > 12) return false;
-  if (at == end) {
+  const bool starts_with_zero = text[0] == '0';
+  if (decimals == 0) {
     if (negative && digits == 0) return false;
     const auto integer = static_cast<std::int64_t>(digits);
-    value =
-        whole > 1 && *start == '0' ? Value::of(Shape::code) : Value::of(Shape::integer, negative ? -integer : integer);
+    value = starts_with_zero && whole > 1 ? Value::of(Shape::code)
+                                          : Value::of(Shape::integer, negative ? -integer : integer);
     return true;
   }
 
-  const char mark = *at++;
-  const std::size_t decimals = end - at;
+  const char mark = text[whole];
   if (decimal_separator != 0 ? mark != decimal_separator : mark != '.' && mark != ',') return false;
-  const bool may_be_group = decimal_separator == 0 && decimals == 3 && whole <= 3 && *start != '0';
-  if (decimals == 0 || whole + decimals > 19 || (whole > 1 && *start == '0')) return false;
-  if (append_digits(at, end, digits) != end || digits >= 100'000'000'000'000'000) return false;
-  if (may_be_group) {
+  if ((starts_with_zero && whole > 1) || digits >= 100'000'000'000'000'000) return false;
+  if (decimal_separator == 0 && decimals == 3 && whole <= 3 && !starts_with_zero) {
     value = Value::of(mark == '.' ? Shape::point_or_group : Shape::comma_or_group);
     return true;
   }
-  const double size = fast_float::integer_times_pow10(digits, -static_cast<int>(decimals));
+  double size = 0;
+  [[clang::always_inline]] size = fast_float::integer_times_pow10(digits, -decimals);
   value = Value::of_real(Shape::real, negative ? -size : size);
   if (decimal_separator == 0) value.add(mark == '.' ? Trait::proves_point : Trait::proves_comma);
   return true;

@@ -23,6 +23,8 @@ bool is_near_year(std::uint32_t year) { return year >= 1970 && year <= 2060; }
 void SpellingSigns::note(const Value& value, const Cell& cell) {
   if (cell.kind == CellKind::text) return note_text(value, trim(cell.text()));
   if (cell.kind != CellKind::number || decimals_.size() == kMostDecimals) return;
+  if (value.shape == Shape::integer && value.integer > 0 && cell.number > 0)
+    return set(value.integer > 999 ? Sign::large_integer : Sign::small_integer);
   // A stored 1.1 may stand beside the text "1.10", which its typist kept from being changed.
   std::string text;
   append_number(text, cell.number);

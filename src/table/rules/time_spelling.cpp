@@ -1,6 +1,7 @@
 #include "table/rules/time_spelling.h"
 
 #include <algorithm>
+#include <cstring>
 #include <optional>
 
 #include "base/text.h"
@@ -49,6 +50,28 @@ class TimeCursor {
 
  private:
   std::string_view rest_;
+};
+
+// 26-03-31 or 10:30:00, checked and read as one word.
+struct ThreePairs {
+  [[gnu::always_inline]] ThreePairs(const char* at, std::uint64_t separator) {
+    constexpr std::uint64_t kSeparators = 0x0000'0100'0001'0000;
+    constexpr std::uint64_t kDigits = 0x0101'0001'0100'0101;
+    std::uint64_t word = 0;
+    std::memcpy(&word, at, sizeof word);
+    word ^= kDigits * '0' + kSeparators * separator;
+    // A digit is now at most 9 and a separator is 0, so only another character reaches the upper half of its byte.
+    fits = ((word | (word + kDigits * 6 + kSeparators * 15)) & (kDigits + kSeparators) * 0xF0) == 0;
+    const std::uint64_t pairs = word * 10 + (word >> 8);
+    first = static_cast<std::uint8_t>(pairs);
+    second = static_cast<std::uint8_t>(pairs >> 24);
+    third = static_cast<std::uint8_t>(pairs >> 48);
+  }
+
+  bool fits;
+  int first;
+  int second;
+  int third;
 };
 
 // 2500 is how some programs write "never".
@@ -203,28 +226,20 @@ Value date_value(CivilDate date) {
 }
 
 bool read_iso_date(std::string_view text, Value& value) {
-  if ((text.size() != 10 && text.size() != 19) || text[4] != '-' || text[7] != '-') return false;
-  bool all_digits = true;
-  const auto pair = [&] [[gnu::always_inline]] (std::size_t at) {
-    all_digits &= is_digit(text[at]) && is_digit(text[at + 1]);
-    return (text[at] - '0') * 10 + (text[at + 1] - '0');
-  };
-  const CivilDate date{pair(0) * 100 + pair(2), pair(5), pair(8)};
-  if (!all_digits || !is_valid(date)) return false;
-  if (date.year / 1000 != 2 || date.year >= 2440) [[unlikely]] {
-    if (is_buddhist_year(date.year) || is_distant_year(date.year)) return false;
-  }
+  if (text.size() != 10 && text.size() != 19) return false;
+  const ThreePairs day(text.data() + 2, '-');
+  if (!day.fits || !is_digit(text[0]) || !is_digit(text[1])) return false;
+  const CivilDate date{(text[0] - '0') * 1000 + (text[1] - '0') * 100 + day.first, day.second, day.third};
+  if (!is_valid(date) || is_buddhist_year(date.year) || is_distant_year(date.year)) return false;
   const Micros midnight = days_from_civil(date) * kDay;
   if (text.size() == 10) {
     value = Value::of(Shape::date, midnight);
     return true;
   }
-  if ((text[10] != ' ' && text[10] != 'T') || text[13] != ':' || text[16] != ':') return false;
-  const int hour = pair(11);
-  const int minute = pair(14);
-  const int second = pair(17);
-  if (!all_digits || hour > 23 || minute > 59 || second > 59) return false;
-  value = Value::of(Shape::timestamp, midnight + hour * kHour + minute * kMinute + second * kSecond);
+  const ThreePairs clock(text.data() + 11, ':');
+  if (!clock.fits || (text[10] != ' ' && text[10] != 'T')) return false;
+  if (clock.first > 23 || clock.second > 59 || clock.third > 59) return false;
+  value = Value::of(Shape::timestamp, midnight + clock.first * kHour + clock.second * kMinute + clock.third * kSecond);
   return true;
 }
 

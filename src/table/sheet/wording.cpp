@@ -1,6 +1,7 @@
 #include "table/sheet/wording.h"
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -75,7 +76,9 @@ constexpr std::string_view kCoverWords =
 constexpr std::string_view kCounted = " row rows record records lines zeilen datensätze lignes righe filas registros ";
 
 bool lists(std::string_view list, std::string_view word) {
-  return !word.empty() && list.contains(" " + std::string(word) + " ");
+  const std::string spaced = " " + std::string(word) + " ";
+  // string_view's own search stops at every space.
+  return !word.empty() && memmem(list.data(), list.size(), spaced.data(), spaced.size()) != nullptr;
 }
 
 // In small letters.
