@@ -10,6 +10,10 @@
 
 namespace sheaf {
 
+void Limit::configure(std::int64_t least, std::int64_t most) {
+  value = environment_integer(variable, value, least, most);
+}
+
 void Limit::refuse(const std::string& subject, Place place) const {
   throw Error(of_one_file ? Failure::bad_file : Failure::failed,
               make_error("limit_exceeded",
@@ -23,12 +27,12 @@ const Limits& limits() {
     for (Limit* limit : {&all.files, &all.folders, &all.total_bytes, &all.values, &all.file_bytes, &all.inflated_bytes,
                          &all.inflation_ratio, &all.index_part_bytes, &all.cells, &all.repeated_bytes,
                          &all.shared_string_bytes, &all.transposed_bytes}) {
-      limit->value = environment_integer(limit->variable, limit->value, 1, 1LL << 50);
+      limit->configure(1, 1LL << 50);
     }
     // These are bound by the width of the fields that hold them.
-    all.columns.value = environment_integer(all.columns.variable, all.columns.value, 1, 65'535);
-    all.cell_bytes.value = environment_integer(all.cell_bytes.variable, all.cell_bytes.value, 1, 1LL << 30);
-    all.row_bytes.value = environment_integer(all.row_bytes.variable, all.row_bytes.value, 1, 1LL << 30);
+    all.columns.configure(1, 65'535);
+    all.cell_bytes.configure(1, 1LL << 30);
+    all.row_bytes.configure(1, 1LL << 30);
     return all;
   }();
   return configured;

@@ -13,6 +13,9 @@ struct Limit {
   std::int64_t value;
   bool of_one_file;  // Passing it makes one file unreadable, rather than the run impossible.
 
+  // Takes the value of `variable`, if it is set.
+  void configure(std::int64_t least, std::int64_t most);
+
   // `subject` completes "... is past the limit": "the number of files".
   void check(std::int64_t amount, const char* subject) const {
     if (amount > value) refuse(subject);
