@@ -46,7 +46,7 @@ bool match_with_stars(const Sequence& pattern, const Sequence& text, IsStar is_s
 
 bool wildcard_match(std::string_view pattern, std::string_view name) {
   const std::string text = fold_case(name);
-  const auto continues = [&](std::size_t at) { return at < text.size() && (text[at] & 0xC0) == 0x80; };
+  const auto continues = [&](std::size_t at) { return at < text.size() && continues_character(text[at]); };
   const auto step = [&](char wanted, std::size_t at) -> std::size_t {
     if (wanted != '?') return plain_character(wanted) == text[at] ? at + 1 : 0;
     if (continues(at)) return 0;

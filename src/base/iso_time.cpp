@@ -17,19 +17,13 @@ int take_digits(std::string_view& text, std::size_t count) {
   return number;
 }
 
-bool take_character(std::string_view& text, char wanted) {
-  if (!text.starts_with(wanted)) return false;
-  text.remove_prefix(1);
-  return true;
-}
-
 std::optional<Micros> take_clock(std::string_view& text) {
   const int hour = take_digits(text, 2);
-  const int minute = take_character(text, ':') ? take_digits(text, 2) : -1;
-  const int second = take_character(text, ':') ? take_digits(text, 2) : 0;
+  const int minute = take_prefix(text, ':') ? take_digits(text, 2) : -1;
+  const int second = take_prefix(text, ':') ? take_digits(text, 2) : 0;
   if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 59) return std::nullopt;
   Micros tenths = 0;  // Of a microsecond.
-  if (take_character(text, '.')) {
+  if (take_prefix(text, '.')) {
     for (Micros weight = kSecond; !text.empty() && is_digit(text[0]); weight /= 10) {
       tenths += weight * take_digits(text, 1);
     }
@@ -42,26 +36,26 @@ std::optional<Micros> take_clock(std::string_view& text) {
 std::optional<IsoTime> parse_iso_time(std::string_view text) {
   if (text.size() > 2 && text[2] == ':') {
     const auto clock = take_clock(text);
-    take_character(text, 'Z');
+    take_prefix(text, 'Z');
     if (!clock || !text.empty()) return std::nullopt;
     return IsoTime{IsoTime::Shape::time, *clock};
   }
   CivilDate date;
   date.year = take_digits(text, 4);
-  date.month = take_character(text, '-') ? take_digits(text, 2) : -1;
-  date.day = take_character(text, '-') ? take_digits(text, 2) : -1;
+  date.month = take_prefix(text, '-') ? take_digits(text, 2) : -1;
+  date.day = take_prefix(text, '-') ? take_digits(text, 2) : -1;
   if (!is_valid(date)) return std::nullopt;
   const Micros midnight = days_from_civil(date) * kDay;
   if (text.empty()) return IsoTime{IsoTime::Shape::date, midnight};
 
-  if (!take_character(text, 'T') && !take_character(text, ' ')) return std::nullopt;
+  if (!take_prefix(text, 'T') && !take_prefix(text, ' ')) return std::nullopt;
   const auto clock = take_clock(text);
   if (!clock) return std::nullopt;
   if (text.empty()) return IsoTime{IsoTime::Shape::timestamp, midnight + *clock};
   if (text == "Z") return IsoTime{IsoTime::Shape::utc_timestamp, midnight + *clock};
 
-  const bool behind = take_character(text, '-');
-  if (!behind && !take_character(text, '+')) return std::nullopt;
+  const bool behind = take_prefix(text, '-');
+  if (!behind && !take_prefix(text, '+')) return std::nullopt;
   const auto offset = take_clock(text);
   if (!offset || !text.empty()) return std::nullopt;
   return IsoTime{IsoTime::Shape::utc_timestamp, midnight + *clock + (behind ? *offset : -*offset)};

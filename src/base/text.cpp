@@ -1,10 +1,12 @@
 #include "base/text.h"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <memory>
 #include <numeric>
@@ -34,6 +36,11 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
 }
 
 }  // namespace
+
+std::string_view whole_characters(std::string_view text, std::size_t most_bytes) {
+  while (most_bytes > 0 && most_bytes < text.size() && continues_character(text[most_bytes])) --most_bytes;
+  return text.substr(0, most_bytes);
+}
 
 std::string_view trim(std::string_view text) {
   const auto is_visible = [](char c) { return c > ' ' && c < 0x7F; };
@@ -100,12 +107,16 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   return number;
 }
 
+std::optional<double> parse_finite(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 120;
-  if (text.size() <= kLongest) return fmt::format("\"{}\"", text);
-  std::size_t end = kLongest;
-  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) --end;  // Not inside a character.
-  return fmt::format("\"{}...\"", text.substr(0, end));
+  return fmt::format("\"{}{}\"", whole_characters(text, kLongest), text.size() > kLongest ? "..." : "");
 }
 
 std::string list_some(const std::vector<std::string>& items, std::size_t shown, std::int64_t total) {

@@ -11,6 +11,18 @@ namespace sheaf {
 
 constexpr bool is_digit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
 constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
+// Whether a byte of UTF-8 is within a character, and not its first.
+constexpr bool continues_character(char c) { return (c & 0xC0) == 0x80; }
+
+// Takes `prefix` off the front of `text`, if it is there.
+constexpr bool take_prefix(std::string_view& text, char prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(1);
+  return true;
+}
+
+// As much of the start of `text` as fits in `most_bytes` without cutting a character.
+std::string_view whole_characters(std::string_view text, std::size_t most_bytes);
 
 // Without the white space at either end, no-break spaces included.
 std::string_view trim(std::string_view text);
@@ -29,6 +41,8 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 
 // The whole text as a decimal integer.
 std::optional<std::int64_t> parse_integer(std::string_view text);
+// The whole text as a finite number, such as -1.5 or 2e3.
+std::optional<double> parse_finite(std::string_view text);
 
 // In double quotes, and cut short if it is long.
 std::string in_quotes(std::string_view text);

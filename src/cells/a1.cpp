@@ -16,7 +16,7 @@ struct Corner {
 std::optional<Corner> parse_corner(std::string_view text) {
   constexpr std::size_t kMostLetters = 3;
   Corner corner;
-  if (text.starts_with('$')) text.remove_prefix(1);
+  take_prefix(text, '$');
   std::uint32_t column = 0;
   std::size_t letters = 0;
   for (; letters < text.size() && ascii_lower(text[letters]) >= 'a' && ascii_lower(text[letters]) <= 'z'; ++letters) {
@@ -26,7 +26,7 @@ std::optional<Corner> parse_corner(std::string_view text) {
   if (letters > 0) corner.column = column - 1;
   text.remove_prefix(letters);
   if (text.empty()) return corner.column ? std::optional(corner) : std::nullopt;
-  if (text.starts_with('$')) text.remove_prefix(1);
+  take_prefix(text, '$');
   const auto row = parse_integer(text);
   if (!row || *row < 1 || *row >= CellRange::kOpen) return std::nullopt;
   corner.row = static_cast<std::uint32_t>(*row);

@@ -63,7 +63,7 @@ std::vector<std::string> literals_by_section(std::string_view code) {
       at = end;
     } else if (c == '_' || c == '*') {
       // The next character only takes up room.
-      for (++at; at + 1 < code.size() && (code[at + 1] & 0xC0) == 0x80;) ++at;
+      for (++at; at + 1 < code.size() && continues_character(code[at + 1]);) ++at;
       sections.back() += ' ';
     } else if (c == '\\' && at + 1 < code.size()) {
       sections.back() += code[++at];

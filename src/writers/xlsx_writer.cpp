@@ -30,7 +30,7 @@ constexpr std::size_t kExcelDigits = 15;
 // Excel counts in UTF-16.
 std::size_t excel_length(std::string_view text) {
   std::size_t length = 0;
-  for (const unsigned char byte : text) length += byte >= 0xF0 ? 2 : (byte & 0xC0) != 0x80 ? 1 : 0;
+  for (const char c : text) length += static_cast<unsigned char>(c) >= 0xF0 ? 2 : continues_character(c) ? 0 : 1;
   return length;
 }
 

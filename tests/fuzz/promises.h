@@ -1,7 +1,6 @@
 // What every reader promises, whatever its input: cells as cells/block.h describes them, or a bad_file Error.
 #pragma once
 
-#include <simdutf_c.h>
 #include <sys/mman.h>
 
 #include <cmath>
@@ -11,6 +10,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "formats/open.h"
 
 namespace sheaf::fuzz {
@@ -30,8 +30,6 @@ inline File memory_file(std::string_view bytes) {
   file.write(bytes);
   return file;
 }
-
-inline bool is_utf8(std::string_view text) { return simdutf_validate_utf8(text.data(), text.size()); }
 
 inline void check_cell(const Cell& cell) {
   constexpr Micros kFirst = days_from_civil({1, 1, 1}) * kDay;

@@ -1,7 +1,5 @@
 #include "formats/html/tables.h"
 
-#include <fast_float/fast_float.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -14,16 +12,15 @@ namespace {
 
 // The stored number, if the text shows that number and has only rounded it. A date is stored as a number too.
 std::optional<double> number_behind(std::string_view shown, std::string_view stored) {
-  double number = 0;
-  const auto [end, problem] = fast_float::from_chars(stored.data(), stored.data() + stored.size(), number);
-  if (problem != std::errc() || end != stored.data() + stored.size() || !std::isfinite(number)) return std::nullopt;
+  const std::optional<double> number = parse_finite(stored);
+  if (!number) return std::nullopt;
   if (shown.find_first_not_of('#') == std::string_view::npos) return number;  // Its column was too narrow.
   if (shown.contains(':') || shown.contains('/') || (shown.size() > 1 && shown[0] == '0' && is_digit(shown[1])))
     return std::nullopt;
   double digits = 0;
   for (const char c : shown.substr(0, shown.find("E+"))) digits = is_digit(c) ? digits * 10 + (c - '0') : digits;
   for (int decimals = shown.contains("E+") ? -20 : 0; decimals <= 15; ++decimals) {
-    if (std::abs(std::abs(number) * std::pow(10.0, decimals) - digits) <= 0.501) return number;
+    if (std::abs(std::abs(*number) * std::pow(10.0, decimals) - digits) <= 0.501) return number;
   }
   return std::nullopt;
 }

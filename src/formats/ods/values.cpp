@@ -11,12 +11,6 @@
 namespace sheaf {
 namespace {
 
-bool take_prefix(std::string_view& text, char prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(1);
-  return true;
-}
-
 std::optional<double> take_ods_number(std::string_view& text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);

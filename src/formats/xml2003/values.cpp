@@ -1,9 +1,5 @@
 #include "formats/xml2003/values.h"
 
-#include <fast_float/fast_float.h>
-
-#include <cmath>
-
 #include "base/iso_time.h"
 #include "base/text.h"
 #include "formats/containers/sum_formulas.h"
@@ -43,10 +39,7 @@ Cell xml2003_cell(std::string_view type, std::string_view text, NumberFormat for
   if (type == "String") return Cell::of_text(text);
   text = trim(text);
   if (type == "Number") {
-    double number = 0;
-    const auto [end, problem] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
-    if (problem == std::errc() && end == text.data() + text.size() && std::isfinite(number))
-      return number_cell(number, format, epoch);
+    if (const auto number = parse_finite(text)) return number_cell(*number, format, epoch);
   } else if (type == "DateTime") {
     const auto time = parse_iso_time(text);
     if (time && (time->shape == IsoTime::Shape::date || time->shape == IsoTime::Shape::timestamp))

@@ -14,6 +14,12 @@ TEST(Text, NamesCompareWithoutCaseOrComposition) {
 
 TEST(Text, TrimTakesNoBreakSpaces) { EXPECT_EQ(trim("\u00A0 a b\t\u00A0"), "a b"); }
 
+TEST(Text, ACutLeavesWholeCharacters) {
+  EXPECT_EQ(whole_characters("città", 5), "citt");
+  EXPECT_EQ(whole_characters("città", 6), "città");
+  EXPECT_EQ(whole_characters("\x80\x80", 1), "");
+}
+
 TEST(Text, PathsSortWithoutCaseThenByBytes) {
   EXPECT_TRUE(path_less("a.csv", "B.csv"));
   EXPECT_TRUE(path_less("A.csv", "a.csv"));
