@@ -38,6 +38,10 @@ constexpr std::int32_t days_from_civil(CivilDate date) {
   return 365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + date.day - 719469;
 }
 
+// The years 1 to 9999, as instants. The end is not among them.
+inline constexpr Micros kCalendarStart = days_from_civil({1, 1, 1}) * kDay;
+inline constexpr Micros kCalendarEnd = (days_from_civil({9999, 12, 31}) + 1) * kDay;
+
 CivilDate civil_from_days(std::int32_t days);
 
 // The day that an instant falls in, also before 1970.

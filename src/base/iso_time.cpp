@@ -1,5 +1,7 @@
 #include "base/iso_time.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace sheaf {
@@ -51,14 +53,16 @@ std::optional<IsoTime> parse_iso_time(std::string_view text) {
   if (!take_prefix(text, 'T') && !take_prefix(text, ' ')) return std::nullopt;
   const auto clock = take_clock(text);
   if (!clock) return std::nullopt;
-  if (text.empty()) return IsoTime{IsoTime::Shape::timestamp, midnight + *clock};
-  if (text == "Z") return IsoTime{IsoTime::Shape::utc_timestamp, midnight + *clock};
+  // .NET writes "no end" as 9999-12-31T23:59:59.9999999, which must not be rounded into the year 10000.
+  const Micros instant = std::min(midnight + *clock, kCalendarEnd - 1);
+  if (text.empty()) return IsoTime{IsoTime::Shape::timestamp, instant};
+  if (text == "Z") return IsoTime{IsoTime::Shape::utc_timestamp, instant};
 
   const bool behind = take_prefix(text, '-');
   if (!behind && !take_prefix(text, '+')) return std::nullopt;
   const auto offset = take_clock(text);
   if (!offset || !text.empty()) return std::nullopt;
-  return IsoTime{IsoTime::Shape::utc_timestamp, midnight + *clock + (behind ? *offset : -*offset)};
+  return IsoTime{IsoTime::Shape::utc_timestamp, instant + (behind ? *offset : -*offset)};
 }
 
 }  // namespace sheaf

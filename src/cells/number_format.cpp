@@ -174,8 +174,6 @@ NumberFormat builtin_number_format(std::uint32_t id) {
 
 Cell temporal_cell(double serial, Shows shows, Epoch epoch) {
   constexpr std::int64_t kDayMillis = kDay / kMillisecond;
-  constexpr std::int32_t kFirstDay = days_from_civil({1, 1, 1});
-  constexpr std::int32_t kLastDay = days_from_civil({9999, 12, 31});
   if (shows == Shows::duration) return Cell::of_number(serial, CellKind::duration);
   if (std::abs(serial) > 1e7) return Cell::of_number(serial, CellKind::bad_date);
   // A negative time of day is the difference of two times.
@@ -193,8 +191,7 @@ Cell temporal_cell(double serial, Shows shows, Epoch epoch) {
     ++day_zero;
   }
   const Micros instant = day_zero * kDay + millis * kMillisecond;
-  if (instant < kFirstDay * kDay || instant >= (kLastDay + 1) * kDay)
-    return Cell::of_number(serial, CellKind::bad_date);
+  if (instant < kCalendarStart || instant >= kCalendarEnd) return Cell::of_number(serial, CellKind::bad_date);
   const bool has_time = shows != Shows::date || millis % kDayMillis != 0;
   return Cell::of_integer(instant, has_time ? CellKind::datetime : CellKind::date);
 }

@@ -66,10 +66,9 @@ std::size_t significant_digits(std::string_view number) {
 std::optional<double> excel_serial(const arrow::Array& values, TypeId type, std::int64_t row) {
   constexpr Micros kDayZero = days_from_civil({1899, 12, 30}) * kDay;
   constexpr Micros kEarliest = days_from_civil({1900, 3, 1}) * kDay;
-  constexpr Micros kEnd = (days_from_civil({9999, 12, 31}) + 1) * kDay;
   const Micros value = type == TypeId::date ? values.data()->GetValues<std::int32_t>(1)[row] * kDay
                                             : values.data()->GetValues<std::int64_t>(1)[row];
-  if (value % kMillisecond != 0 || value < kEarliest || value >= kEnd) return std::nullopt;
+  if (value % kMillisecond != 0 || value < kEarliest || value >= kCalendarEnd) return std::nullopt;
   const Micros milliseconds = (type == TypeId::time ? value : value - kDayZero) / kMillisecond;
   constexpr Micros kMillisecondsInDay = kDay / kMillisecond;
   return static_cast<double>(milliseconds) / kMillisecondsInDay;

@@ -75,13 +75,13 @@ std::optional<Cell> ods_boolean(std::string_view text) {
 }
 
 std::optional<Cell> ods_date(std::string_view text, NumberFormat format) {
-  constexpr Micros kLastInstant = (days_from_civil({9999, 12, 31}) + 1) * kDay - kMillisecond;
   const auto parsed = parse_iso_time(without_zone(text));
   if (!parsed || parsed->shape == IsoTime::Shape::time) return std::nullopt;
   const Micros midnight = day_of(parsed->value) * kDay;
   const Micros clock = (parsed->value - midnight + kMillisecond / 2) / kMillisecond * kMillisecond;
-  const bool has_time = clock % kDay != 0 || format.shows == NumberFormat::Shows::datetime;
-  return Cell::of_integer(std::min(midnight + clock, kLastInstant), has_time ? CellKind::datetime : CellKind::date);
+  const Micros instant = std::min(midnight + clock, kCalendarEnd - kMillisecond);
+  const bool has_time = instant % kDay != 0 || format.shows == NumberFormat::Shows::datetime;
+  return Cell::of_integer(instant, has_time ? CellKind::datetime : CellKind::date);
 }
 
 std::optional<Cell> ods_time(std::string_view text, NumberFormat format) {

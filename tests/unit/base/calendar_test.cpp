@@ -25,5 +25,10 @@ TEST(IsoTime, AnOffsetGivesTheInstantInUtc) {
   EXPECT_FALSE(parse_iso_time("2026-02-30"));
 }
 
+TEST(IsoTime, RoundingStaysWithinTheCalendar) {
+  EXPECT_EQ(format_timestamp(parse_iso_time("9999-12-31T23:59:59.9999999").value().value),
+            "9999-12-31T23:59:59.999999");
+}
+
 }  // namespace
 }  // namespace sheaf
