@@ -63,4 +63,11 @@ std::optional<CellRange> parse_range(std::string_view text) {
   return range;
 }
 
+std::string unquoted_sheet(std::string_view text) {
+  if (text.size() < 2 || !text.starts_with('\'') || !text.ends_with('\'')) return std::string(text);
+  std::string name;
+  for (std::size_t at = 1; at + 1 < text.size(); at += text[at] == '\'' ? 2 : 1) name += text[at];
+  return name;
+}
+
 }  // namespace sheaf

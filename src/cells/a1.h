@@ -30,4 +30,7 @@ std::string range_name(const CellRange& range);
 // order.
 std::optional<CellRange> parse_range(std::string_view text);
 
+// The sheet that a reference names before its `!`: `'Bob''s'` is Bob's.
+std::string unquoted_sheet(std::string_view text);
+
 }  // namespace sheaf

@@ -52,13 +52,13 @@ Cell xml2003_cell(std::string_view type, std::string_view text, NumberFormat for
 
 std::optional<Xml2003Address> xml2003_address(std::string_view formula) {
   const std::size_t mark = formula.rfind('!');
-  if (!formula.starts_with('=') || mark == std::string_view::npos || formula.contains(',')) return std::nullopt;
-  std::string_view sheet = formula.substr(1, mark - 1);
-  if (sheet.size() > 2 && sheet.starts_with('\'')) sheet = sheet.substr(1, sheet.size() - 2);
+  if (!formula.starts_with('=') || mark == std::string_view::npos) return std::nullopt;
+  // With several ranges, all but the last end up in this name, which then matches no sheet.
+  const std::string sheet = unquoted_sheet(formula.substr(1, mark - 1));
   // The reader of sums knows the R1C1 form.
   const auto pattern = parse_sum("SUM(" + std::string(formula.substr(mark + 1)) + ")", 1, 0);
   const auto sum = pattern && !pattern->top.relative ? pattern->at(1, 0) : std::nullopt;
-  return sum ? std::optional(Xml2003Address{std::string(sheet), sum->over}) : std::nullopt;
+  return sum ? std::optional(Xml2003Address{sheet, sum->over}) : std::nullopt;
 }
 
 }  // namespace sheaf
