@@ -7,63 +7,45 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "sql/select_check.h"
-#include "sql/sql_session.h"
 
 namespace sheaf {
 
-struct SqlSandbox::State {
-  explicit State(const Effort& effort) : session(effort) {}
-
-  void set_up(const std::string& sql) {
-    session.run(sql, [](const arrow::RecordBatch& /*batch*/) {});
-  }
-
-  // DuckDB would look for any other name among its own views, and then among files.
-  void check(const std::string& sql) {
-    for (const std::string& table : check_select(session, sql)) {
-      if (std::ranges::any_of(names, [&](const std::string& name) { return equals_ascii_case(name, table); })) continue;
-      fail("sql_refused", fmt::format("the SQL cannot read {}.", in_quotes(table)),
-           "SQL reads only the datasources that it is given.");
-    }
-  }
-
-  void run_limited(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume) {
-    if (const auto message = session.attempt(sql, consume)) fail_sql(*message);
-  }
-
-  SqlSession session;
-  std::vector<std::string> names;
-};
-
-SqlSandbox::SqlSandbox(const std::vector<SqlInput>& inputs, const Effort& effort)
-    : state_(std::make_unique<State>(effort)) {
-  State& state = *state_;
+SqlSandbox::SqlSandbox(const std::vector<SqlInput>& inputs, const Effort& effort) : session_(effort) {
+  const auto set_up = [&](const std::string& sql) { session_.run(sql, [](const arrow::RecordBatch& /*batch*/) {}); };
   std::vector<std::string> paths;
   for (const SqlInput& input : inputs) {
     // Without hive_partitioning, a folder named a=b on the way to the file would add a column.
-    state.set_up(fmt::format(
+    set_up(fmt::format(
         "CREATE VIEW {} AS SELECT *{} FROM read_parquet({}, hive_partitioning = false)", sql_name(input.name),
         input.row_column.empty() ? "" : ", file_row_number AS " + sql_name(input.row_column), sql_text(input.path)));
-    state.names.push_back(input.name);
+    names_.push_back(input.name);
     paths.push_back(sql_text(input.path));
   }
-  state.set_up(
+  set_up(
       fmt::format("SET GLOBAL TimeZone = 'UTC'; SET allowed_paths = [{}]; SET enable_external_access = false; SET "
                   "lock_configuration = true",
                   join(paths, ", ")));
 }
 
-SqlSandbox::~SqlSandbox() = default;
-
-void SqlSandbox::select(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume) {
-  state_->check(sql);
-  state_->run_limited(sql, consume);
+// DuckDB would look for any other name among its own views, and then among files.
+void SqlSandbox::check(const std::string& sql) {
+  for (const std::string& table : check_select(session_, sql)) {
+    if (std::ranges::any_of(names_, [&](const std::string& name) { return equals_ascii_case(name, table); })) continue;
+    fail("sql_refused", fmt::format("the SQL cannot read {}.", in_quotes(table)),
+         "SQL reads only the datasources that it is given.");
+  }
 }
 
-void SqlSandbox::select_from(const std::string& sql, const std::string& head,
-                             const std::function<void(const arrow::RecordBatch&)>& consume, const std::string& tail) {
-  state_->check(sql);
-  state_->run_limited(fmt::format("{} FROM query({}) {}", head, sql_text(sql), tail), consume);
+void SqlSandbox::select(const std::string& sql, const SqlRowSink& consume) {
+  check(sql);
+  if (const auto message = session_.attempt(sql, consume)) fail_sql(*message);
+}
+
+void SqlSandbox::select_from(const std::string& sql, const std::string& head, const SqlRowSink& consume,
+                             const std::string& tail) {
+  check(sql);
+  const std::string statement = fmt::format("{} FROM query({}) {}", head, sql_text(sql), tail);
+  if (const auto message = session_.attempt(statement, consume)) fail_sql(*message);
 }
 
 std::vector<std::string> tables_read_by(const std::string& sql, const Effort& effort) {
@@ -77,12 +59,6 @@ std::string as_subquery(std::string sql, const Effort& effort) {
   SqlSession parser({.stop = effort.stop});
   while (sql.contains(';') && !is_parsed(parser, "FROM (" + sql + "\n)")) sql.resize(sql.rfind(';'));
   return sql;
-}
-
-std::string sql_name(std::string_view name) {
-  std::string quoted = "\"";
-  for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
 }
 
 }  // namespace sheaf

@@ -2,17 +2,11 @@
 // table functions are on a list, cannot touch another file, and has limits on time and memory.
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/effort.h"
-
-namespace arrow {
-class RecordBatch;
-}
+#include "sql/sql_session.h"
 
 namespace sheaf {
 
@@ -25,21 +19,22 @@ struct SqlInput {
 class SqlSandbox {
  public:
   SqlSandbox(const std::vector<SqlInput>& inputs, const Effort& effort);
-  ~SqlSandbox();
 
   // Streams the rows, with the types that DuckDB gives them. The Errors are `sql_refused` for what is not allowed,
   // `sql_error` for what DuckDB cannot parse or compute, and `limit_exceeded`. The sandbox stays usable after the first
   // two.
-  void select(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume);
+  void select(const std::string& sql, const SqlRowSink& consume);
 
   // Checks `sql` likewise, and runs `head` and `tail`, which are Sheaf's own, with its rows as the FROM clause between
   // them. Of two columns with one name, the second gains "_1".
-  void select_from(const std::string& sql, const std::string& head,
-                   const std::function<void(const arrow::RecordBatch&)>& consume, const std::string& tail = "");
+  void select_from(const std::string& sql, const std::string& head, const SqlRowSink& consume,
+                   const std::string& tail = "");
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  void check(const std::string& sql);
+
+  SqlSession session_;
+  std::vector<std::string> names_;
 };
 
 // The tables that a SELECT reads, each once, as it spells them. What a sandbox would refuse is refused here too.
@@ -47,8 +42,5 @@ std::vector<std::string> tables_read_by(const std::string& sql, const Effort& ef
 
 // A SELECT without the semicolon at its end, if it has one, so that it can stand between brackets.
 std::string as_subquery(std::string sql, const Effort& effort);
-
-// `name` as a quoted identifier. sql_text() in sql_session.h makes a string literal.
-std::string sql_name(std::string_view name);
 
 }  // namespace sheaf

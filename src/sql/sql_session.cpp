@@ -33,6 +33,12 @@ namespace {
 
 [[noreturn]] void refuse_sql_memory() { sql_limits().memory_bytes.refuse("the memory that the SQL needs"); }
 
+std::string sql_quoted(std::string_view text, char quote) {
+  std::string quoted(1, quote);
+  for (const char c : text) quoted.append(c == quote ? 2 : 1, c);
+  return quoted + quote;
+}
+
 std::shared_ptr<arrow::RecordBatch> decoded_batch(std::string stream) {
   constexpr std::string_view kAction = "read DuckDB's answer";
   const auto bytes = std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(std::move(stream)));
@@ -64,7 +70,7 @@ class SqlProcess {
 
   // Gives the last message of the answer. `consume` is given the rows before it.
   SqlMessage ask(SqlMessage::Kind kind, std::string_view body, const std::stop_token& stop,
-                 const std::function<void(const arrow::RecordBatch&)>& consume = {}) {
+                 const SqlRowSink& consume = {}) {
     const Micros deadline = system_clock().monotonic() + sql_limits().seconds.value * kSecond;
     const auto await_bytes = [&] {
       constexpr int kLookEveryMilliseconds = 20;
@@ -129,12 +135,11 @@ SqlSession::~SqlSession() {
   }
 }
 
-void SqlSession::run(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume) {
+void SqlSession::run(const std::string& sql, const SqlRowSink& consume) {
   if (const auto message = attempt(sql, consume)) fail_duckdb(*message);
 }
 
-std::optional<std::string> SqlSession::attempt(const std::string& sql,
-                                               const std::function<void(const arrow::RecordBatch&)>& consume) {
+std::optional<std::string> SqlSession::attempt(const std::string& sql, const SqlRowSink& consume) {
   SqlMessage answer = process_->ask(SqlMessage::Kind::statement, sql, stop_, consume);
   if (answer.kind == SqlMessage::Kind::done) return std::nullopt;
   if (answer.kind == SqlMessage::Kind::row_too_large) {
@@ -146,10 +151,8 @@ std::optional<std::string> SqlSession::attempt(const std::string& sql,
   refuse_sql_memory();
 }
 
-std::string sql_text(std::string_view text) {
-  std::string literal = "'";
-  for (const char c : text) literal.append(c == '\'' ? 2 : 1, c);
-  return literal + "'";
-}
+std::string sql_text(std::string_view text) { return sql_quoted(text, '\''); }
+
+std::string sql_name(std::string_view name) { return sql_quoted(name, '"'); }
 
 }  // namespace sheaf

@@ -20,17 +20,18 @@ namespace sheaf {
 
 class SqlProcess;
 
+using SqlRowSink = std::function<void(const arrow::RecordBatch&)>;
+
 // A fresh database in memory, within the limits of sql_limits.h. It cannot be used again after it has thrown.
 class SqlSession {
  public:
   explicit SqlSession(const Effort& effort);
   ~SqlSession();
 
-  void run(const std::string& sql, const std::function<void(const arrow::RecordBatch&)>& consume);
+  void run(const std::string& sql, const SqlRowSink& consume);
 
   // As run(), but if DuckDB fails for another reason than a limit, its message is returned rather than thrown.
-  std::optional<std::string> attempt(const std::string& sql,
-                                     const std::function<void(const arrow::RecordBatch&)>& consume);
+  std::optional<std::string> attempt(const std::string& sql, const SqlRowSink& consume);
 
  private:
   ScratchFolder spill_;
@@ -40,5 +41,7 @@ class SqlSession {
 
 // `text` as a string literal.
 std::string sql_text(std::string_view text);
+// `name` as a quoted identifier.
+std::string sql_name(std::string_view name);
 
 }  // namespace sheaf
