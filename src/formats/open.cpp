@@ -61,7 +61,7 @@ std::unique_ptr<Workbook> open_workbook(File file, std::string_view path, Format
   if (file_extension(path) == "gz") file = gunzipped(std::move(file));
   std::array<char, 4096> buffer;
   const std::string_view head(buffer.data(), file.read_at(0, buffer));
-  if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) return open_zipped(ZipArchive(file));
+  if (starts_as_zip(head)) return open_zipped(ZipArchive(file));
   if (starts_as_xls(head)) return open_xls(std::move(file));
   const std::string extension = file_extension(without_gz(path));
   const MarkupKind markup = markup_of(head);

@@ -3,7 +3,6 @@
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <utility>
 
@@ -18,14 +17,17 @@ namespace {
 
 constexpr std::size_t kUnpackBlockBytes = 256 << 10;
 
-bool starts_with_bytes(const File& file, std::string_view bytes) {
-  std::array<char, 4> head{};
-  return std::string_view(head.data(), file.read_at(0, head)).starts_with(bytes);
+std::string signature_of(const File& file) {
+  std::string head(4, '\0');
+  file.read_at(0, head);
+  return head;
 }
 
 std::uint8_t* as_bytes(std::string& text) { return reinterpret_cast<std::uint8_t*>(text.data()); }
 
 }  // namespace
+
+bool starts_as_zip(std::string_view head) { return head.starts_with("PK\3\4") || head.starts_with("PK\5\6"); }
 
 bool is_packed_name(std::string_view path) { return file_extension(path) == "gz" || file_extension(path) == "zip"; }
 
@@ -35,7 +37,7 @@ std::string_view without_gz(std::string_view path) {
 
 // RFC 1952. A file may be several members, one after another, as `cat a.gz b.gz` makes it.
 File gunzipped(File file) {
-  if (!starts_with_bytes(file, "\x1F\x8B")) return file;
+  if (!signature_of(file).starts_with("\x1F\x8B")) return file;
   File content = File::anonymous(temporary_folder());
   const std::int64_t packed = file.size();
   const auto state = std::make_unique<inflate_state>();
@@ -71,7 +73,7 @@ File gunzipped(File file) {
 }
 
 std::optional<PackedFiles> PackedFiles::open(const File& file) {
-  if (!starts_with_bytes(file, "PK\3\4") && !starts_with_bytes(file, "PK\5\6")) return std::nullopt;
+  if (!starts_as_zip(signature_of(file))) return std::nullopt;
   ZipArchive zip(file);
   if (zip.contains("[Content_Types].xml") || zip.contains("xl/workbook.xml") || is_open_document(zip))
     return std::nullopt;

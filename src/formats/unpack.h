@@ -13,6 +13,9 @@
 
 namespace sheaf {
 
+// Whether a file with these first bytes is a zip archive, even an empty one.
+bool starts_as_zip(std::string_view head);
+
 // Whether the name ends in .gz or .zip.
 bool is_packed_name(std::string_view path);
 

@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace sheaf {
-namespace {
-
-std::uint32_t take_coordinate(Fields& fields, Biff format) { return format == Biff::xls ? fields.u16() : fields.u32(); }
-
-}  // namespace
 
 CellRange biff_area(std::uint32_t top, std::uint32_t bottom, std::uint32_t left, std::uint32_t right) {
   const auto from_one = [](std::uint32_t row) { return std::min(row, CellRange::kOpen - 1) + 1; };
@@ -16,10 +11,10 @@ CellRange biff_area(std::uint32_t top, std::uint32_t bottom, std::uint32_t left,
 }
 
 CellRange take_area(Fields& fields, Biff format) {
-  const std::uint32_t top = take_coordinate(fields, format);
-  const std::uint32_t bottom = take_coordinate(fields, format);
-  const std::uint32_t left = take_coordinate(fields, format);
-  return biff_area(top, bottom, left, take_coordinate(fields, format));
+  const std::uint32_t top = take_index(fields, format);
+  const std::uint32_t bottom = take_index(fields, format);
+  const std::uint32_t left = take_index(fields, format);
+  return biff_area(top, bottom, left, take_index(fields, format));
 }
 
 // [MS-XLS] 2.5.198.28 and 2.5.198.85. The two top bits of a column mark it and its row as relative to the cell that
@@ -36,8 +31,8 @@ std::optional<LinkedArea> linked_area(Fields formula, Biff format) {
   if (formula.size() != 2 + (is_area ? 2 : 1) * corner_bytes) return std::nullopt;
 
   const std::uint16_t link = formula.u16();
-  const std::uint32_t top = take_coordinate(formula, format);
-  const std::uint32_t bottom = is_area ? take_coordinate(formula, format) : top;
+  const std::uint32_t top = take_index(formula, format);
+  const std::uint32_t bottom = is_area ? take_index(formula, format) : top;
   const std::uint16_t left = formula.u16();
   const std::uint16_t right = is_area ? formula.u16() : left;
   if (((left | right) & kRelative) != 0) return std::nullopt;

@@ -10,8 +10,12 @@
 
 namespace sheaf {
 
-// The numbers of rows take two bytes in xls and four in xlsb.
 enum class Biff { xls, xlsb };
+
+// A row's number or a count, which takes two bytes in xls and four in xlsb.
+inline std::uint32_t take_index(Fields& fields, Biff format) {
+  return format == Biff::xls ? fields.u16() : fields.u32();
+}
 
 // From rows and columns that count from 0. Reversed corners are put in order.
 CellRange biff_area(std::uint32_t top, std::uint32_t bottom, std::uint32_t left, std::uint32_t right);

@@ -30,8 +30,8 @@ SumPattern take_summed_area(Fields& tokens, Biff format, bool may_be_relative) {
     if (may_be_relative && (column & kRowIsRelative) != 0) row_edge = {signed_bits(row, xls ? 16 : 20), true};
     if (may_be_relative && (column & kColumnIsRelative) != 0) column_edge = {signed_bits(column, xls ? 8 : 14), true};
   };
-  const std::uint32_t top = xls ? tokens.u16() : tokens.u32();
-  const std::uint32_t bottom = xls ? tokens.u16() : tokens.u32();
+  const std::uint32_t top = take_index(tokens, format);
+  const std::uint32_t bottom = take_index(tokens, format);
   SumPattern sum;
   take_corner(top, sum.top, sum.left);
   take_corner(bottom, sum.bottom, sum.right);
@@ -42,7 +42,7 @@ SumPattern take_summed_area(Fields& tokens, Biff format, bool may_be_relative) {
 
 Fields take_tokens(Fields& body, Biff format) {
   if (body.size() < 4) return {};
-  const std::uint32_t size = format == Biff::xls ? body.u16() : body.u32();
+  const std::uint32_t size = take_index(body, format);
   return size <= body.size() ? Fields(body.bytes(size)) : Fields();
 }
 

@@ -8,7 +8,7 @@
 
 namespace sheaf {
 
-// The tokens that follow their count, which has two bytes in xls and four in xlsb. None if the record is too short.
+// The tokens that follow their count. None if the record is too short.
 Fields take_tokens(Fields& body, Biff format);
 
 // Whether the tokens only point to a formula that cells share.

@@ -4,9 +4,11 @@
 #include <map>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/error.h"
 #include "formats/containers/xml.h"
+#include "formats/ods/sheet.h"
 #include "formats/ods/values.h"
 
 namespace sheaf {

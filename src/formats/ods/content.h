@@ -1,11 +1,7 @@
 #pragma once
 
-#include <vector>
-
-#include "cells/workbook.h"
 #include "formats/containers/byte_stream.h"
 #include "formats/containers/row_log.h"
-#include "formats/ods/sheet.h"
 #include "formats/ods/styles.h"
 
 namespace sheaf {

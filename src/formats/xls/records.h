@@ -13,9 +13,7 @@ namespace sheaf {
 
 // [MS-XLS] 2.3.
 enum class XlsRecord : std::uint16_t {
-  biff2_integer = 0x0002,
-  biff2_number = 0x0003,
-  biff2_label = 0x0004,
+  biff2_integer = 0x0002,  // 2 to 5 are the cells of Excel 2.
   biff2_bool_or_error = 0x0005,
   formula = 0x0006,
   eof = 0x000A,

@@ -136,16 +136,14 @@ class XlsbWorkbook : public Workbook {
     const Relationship* part = related_.with_id(id);
     if (part == nullptr) fail_damaged("its sheet " + in_quotes(name) + " is missing");
     if (part->type != "worksheet") return;
-    if (!claim(part->target, claimed_)) fail_damaged("two of its sheets are stored in one place");
+    if (!claim(part->target)) fail_damaged("two of its sheets are stored in one place");
     tabs_.back() = sheets_.size();
     sheets_.push_back({std::move(name), hidden});
     parts_.push_back(part->target);
   }
 
   // A part counts once towards the limit on unpacked bytes, so it must not be read for many owners.
-  static bool claim(const std::string& part, std::set<std::string>& claimed) {
-    return claimed.insert(ascii_lower(part)).second;
-  }
+  bool claim(const std::string& part) { return claimed_.insert(ascii_lower(part)).second; }
 
   void read_links(Fields body) {
     for (body.skip(4); body.size() >= 12;) {
@@ -172,7 +170,7 @@ class XlsbWorkbook : public Workbook {
     std::vector<TableDefinition> tables;
     const Relationships related(zip_, parts_[sheet]);
     for (const Relationship& part : related.all()) {
-      if (part.type != "table" || !zip_.contains(part.target) || !claim(part.target, claimed_)) continue;
+      if (part.type != "table" || !zip_.contains(part.target) || !claim(part.target)) continue;
       if (auto table = read_xlsb_table(XlsbRecords(zip_.open_small(part.target)))) {
         budget_.spend(table->name.size());
         tables.push_back(std::move(*table));
