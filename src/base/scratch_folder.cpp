@@ -8,7 +8,6 @@
 #include <filesystem>
 
 #include "base/error.h"
-#include "base/file.h"
 
 namespace sheaf {
 namespace {
@@ -16,8 +15,8 @@ namespace {
 constexpr std::string_view kScratchPrefix = "sheaf-scratch-";
 constexpr std::size_t kScratchNameBytes = 8;
 
-int open_scratch(const std::string& path) {
-  return ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+File open_scratch(const std::string& path) {
+  return {::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), path};
 }
 
 bool is_scratch_name(std::string_view name) {
@@ -31,18 +30,16 @@ ScratchFolder::ScratchFolder() {
   remove_abandoned_scratch_folders();
   // Until it is locked, another process can take the new folder for an abandoned one.
   do {
-    if (lock_ >= 0) ::close(lock_);
     path_ = temporary_folder() + "/" + std::string(kScratchPrefix) + random_hex(kScratchNameBytes);
     if (::mkdir(path_.c_str(), 0700) != 0) fail_system("make a folder in " + temporary_folder());
     lock_ = open_scratch(path_);
-    ::flock(lock_, LOCK_SH);
+    ::flock(lock_.descriptor(), LOCK_SH);
   } while (::access(path_.c_str(), F_OK) != 0);
 }
 
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
-  ::close(lock_);
 }
 
 void remove_abandoned_scratch_folders() {
@@ -50,12 +47,11 @@ void remove_abandoned_scratch_folders() {
   for (std::filesystem::directory_iterator entry(temporary_folder(), unlisted), end; !unlisted && entry != end;
        entry.increment(unlisted)) {
     const std::string& path = entry->path().native();
-    const int opened = is_scratch_name(file_name(path)) ? open_scratch(path) : -1;
-    if (opened < 0) continue;
-    const File folder(opened, path);
+    if (!is_scratch_name(file_name(path))) continue;
+    const File folder = open_scratch(path);
     struct stat status{};
-    if (::fstat(opened, &status) != 0 || status.st_uid != ::geteuid() || ::flock(opened, LOCK_EX | LOCK_NB) != 0)
-      continue;
+    const bool is_own = ::fstat(folder.descriptor(), &status) == 0 && status.st_uid == ::geteuid();
+    if (!is_own || ::flock(folder.descriptor(), LOCK_EX | LOCK_NB) != 0) continue;
     std::error_code ignored;
     std::filesystem::remove_all(path, ignored);
   }

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "base/file.h"
+
 namespace sheaf {
 
 // A private folder in the temporary one, which goes with all that it holds.
@@ -16,7 +18,7 @@ class ScratchFolder {
 
  private:
   std::string path_;
-  int lock_ = -1;  // The open folder, whose lock says that its process is alive.
+  File lock_{-1, ""};  // The open folder, whose lock says that its process is alive.
 };
 
 // Removes the scratch folders of this user's processes that were killed. It never fails.
