@@ -1,1 +1,1 @@
-sheaf_library(schedule USES connectors)
+sheaf_library(schedule USES base)
