@@ -21,7 +21,7 @@ class TokenCache {
   // A token other than `refused`. When several workers are refused at once, one of them signs in for all.
   std::string get(const std::stop_token& stop, const std::string& refused = {});
 
-  // Signs in whatever is stored, to prove that the secret still works.
+  // Signs in even if a good token is stored, to prove that the secret still works.
   void renew(const std::stop_token& stop);
 
  private:
