@@ -1,9 +1,5 @@
 #include "formats/xml2003/values.h"
 
-#include <fast_float/fast_float.h>
-
-#include <cmath>
-
 #include "base/iso_time.h"
 #include "base/text.h"
 #include "formats/containers/sum_formulas.h"
@@ -43,10 +39,7 @@ Cell xml2003_cell(std::string_view type, std::string_view text, NumberFormat for
   if (type == "String") return Cell::of_text(text);
   text = trim(text);
   if (type == "Number") {
-    double number = 0;
-    const auto [end, problem] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
-    if (problem == std::errc() && end == text.data() + text.size() && std::isfinite(number))
-      return number_cell(number, format, epoch);
+    if (const auto number = parse_finite(text)) return number_cell(*number, format, epoch);
   } else if (type == "DateTime") {
     const auto time = parse_iso_time(text);
     if (time && (time->shape == IsoTime::Shape::date || time->shape == IsoTime::Shape::timestamp))
@@ -59,13 +52,13 @@ Cell xml2003_cell(std::string_view type, std::string_view text, NumberFormat for
 
 std::optional<Xml2003Address> xml2003_address(std::string_view formula) {
   const std::size_t mark = formula.rfind('!');
-  if (!formula.starts_with('=') || mark == std::string_view::npos || formula.contains(',')) return std::nullopt;
-  std::string_view sheet = formula.substr(1, mark - 1);
-  if (sheet.size() > 2 && sheet.starts_with('\'')) sheet = sheet.substr(1, sheet.size() - 2);
+  if (!formula.starts_with('=') || mark == std::string_view::npos) return std::nullopt;
+  // With several ranges, all but the last end up in this name, which then matches no sheet.
+  const std::string sheet = unquoted_sheet(formula.substr(1, mark - 1));
   // The reader of sums knows the R1C1 form.
   const auto pattern = parse_sum("SUM(" + std::string(formula.substr(mark + 1)) + ")", 1, 0);
   const auto sum = pattern && !pattern->top.relative ? pattern->at(1, 0) : std::nullopt;
-  return sum ? std::optional(Xml2003Address{std::string(sheet), sum->over}) : std::nullopt;
+  return sum ? std::optional(Xml2003Address{sheet, sum->over}) : std::nullopt;
 }
 
 }  // namespace sheaf
