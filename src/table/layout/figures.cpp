@@ -8,7 +8,10 @@
 namespace sheaf {
 
 FigureReader::FigureReader(const SheetRules& rules, std::span<const RowView> first_rows)
-    : rules_{{rules.settings.decimal_separator, rules.settings.date_order}, rules.settings.null_values, rules.untyped} {
+    : rules_{{rules.settings.decimal_separator, rules.settings.date_order},
+             rules.settings.null_values,
+             rules.untyped,
+             rules.settings.negative_marks} {
   if (rules_.conventions.decimal_separator != 0) return;
   int lead_of_point = 0;
   for (const RowView& row : first_rows) {

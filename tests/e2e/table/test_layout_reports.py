@@ -40,6 +40,14 @@ LEFT_OUT = notice("left_out_by_layout")
         unpivot={"keep": ["item"], "split": "(.+) (.+)", "names": [".value", "month"]},
     ),
     gives(
+        "totals add up under negative_marks",
+        "item,Jan\nrent,100.50 DR\nsales,350.75 CR\nfees,20.00 DR\nTotal,230.25 CR\n",
+        {"item": ["rent", "sales", "fees"], "month": ["Jan"] * 3, "qty": [-100.5, 350.75, -20]},
+        DROPPED,
+        unpivot=BY_MONTH,
+        negative_marks=["DR"],
+    ),
+    gives(
         "labels without a name",
         ",Jan,Feb\nbolt,31,47\nnut,53,12\n",
         LONG,
