@@ -60,9 +60,12 @@ class HeaderKeys {
       const auto number = column_number(key);
       if (!number || names_.empty() || folded_.contains(ascii_lower(key))) continue;
       const std::uint32_t position = first_column_ + *number - 1;
-      const auto place = std::ranges::lower_bound(names_, position, {}, &HeaderName::position);
-      const bool unnamed = place != names_.end() ? place->position != position : position == names_.back().position + 1;
-      if (unnamed) names_.insert(place, {ascii_lower(key), position});
+      if (std::ranges::contains(names_, position, &HeaderName::position)) continue;
+      // The names are not sorted: title cells and sections come first, with positions beyond the others.
+      const auto is_before = [&](const HeaderName& name) { return name.position < position; };
+      const auto place = std::find_if(names_.rbegin(), names_.rend(), is_before).base();
+      if (place != names_.end() || position == names_.back().position + 1)
+        names_.insert(place, {ascii_lower(key), position});
     }
   }
 

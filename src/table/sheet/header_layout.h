@@ -21,8 +21,9 @@ std::vector<HeaderName> names_in(const RowView& header);
 // Whether `columns` is set, and the row has most of its names.
 bool has_wanted_columns(const RowView& row, const SheetSettings& settings);
 
-// `row` is where the names are, for findings. Repeated and reserved names are a bad_file Error.
+// `row` is where the names are, for findings, and `first_column` is the position that column_1 means. Repeated and
+// reserved names are a bad_file Error.
 Layout make_layout(const std::vector<HeaderName>& names, std::uint32_t row, const SheetSettings& settings,
-                   Findings& findings, std::uint32_t first_column = 0);
+                   Findings& findings, std::uint32_t first_column);
 
 }  // namespace sheaf

@@ -33,7 +33,7 @@ Header placed_header(const HeaderRows& rows, std::uint32_t first_row, std::span<
   name_by_place(window, settings, header);
   header.row = first_row + settings.layout.header_rows - 1;
   header.fields = rows.fields();
-  header.layout = make_layout(header.names, first_row, settings, header.findings);
+  header.layout = make_layout(header.names, first_row, settings, header.findings, window.first_column);
   return header;
 }
 
@@ -68,7 +68,8 @@ void LaidOutRows::report(Findings& findings) const {
                                  "Nothing needs doing.", {}, skipped_.count));
 }
 
-TitleColumns::TitleColumns(const SheetRows& sheet, const SheetRules& rules) {
+TitleColumns::TitleColumns(const SheetRows& sheet, const SheetRules& rules)
+    : first_column_(sheet.window().first_column) {
   // Beyond the columns of any sheet.
   constexpr std::uint32_t kFirstPosition = 60'000;
   const std::vector<TitleCell>& wanted = rules.settings.layout.cells;
@@ -95,7 +96,7 @@ Header TitleColumns::added_to(Header header, const SheetSettings& settings) cons
   std::vector<HeaderName> names = names_;
   names.append_range(header.names);
   Findings said_before;
-  header.layout = make_layout(names, std::max(header.row, 1U), settings, said_before);
+  header.layout = make_layout(names, std::max(header.row, 1U), settings, said_before, first_column_);
   return header;
 }
 

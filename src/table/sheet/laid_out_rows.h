@@ -39,6 +39,7 @@ class TitleColumns {
   void apply(Rows& rows) const;
 
  private:
+  std::uint32_t first_column_ = 0;
   std::vector<HeaderName> names_;
   std::vector<HeldCell> values_;
 };

@@ -15,7 +15,8 @@ Header header_of(const Reshaper& shape, const Report& report) {
   for (const ReshapedColumn& column : shape.columns()) {
     header.names.push_back({column.name, column.position, std::make_shared<const ColumnCells>(column.cells)});
   }
-  header.layout = make_layout(header.names, std::max(report.top.header_row, 1U), report.settings, header.findings);
+  header.layout = make_layout(header.names, std::max(report.top.header_row, 1U), report.settings, header.findings,
+                              report.sheet.window().first_column);
   return header;
 }
 

@@ -289,6 +289,14 @@ def test_title_cells_and_transpose(sheaf, case):
     case.through_read(sheaf)
 
 
+@pytest.mark.parametrize("layout", [{"header_at": "item"}, {"cells": {"title": "B1"}}, {"sections": ["group"]}])
+@pytest.mark.parametrize("cells", ["A:C", "B:C"])
+def test_a_column_number_counts_within_the_range_under_a_layout(sheaf, layout, cells):
+    sheaf.write("data.csv", "code,item,qty\nb,bolt,3\nn,nut,5\n")
+    table, _ = read(sheaf, ["data.csv"], range=cells, rename={"column_1": "first"}, **layout)
+    assert table["first"].to_pylist() == (["b", "n"] if cells == "A:C" else ["bolt", "nut"])
+
+
 def test_a_sheet_too_large_to_transpose_is_refused(sheaf):
     sheaf.write("data.csv", "a,b\n" * 100)
     _, (finding,) = read(sheaf, ["data.csv"], env={"LIMITS__MAX_TRANSPOSED_BYTES": "1000"}, transpose=True)
