@@ -7,6 +7,10 @@
 
 namespace sheaf {
 
+std::string numbered_column(std::uint32_t position, std::uint32_t first_column) {
+  return "column_" + std::to_string(position - first_column + 1);
+}
+
 std::optional<std::uint32_t> column_number(std::string_view key) {
   constexpr std::string_view kStart = "column_";
   if (!equals_ascii_case(key.substr(0, kStart.size()), kStart)) return std::nullopt;

@@ -11,6 +11,8 @@
 
 namespace sheaf {
 
+// "column_3" for the third column from `first_column`.
+std::string numbered_column(std::uint32_t position, std::uint32_t first_column);
 // 3 for "column_3".
 std::optional<std::uint32_t> column_number(std::string_view key);
 

@@ -2,11 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/text.h"
-#include "table/rules/value.h"
 
 namespace sheaf {
 
@@ -17,12 +14,11 @@ HeaderPlace::HeaderPlace(const SheetSettings& settings, const CellRange& window)
 
 // Without a label, the header starts in the first row that is neither a title nor a line such as "Period: | March".
 bool HeaderPlace::starts_header(const RowView& row) const {
-  if (!label_.empty()) return std::ranges::any_of(row.cells, [&](const Cell& cell) { return label_.match(cell); });
+  if (!label_.empty()) return label_.match_any(row);
   const Cell& first = first_filled(row);
   if (first.kind == CellKind::text && trim(first.text()).ends_with(':')) return false;
-  const auto filled = std::ssize(row.cells) - std::ranges::count_if(row.cells, is_blank);
   // A lone text beside the first column may be a name over several columns.
-  return filled > 1 || (settings_.layout.header_rows > 1 && first.column > window_.first_column);
+  return count_filled(row) > 1 || (settings_.layout.header_rows > 1 && first.column > window_.first_column);
 }
 
 HeaderPlace::Zone HeaderPlace::zone_of(const RowView& row) {

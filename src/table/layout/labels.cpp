@@ -28,6 +28,13 @@ std::string tidy_label(std::string_view text) {
 
 const Cell& first_filled(const RowView& row) { return *std::ranges::find_if_not(row.cells, is_blank); }
 
+std::size_t count_filled(const RowView& row) { return row.cells.size() - std::ranges::count_if(row.cells, is_blank); }
+
+void mark_filled(const RowView& row, std::vector<bool>& filled) {
+  filled.resize(std::max<std::size_t>(filled.size(), row.cells.back().column + 1));
+  for (const Cell& cell : row.cells) filled[cell.column] = filled[cell.column] || !is_blank(cell);
+}
+
 Labels::Labels(const std::vector<std::string>& patterns) {
   for (const std::string& pattern : patterns) {
     if (!pattern.empty()) patterns_.push_back(fold_case(tidy_label(pattern)));
@@ -46,6 +53,10 @@ bool Labels::match(std::string_view text) const {
 
 bool Labels::match(const Cell& cell) const {
   return !patterns_.empty() && (cell.kind == CellKind::text ? match(cell.text()) : match(cell_text(cell)));
+}
+
+bool Labels::match_any(const RowView& row) const {
+  return std::ranges::any_of(row.cells, [&](const Cell& cell) { return match(cell); });
 }
 
 const Labels& notes_labels() {

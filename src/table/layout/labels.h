@@ -14,6 +14,9 @@ std::string tidy_label(std::string_view text);
 
 // The first cell that is not blank.
 const Cell& first_filled(const RowView& row);
+std::size_t count_filled(const RowView& row);
+// Sets the positions of the cells that are not blank, and grows `filled` to hold them.
+void mark_filled(const RowView& row, std::vector<bool>& filled);
 
 class Labels {
  public:
@@ -24,6 +27,7 @@ class Labels {
   bool empty() const { return patterns_.empty(); }
   bool match(std::string_view text) const;
   bool match(const Cell& cell) const;
+  bool match_any(const RowView& row) const;
 
  private:
   std::vector<std::string> patterns_;  // Tidy and case folded.

@@ -7,13 +7,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "table/column_keys.h"
 
 namespace sheaf {
 namespace {
-
-std::string name_by_place(std::uint32_t position, const CellRange& window) {
-  return fmt::format("column_{}", position - window.first_column + 1);
-}
 
 // The labels of a report often have no name over them. Any other column without one counts if a setting names it.
 std::vector<ReportColumn> named_columns(const ReportTop& top, const CellRange& window, const SheetSettings& settings) {
@@ -33,7 +30,7 @@ std::vector<ReportColumn> named_columns(const ReportTop& top, const CellRange& w
   for (std::uint32_t position = 0; position < top.filled.size(); ++position) {
     if (!top.filled[position] || std::ranges::binary_search(top.header, position, {}, &HeaderColumn::position))
       continue;
-    const std::string name = name_by_place(position, window);
+    const std::string name = numbered_column(position, window.first_column);
     if (top.header.empty() || position < top.header[0].position || by_setting.match(name)) {
       columns.push_back({.position = position, .name = name});
     }
@@ -75,7 +72,7 @@ class UnpivotChoice {
   // By its name in the file, its place, or its name after `rename`.
   bool is_kept(const ReportColumn& column, const Labels& keep) const {
     if (is_named(column, keep)) return true;
-    const std::string by_place = name_by_place(column.position, sheet_.window());
+    const std::string by_place = numbered_column(column.position, sheet_.window().first_column);
     return std::ranges::contains(unpivot_.keep, by_place) ||
            std::ranges::any_of(settings_.rename, [&](const auto& rename) {
              return keep.match(rename.second) && (rename.first == by_place || Labels(rename.first).match(column.name));

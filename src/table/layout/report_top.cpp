@@ -1,7 +1,6 @@
 #include "table/layout/report_top.h"
 
 #include "table/layout/frame.h"
-#include "table/rules/value.h"
 
 namespace sheaf {
 
@@ -20,8 +19,7 @@ ReportTop read_top(ReportCells& sheet, const SheetSettings& settings) {
       if (zone == HeaderPlace::Zone::header) top.header_rows.add(row, row.number - place.first_row());
       if (zone != HeaderPlace::Zone::below || end.is_past(row)) continue;
       if (top.rows.rows.size() < kMostRows) top.rows.rows.push_back(row);
-      top.filled.resize(std::max<std::size_t>(top.filled.size(), row.cells.back().column + 1));
-      for (const Cell& cell : row.cells) top.filled[cell.column] = top.filled[cell.column] || !is_blank(cell);
+      mark_filled(row, top.filled);
     }
     if (top.rows.rows.size() > held) top.rows.owners.append_range(rows.owners);
   };

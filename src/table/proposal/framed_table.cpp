@@ -1,11 +1,10 @@
 #include "table/proposal/framed_table.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "table/column_keys.h"
 #include "table/layout/header_columns.h"
 #include "table/layout/labels.h"
 #include "table/value_text.h"
@@ -51,7 +50,7 @@ FramedTable::FramedTable(const Grid& cells, const Frame& place) : grid(cells), f
   const std::vector<HeaderColumn> header = header_of(grid, frame);
   for (std::size_t index = 0; index < grid.width(); ++index) {
     const std::uint32_t position = grid.position(index);
-    TableColumn column{index, fmt::format("column_{}", position - grid.sheet().window().first_column + 1)};
+    TableColumn column{index, numbered_column(position, grid.sheet().window().first_column)};
     const auto named = std::ranges::equal_range(header, position, {}, &HeaderColumn::position);
     if (!named.empty()) {
       column.name = named.front().name();

@@ -322,7 +322,7 @@ class FrameFinder {
   bool is_above(const std::string& text, std::size_t end) const {
     const Labels label(text);
     for (std::size_t row = 0; row < end; ++row) {
-      if (std::ranges::any_of(grid_.row(row).cells, [&](const Cell& cell) { return label.match(cell); })) return true;
+      if (label.match_any(grid_.row(row))) return true;
     }
     return false;
   }

@@ -39,17 +39,16 @@ GridCell describe_cell(const Cell& cell, const ValueRules& rules, const FigureRe
 
 Grid::Grid(ReportCells sheet, const SheetRules& rules) : sheet_(std::move(sheet)) {
   constexpr std::size_t kMostSlots = 256 << 10;
-  std::vector<std::size_t> indexes;  // By position: first whether it is used, then its column.
   sheet_.read([&](const Rows& rows) {
     owners_.append_range(rows.owners);
     rows_.append_range(rows.rows);
   });
-  for (const RowView& row : rows_) {
-    indexes.resize(std::max<std::size_t>(indexes.size(), row.cells.back().column + 1));
-    for (const Cell& cell : row.cells) indexes[cell.column] |= is_blank(cell) ? 0 : 1;
-  }
-  for (std::uint32_t position = 0; position < indexes.size(); ++position) {
-    if (std::exchange(indexes[position], positions_.size()) != 0) positions_.push_back(position);
+  std::vector<bool> used;
+  for (const RowView& row : rows_) mark_filled(row, used);
+  std::vector<std::size_t> indexes(used.size());  // The grid's column for each position.
+  for (std::uint32_t position = 0; position < used.size(); ++position) {
+    indexes[position] = positions_.size();
+    if (used[position]) positions_.push_back(position);
   }
   if (rows_.empty()) return;
   rows_.resize(std::min(rows_.size(), kMostSlots / width()));

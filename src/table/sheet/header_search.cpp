@@ -98,10 +98,7 @@ class HeaderSearch {
       const std::string label = tidy_label(cell_text(cell));
       if (label.empty() || label.contains('*')) continue;
       const Labels pattern(label);
-      const auto holds_it = [&](const RowView& row) {
-        return std::ranges::any_of(row.cells, [&](const Cell& other) { return pattern.match(other); });
-      };
-      if (std::ranges::none_of(above, holds_it)) return label;
+      if (std::ranges::none_of(above, [&](const RowView& row) { return pattern.match_any(row); })) return label;
     }
     return {};
   }

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "table/doubts.h"
+#include "table/layout/labels.h"
 #include "table/rules/total_label.h"
 #include "table/sheet/wording.h"
 
@@ -14,19 +15,15 @@ namespace {
 
 constexpr std::size_t kMostFootRows = 200;
 
-const Cell& first_value(const RowView& row) { return *std::ranges::find_if_not(row.cells, is_blank); }
-
-std::size_t count_values(const RowView& row) { return row.cells.size() - std::ranges::count_if(row.cells, is_blank); }
-
 }  // namespace
 
 TableFoot::TableFoot(const Header& header, FirstRows& first_rows) : header_(header), first_rows_(first_rows) {}
 
 bool TableFoot::may_be_note(const RowView& row) const {
-  const Cell& first = first_value(row);
+  const Cell& first = first_filled(row);
   if (is_rule(row)) return true;
   if (!first_rows_.is_word(first)) return false;
-  const std::size_t values = count_values(row);
+  const std::size_t values = count_filled(row);
   if (values == 1) return header_.names.size() > 1 || is_marked_note(first.text());
   const bool incomplete = values < header_.names.size() || row.fields != header_.fields;
   const bool key = trim(first.text()).ends_with(':') && total_label(first.text()) == TotalLabel::none;
@@ -55,7 +52,7 @@ void TableFoot::hold_back(Rows& rows) {
 
 TableFoot::Role TableFoot::role_of(const RowView& row, bool after_gap, const TableBody& body,
                                    std::span<const CellRange> merges) {
-  const Cell& cell = first_value(row);
+  const Cell& cell = first_filled(row);
   const std::string_view text = trim(cell.text());
   if (is_rule(row)) return Role::data;  // RowChecks leaves it out, like any other rule.
   const bool one_word =
@@ -71,7 +68,7 @@ TableFoot::Role TableFoot::role_of(const RowView& row, bool after_gap, const Tab
   });
   const bool set_apart = after_gap || spans || row.fields != header_.fields;
   const ColumnHabit habit = first_rows_.habit(cell.column, row.number);
-  if (count_values(row) > 1 && !set_apart && !text.ends_with(':') && !habit.holds_typed()) return Role::data;
+  if (count_filled(row) > 1 && !set_apart && !text.ends_with(':') && !habit.holds_typed()) return Role::data;
   if (spans || (marked && (set_apart || !one_word || !body.has_lone_cells))) return Role::note;
   if (habit.holds_typed() && (text.contains(' ') || !std::ranges::any_of(text, is_digit))) return Role::note;
   const bool outsized = is_sentence(text) && text.size() > 2 * habit.longest && text.size() > 20;
@@ -95,8 +92,8 @@ Rows TableFoot::release(const TableBody& body, std::span<const CellRange> merges
     const Role role = notes_ ? Role::note : role_of(row, after_gap, body, merges);
     after_gap |= is_rule(row);
     if (role != Role::data && first_cell_.empty()) {
-      first_cell_ = cell_name(row.number, first_value(row).column);
-      first_text_ = trim(first_value(row).text());
+      first_cell_ = cell_name(row.number, first_filled(row).column);
+      first_text_ = trim(first_filled(row).text());
     }
     if (role == Role::in_doubt) in_doubt_.note(row.number);
     if (role != Role::note) {

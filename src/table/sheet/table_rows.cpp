@@ -1,10 +1,9 @@
 #include "table/sheet/table_rows.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "table/rules/value.h"
+#include "table/column_keys.h"
+#include "table/layout/labels.h"
 #include "table/sheet/header_search.h"
 #include "table/sheet/laid_out_rows.h"
 #include "table/value_text.h"
@@ -23,15 +22,12 @@ SheetNotes read_without_header(const SheetRows& sheet, const SheetRules& rules,
       header.fields = rows.rows[0].fields;
       check_no_header(rows.rows, rules);
     }
-    for (const RowView& row : rows.rows) {
-      has_value.resize(std::max<std::size_t>(has_value.size(), row.cells.back().column + 1));
-      for (const Cell& cell : row.cells) has_value[cell.column] = has_value[cell.column] || !is_blank(cell);
-    }
+    for (const RowView& row : rows.rows) mark_filled(row, has_value);
   });
   if (has_value.empty()) return notes;
   for (std::uint32_t position = 0; position < has_value.size(); ++position) {
     if (!has_value[position]) continue;
-    header.names.push_back({fmt::format("column_{}", position - sheet.window().first_column + 1), position});
+    header.names.push_back({numbered_column(position, sheet.window().first_column), position});
   }
   header.layout =
       make_layout(header.names, sheet.window().first_row, rules.settings, header.findings, sheet.window().first_column);
@@ -42,10 +38,9 @@ SheetNotes read_without_header(const SheetRows& sheet, const SheetRules& rules,
 // R, pandas and most reports leave the corner above the rows' labels empty.
 void name_first_column(std::span<const RowView> rows, const CellRange& window, Header& header) {
   std::uint32_t position = header.names[0].position;
-  for (const RowView& row : rows)
-    position = std::min<std::uint32_t>(position, std::ranges::find_if_not(row.cells, is_blank)->column);
+  for (const RowView& row : rows) position = std::min<std::uint32_t>(position, first_filled(row).column);
   if (position == header.names[0].position) return;
-  header.names.insert(header.names.begin(), {fmt::format("column_{}", position - window.first_column + 1), position});
+  header.names.insert(header.names.begin(), {numbered_column(position, window.first_column), position});
 }
 
 // The first rows of a sheet, held until there are enough to judge them.
