@@ -110,11 +110,7 @@ Finding total_doubt(const Total& total, bool of_column, std::int64_t count, cons
       "Check that nothing is missing, and that the formula takes it all. To leave the total out unchecked, list its "
       "label in skip_labels. If totals are data here, set totals_row to keep.",
       {.cell = orientation.cell(row, column)}, count);
-  if (!total.name.empty() && !total.name.contains('*')) {
-    finding.fixes.push_back(
-        {fmt::format("Leave {} out unchecked", in_quotes(total.name)), {{"skip_labels", Json::array({total.name})}}});
-  }
-  finding.fixes.push_back(accepting("Keep it as data", code));
+  finding.fixes = total_fixes(total, code);
   return finding;
 }
 
@@ -140,16 +136,29 @@ void tell_of_totals(ReportTotals& totals, const Orientation& orientation, bool s
                                           "If they are data, set totals_row: keep.", {}, count));
     return;
   }
-  totals.findings.push_back(
-      make_warning("totals_row", fmt::format("the totals in {} would be counted twice with the other figures.", listed),
-                   "Set totals_row: drop to leave totals out, or totals_row: keep if they are data.", {}, count)
-          .with_fix("Leave the totals out", {{"totals_row", "drop"}})
-          .with_fix("Keep them as data", {{"totals_row", "keep"}}));
+  totals.findings.push_back(totals_warning(
+      fmt::format("the totals in {} would be counted twice with the other figures.", listed), {}, count));
   totals.rows.clear();
   totals.columns.clear();
 }
 
 }  // namespace
+
+Fixes total_fixes(const Total& total, std::string_view code) {
+  const Fix keep = accepting("Keep it as data", code);
+  if (total.name.empty() || total.name.contains('*')) return {keep};
+  const Fix skip{fmt::format("Leave {} out unchecked", in_quotes(total.name)),
+                 {{"skip_labels", Json::array({total.name})}}};
+  return {skip, keep};
+}
+
+Finding totals_warning(std::string message, Place place, std::int64_t count) {
+  return make_warning("totals_row", std::move(message),
+                      "Set totals_row: drop to leave totals out, or totals_row: keep if they are data.",
+                      std::move(place), count)
+      .with_fix("Leave the totals out", {{"totals_row", "drop"}})
+      .with_fix("Keep them as data", {{"totals_row", "keep"}});
+}
 
 const RowTotal* ReportTotals::at_row(std::uint32_t row) const {
   const auto found = std::ranges::lower_bound(rows, row, {}, &RowTotal::row);

@@ -11,20 +11,11 @@
 #include "formats/unpack.h"
 #include "table/copies.h"
 #include "table/reading/read_table.h"
+#include "table/sheet/read_sheets.h"
 #include "table/sheet/sheet_choice.h"
 
 namespace sheaf {
 namespace {
-
-template <class Work>
-auto of_file(const std::string& path, Work work) {
-  try {
-    return work();
-  } catch (Error& error) {
-    if (error.failure() == Failure::bad_file) locate(error.findings(), path);
-    throw;
-  }
-}
 
 std::optional<PackedFiles> open_archive(const File& file, const std::string& path, const SheetSettings& settings) {
   limits().file_bytes.check(file.size(), "the size of the file");

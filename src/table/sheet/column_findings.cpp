@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "cells/a1.h"
+#include "cells/currency.h"
 #include "table/doubts.h"
-#include "table/rules/number_spelling.h"
 
 namespace sheaf {
 namespace {
@@ -166,8 +166,7 @@ class ColumnReport {
             "two_digit_year", evidence_.of(Shape::short_year),
             fmt::format("a year of two digits could be of any century: {}", show(evidence_.of(Shape::short_year))),
             "Set the column to date in column_types, which reads 00 to 68 as 2000 to 2068 and 69 to 99 as 1969 to "
-            "1999. "
-            "Or save the file with years of four digits.");
+            "1999. Or save the file with years of four digits.");
         return offer_type("Read them as dates from 1969 to 2068", "date");
       case Trouble::stored_as_text: return report_stored_as_text();
       case Trouble::codes: return report_codes();
@@ -224,13 +223,16 @@ class ColumnReport {
     offer("Cr is negative", "negative_marks", Json::array({"CR"}));
   }
 
-  void report_shortened() {
+  void add_shortened(Severity severity, const char* outcome) {
     const Tally& cells = evidence_.of(Trait::shortened);
-    warn_as_text(
-        "shortened_number", cells,
-        fmt::format("it has long numbers or codes that Excel seems to have cut to six digits: {}", show(cells)),
+    add(severity, "shortened_number", cells,
+        fmt::format("{}has long numbers or codes that Excel seems to have cut to six digits: {}", outcome, show(cells)),
         "Read the workbook itself, or format the column as text before saving it as CSV. If the numbers are "
         "meant so, set the column to float64 in column_types.");
+  }
+
+  void report_shortened() {
+    add_shortened(Severity::warning, "stays text, because it ");
     offer_type("Read them as numbers", "float64");
   }
 
@@ -286,13 +288,9 @@ class ColumnReport {
           fmt::format("has numbers that are formatted as dates but are none, and stay numbers: {}", show(cells)),
           "Correct the dates, or give the cells a number format.");
     }
-    if (const Tally& cells = evidence_.of(Trait::shortened);
-        cells && plan_.trouble != Trouble::shortened && plan_.type.id != TypeId::float64) {
+    if (evidence_.of(Trait::shortened) && plan_.trouble != Trouble::shortened && plan_.type.id != TypeId::float64) {
       // As text they stay as they are written, and as whole numbers they would end in zeros that they never had.
-      add(plan_.type.id == TypeId::text ? Severity::warning : Severity::error, "shortened_number", cells,
-          fmt::format("has long numbers or codes that Excel seems to have cut to six digits: {}", show(cells)),
-          "Read the workbook itself, or format the column as text before saving it as CSV. If the numbers are meant "
-          "so, set the column to float64 in column_types.");
+      add_shortened(plan_.type.id == TypeId::text ? Severity::warning : Severity::error, "");
     }
     if (const Tally& cells = evidence_.of(Trait::padded);
         cells && plan_.type.id != TypeId::text && !column_.wants_date()) {

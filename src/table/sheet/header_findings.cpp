@@ -23,8 +23,4 @@ Finding tall_header_doubt(std::uint32_t top, std::uint32_t bottom, std::uint32_t
   return finding;
 }
 
-Fix header_at_fix(const std::string& label) {
-  return {fmt::format("Use the row with {} as the header", in_quotes(label)), {{"header_at", label}}, FixScope::file};
-}
-
 }  // namespace sheaf

@@ -12,7 +12,4 @@ namespace sheaf {
 // `label` is a text that is first met in row `top`, or is empty if the settings already put the header there.
 Finding tall_header_doubt(std::uint32_t top, std::uint32_t bottom, std::uint32_t column, const std::string& label);
 
-// Takes the first row that holds `label` for the header.
-Fix header_at_fix(const std::string& label);
-
 }  // namespace sheaf

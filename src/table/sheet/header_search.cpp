@@ -107,7 +107,8 @@ class HeaderSearch {
   std::string offer(std::size_t index, Finding& finding) const {
     const std::string label = label_of(index);
     if (label.empty()) return fmt::format("header: {}", setting_for(index));
-    finding.fixes.push_back(header_at_fix(label));
+    finding.fixes.push_back(
+        {fmt::format("Use the row with {} as the header", in_quotes(label)), {{"header_at", label}}, FixScope::file});
     return "header_at: " + in_quotes(label);
   }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "table/layout/reshaper.h"
 #include "table/sheet/read_sheet.h"
 #include "table/sheet/sheet_pass.h"
@@ -57,8 +56,7 @@ std::optional<Part> read_report(const SheetRows& sheet, const std::string& name,
   if (!pass.written) {
     known.plans = std::move(pass.plans);
     pass = run_typing_pass(header, read, sheet, name, rules, known, sink);
-    if (!pass.written)
-      fail_file("file_changing", "the file changed while it was being read.", "Try again once it has been saved.");
+    if (!pass.written) fail_file_changing();
   }
   pass.part.findings = settle_findings({std::move(of_layout), {}, std::move(pass.part.findings)}, rules);
   return std::move(pass.part);

@@ -44,18 +44,21 @@ void report_merges(const PassResult& pass, Findings& findings) {
   std::vector<std::string> names;
   for (std::size_t index = 0; index < merges.size() && index < 3; ++index) names.push_back(range_name(merges[index]));
   const std::int32_t slot = layout.slot(merges[0].first_column);
-  Finding finding =
+  findings.push_back(
       make_notice("merged_cells",
                   fmt::format("{} {} merged; a text or date is given to each row, and a number stays in its first.",
                               list_some(names, names.size(), std::ssize(merges)), merges.size() == 1 ? "is" : "are"),
                   "If a number is meant for each of its rows, list its column in fill_down.",
                   {.cell = cell_name(merges[0].first_row, merges[0].first_column),
                    .column = slot >= 0 ? layout.columns[slot].name : ""},
-                  std::ssize(merges));
-  findings.push_back(std::move(finding));
+                  std::ssize(merges)));
 }
 
 }  // namespace
+
+void fail_file_changing() {
+  fail_file("file_changing", "the file changed while it was being read.", "Try again once it has been saved.");
+}
 
 Findings settle_findings(std::array<Findings, 3> groups, const SheetRules& rules) {
   Findings all;
@@ -79,9 +82,7 @@ std::optional<Part> read_sheet(SheetRows sheet, const std::string& name, const S
   const auto read_again = [&](std::optional<Plans> plans) {
     known.plans = std::move(plans);
     pass = run_pass(sheet, name, rules, known, sink);
-    if (!pass || (known.plans && !pass->written)) {
-      fail_file("file_changing", "the file changed while it was being read.", "Try again once it has been saved.");
-    }
+    if (!pass || (known.plans && !pass->written)) fail_file_changing();
   };
 
   if (std::vector<CellRange> merges = merges_among_rows(*pass); !merges.empty()) {

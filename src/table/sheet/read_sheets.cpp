@@ -14,15 +14,6 @@
 namespace sheaf {
 namespace {
 
-std::vector<ChosenSheet> sheets_to_read(Workbook& workbook, const std::string& path, const SheetSettings& settings) {
-  try {
-    return choose_sheets(workbook, settings);
-  } catch (Error& error) {
-    if (error.failure() == Failure::bad_file) locate(error.findings(), path);
-    throw;
-  }
-}
-
 [[noreturn]] void refuse_empty_sheet(const Workbook& workbook, const SheetSettings& settings) {
   const bool narrowed = !settings.range.empty() || settings.header_row > 1 || settings.csv.skip_header_lines > 0 ||
                         settings.csv.skip_footer_lines > 0;
@@ -42,7 +33,7 @@ void read_chosen(Workbook& workbook, ChosenSheet chosen, const SheetRules& rules
                  const Effort& effort) {
   const std::string& name = workbook.sheets()[chosen.index].name;
   const auto refuse_unless_accepted = [&](std::optional<Finding> doubt) {
-    if (doubt && !rules.accepts(doubt->code, "")) throw Error(Failure::bad_file, std::move(*doubt));
+    if (doubt && !rules.accepts(doubt->code)) throw Error(Failure::bad_file, std::move(*doubt));
   };
   refuse_unless_accepted(hidden_sheet(workbook, chosen.index, rules.settings));
   const SheetRows sheet(workbook, chosen.index, chosen.range, rules, effort);
@@ -69,7 +60,7 @@ void read_sheets(Workbook& workbook, const std::string& path, const SheetSetting
                  const Effort& effort) {
   const SheetRules rules{settings, workbook.delimiter(), workbook.untyped(), path};
   Findings problems;
-  for (const ChosenSheet& chosen : sheets_to_read(workbook, path, settings)) {
+  for (const ChosenSheet& chosen : of_file(path, [&] { return choose_sheets(workbook, settings); })) {
     try {
       read_chosen(workbook, chosen, rules, sink, effort);
     } catch (Error& error) {

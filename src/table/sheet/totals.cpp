@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.h"
-#include "table/doubts.h"
+#include "table/layout/report_totals.h"
 #include "table/sheet/row_checks.h"
 #include "table/totals/proof.h"
 
@@ -110,13 +109,9 @@ class TotalsAudit {
   Finding warning(const std::vector<Total>& totals) const {
     RowTally rows;
     for (const Total& total : totals) rows.note(total.number);
-    return make_warning("totals_row",
-                        fmt::format("{} {}, and would be counted twice with the other rows.", rows.describe(),
-                                    rows.count == 1 ? "looks like a total" : "look like totals"),
-                        "Set totals_row: drop to leave totals out, or totals_row: keep if they are data.",
-                        start_of(rows), rows.count)
-        .with_fix("Leave the totals out", {{"totals_row", "drop"}})
-        .with_fix("Keep them as data", {{"totals_row", "keep"}});
+    return totals_warning(fmt::format("{} {}, and would be counted twice with the other rows.", rows.describe(),
+                                      rows.count == 1 ? "looks like a total" : "look like totals"),
+                          start_of(rows), rows.count);
   }
 
   Finding doubt(const Total& total, std::int64_t count) const {
@@ -141,11 +136,7 @@ class TotalsAudit {
                     "list its label in skip_labels. If it is data, add {} to accept_findings.",
                     code),
         {.cell = cell_name(total.number, total.place), .column = column}, count);
-    if (!total.name.empty() && !total.name.contains('*')) {
-      finding.fixes.push_back(
-          {fmt::format("Leave {} out unchecked", in_quotes(total.name)), {{"skip_labels", Json::array({total.name})}}});
-    }
-    finding.fixes.push_back(accepting("Keep it as data", code));
+    finding.fixes = total_fixes(total, code);
     return finding;
   }
 
