@@ -193,7 +193,7 @@ void ColumnTotals::check_total(Total& total, std::uint32_t row) const {
   if (std::abs(amount.sum - stated->value) <= rounding_allowance(*stated, amount, facts)) return;
   // The year's headcount or margin lies among the months'. Amounts of both signs can do so too, and must add up.
   const bool lies_among = amount.figures > 1 && stated->value >= amount.low && stated->value <= amount.high;
-  if (lies_among && (amount.low >= 0 || amount.high <= 0 || std::max(-amount.low, amount.high) < 10)) return;
+  if (lies_among && (amount.has_one_sign() || std::max(-amount.low, amount.high) < 10)) return;
   total.verdict = Total::Verdict::wrong;
   total.place = row;
   total.stated = stated->value;

@@ -15,7 +15,7 @@ double bits_of(double steps) { return std::log2(std::max(steps, 1.0)); }
 // Where signs differ, a wrong sum lies among its figures too. Only a rate, or their very mean, is then let pass.
 bool is_like_an_average(const Figure& figure, const Amount& amount, const PlaceFacts& place) {
   if (figure.value < amount.low || figure.value > amount.high) return false;
-  if (amount.low == amount.high || (!amount.subtracts && (amount.low >= 0 || amount.high <= 0))) return true;
+  if (amount.low == amount.high || (!amount.subtracts && amount.has_one_sign())) return true;
   const bool are_rates = place.unit < 1 && amount.low >= -100 && amount.high <= 100;
   return are_rates || std::abs(amount.sum / amount.figures - figure.value) <= std::max(figure.unit, place.unit) / 2;
 }
@@ -47,7 +47,6 @@ Agreement compare(const FigureLine& line, const Sums& sums, std::span<const Plac
         ++found.no_sums;
       } else if (found.disagree++ == 0) {
         found.wrong = figure;
-        found.wrong_sum = amount.sum;
       }
       continue;
     }
@@ -58,7 +57,7 @@ Agreement compare(const FigureLine& line, const Sums& sums, std::span<const Plac
     ++found.sums;
     const double blur = off <= float_noise(figure, amount) ? 0 : 2 * allowed;
     found.exact &= blur == 0;
-    found.same_signs &= amount.low >= 0 || amount.high <= 0;
+    found.same_signs &= amount.has_one_sign();
     found.digits += bits_of(std::abs(figure.value) / std::max(place.unit, blur));
     const double steps = std::round(std::abs(figure.value) / std::max({place.step(), place.unit, blur}));
     if (amount.nonzero < 2 || steps == last_steps) continue;

@@ -7,6 +7,12 @@
 
 namespace sheaf {
 
+// Steps on the scale of Agreement::digits and surprise. Whole numbers under 20 add up by chance all the time.
+inline constexpr double kNotSmall = 4.3;
+inline constexpr double kUnlikely = 8;
+inline constexpr double kBeyondChance = 12;
+inline constexpr double kBeyondManyChances = 18;
+
 struct Agreement {
   // Each figure is counted in one of these.
   int sums = 0;
@@ -20,7 +26,6 @@ struct Agreement {
   double digits = 0;       // The size of the agreeing figures, in bits.
   double surprise = 0;     // The same for the independent sums alone, less what round figures explain.
   Figure wrong;
-  double wrong_sum = 0;
 
   bool adds_up() const { return sums > 0 && disagree == 0; }
 };

@@ -24,6 +24,7 @@ struct Amount {
 
   void add(double value);
   void add(const Amount& other, int sign);
+  bool has_one_sign() const { return low >= 0 || high <= 0; }
 };
 
 // What some data lines add up to.

@@ -3,12 +3,6 @@
 namespace sheaf {
 namespace {
 
-// In bits. Figures under 20 are the small whole numbers that add up by chance all the time.
-constexpr double kNotSmall = 4.3;
-constexpr double kUnlikely = 8;
-constexpr double kBeyondChance = 12;
-constexpr double kBeyondManyChances = 18;
-
 bool is_sparse(const TotalClaim& claim) { return claim.entry.line->texts < claim.sums.fewest_texts; }
 
 // Arithmetic alone. A payment that settles two invoices is their sum too, but it has a date and a text like theirs.

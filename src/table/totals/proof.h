@@ -20,6 +20,7 @@ struct Figure {
 
 // Nothing for a cell that is no number or length of time, or can be read two ways. Its place is the cell's column.
 std::optional<Figure> figure_of(const Cell& cell, const Value& value);
+
 struct FigureLine {
   std::uint32_t number = 0;
   std::vector<Figure> figures;  // None in a heading.

@@ -154,7 +154,7 @@ class Reducer {
   bool stands_apart(const TotalClaim& claim) const {
     if (kind_of(claim.entry) != LineKind::named || !claim.has_totals) return true;
     return next_ == nullptr || is_boundary(claim.entry, *next_) || next_->claims_total() ||
-           claim.agreement.surprise >= 12;
+           claim.agreement.surprise >= kBeyondChance;
   }
 
   // Gross profit, where costs are shown without a minus.
@@ -210,7 +210,7 @@ class Reducer {
       TotalClaim claim = claim_of(entry, finish.sums, finish.first, has_totals);
       claim.signed_sum = claim.natural = true;
       // A margin in per cent is no sum, and need not lie among the margins of the lines.
-      if (has_totals && std::abs(claim.agreement.wrong.value) < 10 && claim.agreement.surprise >= 12) {
+      if (has_totals && std::abs(claim.agreement.wrong.value) < 10 && claim.agreement.surprise >= kBeyondChance) {
         claim.agreement.disagree = 0;
       }
       finish.surprise = claim.agreement.surprise;
@@ -330,8 +330,8 @@ bool grow_wary(Reducer& reading, const ByKind<std::size_t>& lines, ReductionRule
     if (lines[kind] >= 4 && 3 * found.proved[kind] < lines[kind]) doubt(kind);
   }
   const auto left_over = static_cast<std::size_t>(std::ranges::count(found.entries, 0U, &Entry::depth));
-  const bool pattern =
-      found.proved[LineKind::named] >= 2 && reading.named_surprise() >= 12 && 3 * left_over < lines[LineKind::named];
+  const bool pattern = found.proved[LineKind::named] >= 2 && reading.named_surprise() >= kBeyondChance &&
+                       3 * left_over < lines[LineKind::named];
   if (reading.named_surprise() > 0 && !pattern) doubt(LineKind::named);
   return any;
 }

@@ -30,7 +30,7 @@ Neighbours neighbours_of(std::span<const Entry> entries, std::size_t index, bool
   for (const Entry& entry : entries.subspan(first, end - first)) {
     entry.add_to(found.sums);
     found.agreement = compare(line, found.sums, places);
-    found.stale |= found.agreement.adds_up() && found.agreement.independent > 0 && found.agreement.digits >= 4.3;
+    found.stale |= found.agreement.adds_up() && found.agreement.independent > 0 && found.agreement.digits >= kNotSmall;
   }
   return found;
 }
@@ -57,7 +57,7 @@ std::optional<Neighbours> nearest_signed_sum(std::span<const Entry> before, cons
       for (std::size_t term = 0; term < count; ++term)
         before.last(count)[term].add_to(tried.sums, (minus >> term & 1) != 0 ? -1 : 1);
       const Agreement& found = tried.agreement = compare(line, tried.sums, places);
-      const bool is_close = found.disagree > 0 && found.sums >= found.disagree && found.surprise >= 12;
+      const bool is_close = found.disagree > 0 && found.sums >= found.disagree && found.surprise >= kBeyondChance;
       if (is_close && (!best || found.sums > best->agreement.sums)) best = std::move(tried);
     }
   }
@@ -99,7 +99,8 @@ std::optional<Total> judge_unproved(std::span<const Entry> entries, std::size_t 
   const bool full = near.sums.lines == 0 ? line.texts >= 2 && !entry.sparse : is_full(line, near.sums);
   const bool sparse = near.sums.lines > 1 && line.texts < near.sums.fewest_texts;
   const bool outsized = near.sums.lines > 1 && near.agreement.disagree > 0;
-  const bool partly = near.agreement.disagree > 0 && near.agreement.surprise >= (full ? 12 : 6);
+  const bool partly =
+      near.agreement.disagree > 0 && near.agreement.surprise >= (full ? kBeyondChance : kBeyondChance / 2);
   const bool last = index + 1 == entries.size() && rules.complete;
   const bool ends = last || entry.breaks[1];
   const std::size_t others = rules.proved_before[kind] + (bare ? 0 : rules.proved_before[LineKind::marked]);
