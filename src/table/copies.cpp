@@ -30,9 +30,9 @@ CopyName copy_name(const std::string& path) {
       R"(|[ _-]+\(?(final|new|old|updated|corrected|revised|fixed|latest|backup|bak|draft|neu|alt)\d?\)?)$)");
   static const RE2 kVersionEnd(R"([ _.-]+\(?(v|ver|version|rev)[ _.]?\d\d?([._]\d\d?)?\)?$)");
   const std::string folded = fold_case(path);
-  const std::size_t start = folded.size() - file_name(folded).size();
-  const std::size_t end = std::min(folded.size(), folded.size() - (file_extension(folded).size() + 1));
   if (file_extension(folded).empty()) return {folded};
+  const std::size_t start = folded.size() - file_name(folded).size();
+  const std::size_t end = folded.size() - file_extension(folded).size() - 1;
   std::string stem = folded.substr(start, end - start);
   CopyName name;
   for (int marks = 0; marks < 8; ++marks) {

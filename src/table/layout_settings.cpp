@@ -96,9 +96,9 @@ Unpivot parse_unpivot(const Json& given, std::uint32_t header_rows) {
 
 }  // namespace
 
-const Settings& layout_settings() {
+Settings with_layout_settings(Settings others) {
   using enum SettingType;
-  static const Settings settings = {
+  const Settings settings = {
       {.name = "transpose",
        .type = boolean,
        .help = "Swap rows and columns, after range and before the header is found.",
@@ -128,11 +128,7 @@ const Settings& layout_settings() {
        .help = "More labels of rows or columns that are totals. Each is checked, and left out."},
       {.name = "skip_labels", .type = text_list, .help = "Labels of rows or columns to leave out unchecked."},
   };
-  return settings;
-}
-
-Settings with_layout_settings(Settings others) {
-  others.insert(others.end(), layout_settings().begin(), layout_settings().end());
+  others.append_range(settings);
   return others;
 }
 

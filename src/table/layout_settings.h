@@ -52,7 +52,7 @@ struct LayoutSettings {
   bool reshapes() const { return transpose || !sections.empty() || unpivot || !total_labels.empty(); }
 };
 
-const Settings& layout_settings();
+// `others`, and after them the declarations of the layout settings.
 Settings with_layout_settings(Settings others);
 
 // `checked` has been through check_settings(). A bad value is a usage error.

@@ -244,7 +244,7 @@ void ReadSettings::drop_accepted(Findings& findings) const {
 Json given_reading_settings(const Json& given) { return checked_subset(reading_settings(), given); }
 
 ReadSettings parse_read_settings(const Json& given, Audience audience, const std::vector<std::string>& variables) {
-  const Json checked = checked_subset(reading_settings(), given);
+  const Json checked = given_reading_settings(given);
   const Json overrides = checked.value("overrides", Json::array());
   ReadSettings settings;
 

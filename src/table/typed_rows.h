@@ -1,6 +1,5 @@
-#pragma once
-
 // Makes a part from rows whose types are known beforehand, so that no rule for cells applies to them.
+#pragma once
 
 #include <cstdint>
 #include <string>

@@ -9,8 +9,8 @@ namespace {
 std::optional<OutlineRow> outline_row(const ReportRow& row, const ReportTotals& totals) {
   using enum OutlineRow::Kind;
   if (row.kind == ReportRow::Kind::skipped || row.kind == ReportRow::Kind::header) return std::nullopt;
-  const RowTotal* total = totals.at_row(row.view.number);
   if (row.label == nullptr) return std::nullopt;
+  const RowTotal* total = totals.at_row(row.view.number);
   OutlineRow outlined{.label = HeldCell(*row.label, row.view.number),
                       .indent = indent_of(row.view, *row.label),
                       .has_one_label = row.labels == 1};
@@ -61,11 +61,11 @@ Findings Report::study() {
 }
 
 bool Report::gives_rows(const ReportRow& row) const {
-  if (row.view.hidden && settings.skip_hidden) return false;
-  if (row.kind == ReportRow::Kind::data) return totals.at_row(row.view.number) == nullptr;
-  return row.kind == ReportRow::Kind::label_only && row.labels > 0 && !settings.layout.unpivot &&
-         !is_heading(row.view.number) && (notes_row == 0 || row.view.number < notes_row) &&
-         totals.at_row(row.view.number) == nullptr;
+  const std::uint32_t number = row.view.number;
+  if ((row.view.hidden && settings.skip_hidden) || totals.at_row(number) != nullptr) return false;
+  if (row.kind == ReportRow::Kind::data) return true;
+  return row.kind == ReportRow::Kind::label_only && row.labels > 0 && !settings.layout.unpivot && !is_heading(number) &&
+         (notes_row == 0 || number < notes_row);
 }
 
 }  // namespace sheaf

@@ -1,5 +1,4 @@
-// A sheet under `transpose`, `sections`, `unpivot` or `total_labels`: what each of its cells is, and the table it
-// gives.
+// A sheet whose layout reshapes it: what each of its cells is, and the table that it gives.
 #pragma once
 
 #include "table/layout/report_totals.h"

@@ -62,19 +62,18 @@ std::vector<std::pair<std::string, std::string>> find_title_cells(const FramedTa
 Json value_settings(const FramedTable& table, const SheetRules& rules, bool has_other_files) {
   Json settings = Json::object();
   if (const auto marks = find_marks(table); !marks.empty()) settings["null_values"] = marks;
-  std::uint16_t traits = 0;
+  Value seen;  // With the traits of all the values.
   bool two_way_numbers = false;
   bool two_way_dates = false;
   for (const std::size_t row : table.data_rows) {
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
       const Value& value = table.at(row, column).value;
       if (!table.at(row, column) || table.columns[column].sort == Sort::word) continue;
-      traits |= value.traits;
+      seen.traits |= value.traits;
       two_way_numbers |= value.shape == Shape::point_or_group || value.shape == Shape::comma_or_group;
       two_way_dates |= value.shape == Shape::unordered_date || value.shape == Shape::unordered_timestamp;
     }
   }
-  const Value seen{.traits = traits};
   const bool point = seen.has(Trait::proves_point);
   const bool comma = seen.has(Trait::proves_comma);
   if (point != comma && (two_way_numbers || has_other_files)) settings["decimal_separator"] = point ? "." : ",";

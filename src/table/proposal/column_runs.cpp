@@ -58,7 +58,6 @@ void set_periods_apart(const FramedTable& table, std::size_t level, ColumnRun& r
     if (period != Period::none) finest = std::min(finest, period);
     are_dates = are_dates || table.columns[index].has_date_part;
   }
-  run.of_periods = true;
   for (const std::size_t index : run.columns) {
     const std::string& text = table.columns[index].parts[level];
     if (text.contains('*')) continue;
@@ -228,6 +227,7 @@ void add_tall_header(const FramedTable& table, Runs& runs) {
   }
   if (run.columns.size() < 2) return;
   std::size_t combinations = 1;
+  bool has_period_level = false;
   for (std::size_t level = 0; level < table.levels(); ++level) {
     std::vector<std::string> texts;
     for (const std::size_t index : run.columns) {
@@ -235,19 +235,17 @@ void add_tall_header(const FramedTable& table, Runs& runs) {
     }
     combinations *= std::max<std::size_t>(texts.size(), 1);
     run.names.push_back(level_name(texts));
-    if (run.names.back() == "period" || run.names.back() == "year") set_periods_apart(table, level, run);
+    if (run.names.back() != "period" && run.names.back() != "year") continue;
+    has_period_level = true;
+    set_periods_apart(table, level, run);
   }
   const bool is_regular = 4 * run.columns.size() >= 3 * combinations;
+  const auto names_period = [&](std::size_t index) {
+    return std::ranges::any_of(table.columns[index].parts,
+                               [](const std::string& part) { return period_of(part) != Period::none; });
+  };
   const bool spans_periods =
-      run.of_periods &&
-      2 * std::ranges::count_if(run.columns,
-                                [&](std::size_t index) {
-                                  return std::ranges::any_of(table.columns[index].parts, [](const std::string& part) {
-                                    return period_of(part) != Period::none;
-                                  });
-                                }) >=
-          std::ssize(run.columns);
-  run.of_periods = spans_periods;
+      has_period_level && 2 * std::ranges::count_if(run.columns, names_period) >= std::ssize(run.columns);
   // Where the first column is one of the group beside it, the rows have no labels to keep.
   const bool has_labels =
       table.columns[0].sort != Sort::number || table.columns[0].parts[0] != table.columns[1].parts[0];

@@ -15,7 +15,6 @@ struct ColumnRun {
   std::string split;
   std::vector<std::string> totals;  // Labels of those columns that should be totals of the others.
   std::vector<std::string> skipped;
-  bool of_periods = false;
 };
 
 std::vector<ColumnRun> find_column_runs(const FramedTable& table);

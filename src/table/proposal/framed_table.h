@@ -25,7 +25,7 @@ struct FramedTable {
 
   const GridCell& at(std::size_t row, std::size_t column) const { return grid.at(row, columns[column].index); }
   std::size_t levels() const { return columns.empty() ? 0 : columns[0].parts.size(); }
-  bool has_figures() const { return label_count < columns.size() && first_figures < columns.size(); }
+  bool has_figures() const { return first_figures < columns.size(); }
 
   const Grid& grid;
   const Frame& frame;

@@ -74,6 +74,15 @@ bool has_numbered_columns(const Grid& grid, std::size_t row) {
   return 2 * even >= numbers.size() - 2;
 }
 
+// Whether the row is like "Period: | March".
+bool is_labelled_value(const Grid& grid, std::size_t row) {
+  std::size_t labels = 0;
+  for (std::size_t column = 0; column < grid.width(); ++column)
+    labels += grid.at(row, column).text.ends_with(':') ? 1 : 0;
+  const bool is_all_labels = labels == grid.filled(row) && labels > 1;
+  return grid.first_cell(row).text.ends_with(':') && !is_all_labels && grid.filled(row) <= 2 * labels;
+}
+
 bool same_texts(const Grid& grid, std::size_t one, std::size_t other) {
   for (std::size_t column = 0; column < grid.width(); ++column) {
     if (grid.at(one, column).text != grid.at(other, column).text) return false;
@@ -404,14 +413,6 @@ std::string range_setting(const CellRange& range) {
                      range.first_row == 1 && !has_end ? "" : std::to_string(range.first_row),
                      column_letters(std::min(range.last_column, kLastColumn)),
                      has_end ? std::to_string(range.last_row) : "");
-}
-
-bool is_labelled_value(const Grid& grid, std::size_t row) {
-  std::size_t labels = 0;
-  for (std::size_t column = 0; column < grid.width(); ++column)
-    labels += grid.at(row, column).text.ends_with(':') ? 1 : 0;
-  const bool is_all_labels = labels == grid.filled(row) && labels > 1;
-  return grid.first_cell(row).text.ends_with(':') && !is_all_labels && grid.filled(row) <= 2 * labels;
 }
 
 std::vector<Frame> find_frames(const Grid& grid, const SheetSettings& settings, const Json& given) {

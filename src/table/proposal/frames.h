@@ -22,9 +22,6 @@ struct Frame {
 // As the setting `range` spells it. Its last row and column may be open.
 std::string range_setting(const CellRange& range);
 
-// Whether the row is like "Period: | March".
-bool is_labelled_value(const Grid& grid, std::size_t row);
-
 // The likeliest first. The header settings that the user gave bind them.
 std::vector<Frame> find_frames(const Grid& grid, const SheetSettings& settings, const Json& given);
 

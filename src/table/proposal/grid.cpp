@@ -18,7 +18,6 @@ bool is_mark(std::string_view text) {
 
 GridCell describe_cell(const Cell& cell, const ValueRules& rules, const FigureReader& figures) {
   GridCell found{.cell = &cell, .text = tidy_label(cell_text(cell)), .value = cell_value(cell, rules)};
-  if (found.text.empty() && cell.kind == CellKind::text) return found;
   switch (family_of(found.value.shape)) {
     case Family::none: found.sort = Sort::mark; break;
     case Family::number: found.sort = Sort::number; break;
@@ -60,8 +59,7 @@ Grid::Grid(ReportCells sheet, const SheetRules& rules) : sheet_(std::move(sheet)
   for (std::size_t row = 0; row < height(); ++row) {
     for (const Cell& cell : rows_[row].cells) {
       if (is_blank(cell)) continue;
-      GridCell& found = cells_[row * width() + indexes[cell.column]] = describe_cell(cell, as_given, figures);
-      if (!found) found.sort = Sort::mark;
+      cells_[row * width() + indexes[cell.column]] = describe_cell(cell, as_given, figures);
       ++filled_[row];
     }
   }

@@ -132,10 +132,9 @@ class Selection {
     if (plain.settings.contains("header_rows") && held_.size() == kProposals) return;
     std::vector<Candidate> others = std::exchange(held_, {});
     consider(plain);
-    if (!held_.empty()) {
-      const auto same = std::ranges::find(others, held_[0].digest, &Candidate::digest);
-      if (same == others.end()) others.resize(std::min(others.size(), kProposals - 1));
-      if (!std::ranges::contains(others, held_[0].digest, &Candidate::digest)) others.push_back(std::move(held_[0]));
+    if (!held_.empty() && !std::ranges::contains(others, held_[0].digest, &Candidate::digest)) {
+      others.resize(std::min(others.size(), kProposals - 1));
+      others.push_back(std::move(held_[0]));
     }
     held_ = std::move(others);
   }

@@ -1,5 +1,4 @@
-// Looks at the first rows of some workbooks, and offers layouts for them. docs/reference/layouts.md describes the
-// rules.
+// Offers layouts for the first rows of some workbooks, by the rules of docs/reference/layouts.md.
 #pragma once
 
 #include <map>

@@ -37,7 +37,6 @@ bool apply_fix(Json& settings, const Json& fix) {
 
 // Whether all the values of a text column spell numbers, and whether those are whole.
 std::optional<bool> spells_numbers(const Trial& trial, const std::string& name, char separator) {
-  static const std::vector<std::string> no_nulls;
   bool are_whole = true;
   for (const KeptParts::Kept& kept : trial.parts) {
     const auto column = std::ranges::find(kept.part.columns, name, &PartColumn::name);
@@ -47,7 +46,8 @@ std::optional<bool> spells_numbers(const Trial& trial, const std::string& name, 
     for (const Batch& batch : kept.batches) {
       for (const auto text :
            static_cast<const arrow::StringArray&>(*batch.columns[column - kept.part.columns.begin()])) {
-        const Shape shape = text ? text_value(*text, {{separator}, no_nulls}).shape : Shape::blank;
+        const Shape shape =
+            text ? text_value(*text, {.conventions = {separator}, .null_values = {}}).shape : Shape::blank;
         if (shape != Shape::blank && shape != Shape::integer && shape != Shape::real) return std::nullopt;
         are_whole = are_whole && shape != Shape::real;
       }
@@ -210,10 +210,9 @@ Trial run_trial(std::span<SampledWorkbook* const> samples, const Json& proposed,
   Trial trial;
   const ReadSettings all = task.parse(proposed);
   for (SampledWorkbook* sample : samples) {
-    SheetSettings settings = all.for_file(sample->path());
     KeptParts sink;
     try {
-      read_sample(*sample, std::move(settings), sink, task.effort);
+      read_sample(*sample, all.for_file(sample->path()), sink, task.effort);
     } catch (const Error& error) {
       if (error.failure() != Failure::bad_file) throw;
       locate(trial.findings = error.findings(), sample->path());

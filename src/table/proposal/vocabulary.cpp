@@ -34,12 +34,11 @@ Period period_of(std::string_view text) {
       with_parts(R"((?:\d{1,4}[-/ _.]*)?(?:<MONTH>)\.?(?:[-/ _',]*\d{1,4}){0,2}|<YEAR>[-/ _.]?[mw]?[01]\d(?:[0-3]\d)?|)"
                  R"([01]?\d[-/.]<YEAR>|\d\d?/\d\d?(?:/\d\d)?|(?:week|wk|month|period|day) ?_?\d\d?)"));
   static const RE2 month_of_year(with_parts(R"(<YEAR>-(?:0[1-9]|1[0-2]))"));
-  static const std::vector<std::string> no_nulls;
   if (text.empty() || text.size() > 30) return Period::none;
   if (RE2::FullMatch(text, month_of_year)) return Period::month;
   if (RE2::FullMatch(text, years)) return Period::year;
   if (RE2::FullMatch(text, quarters)) return Period::quarter;
-  const bool is_date = family_of(text_value(text, {{}, no_nulls}).shape) == Family::date;
+  const bool is_date = family_of(text_value(text, {.null_values = {}}).shape) == Family::date;
   return is_date || RE2::FullMatch(text, months) ? Period::month : Period::none;
 }
 

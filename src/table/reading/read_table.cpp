@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/limits.h"
-#include "formats/open.h"
 #include "table/proposal/shape_refusal.h"
 #include "table/sheet/read_sheets.h"
 

@@ -15,8 +15,7 @@ MergeCover::Open* MergeCover::covering(std::uint32_t column) {
 
 // Whatever could be added up stays in its first row, so that sums hold.
 bool MergeCover::is_label(const Cell& cell) const {
-  static const std::vector<std::string> no_nulls;
-  const Value value = cell_value(cell, {{}, no_nulls, untyped_});
+  const Value value = cell_value(cell, {.null_values = {}, .csv = untyped_});
   const bool digits_as_text =
       cell.kind == CellKind::text && !untyped_ && value.shape == Shape::integer && value.traits == 0;
   const Family family = family_of(value.shape);

@@ -14,8 +14,8 @@ struct Header {
   std::vector<HeaderName> names;  // Of all columns, kept or not.
   std::uint32_t row = 0;          // 0 with `header: none`.
   std::uint32_t fields = 0;       // In CSV, how many a record may have.
-  std::vector<std::vector<std::string>>
-      titles;  // The texts of the first few rows above it, which each page may repeat.
+  // The texts of the first few rows above it, which each page may repeat.
+  std::vector<std::vector<std::string>> titles;
   Findings findings;
 
   void add_title(const RowView& above);
