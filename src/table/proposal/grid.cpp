@@ -18,7 +18,6 @@ bool is_mark(std::string_view text) {
 
 GridCell describe_cell(const Cell& cell, const ValueRules& rules, const FigureReader& figures) {
   GridCell found{.cell = &cell, .text = tidy_label(cell_text(cell)), .value = cell_value(cell, rules)};
-  if (found.text.empty() && cell.kind == CellKind::text) return found;
   switch (family_of(found.value.shape)) {
     case Family::none: found.sort = Sort::mark; break;
     case Family::number: found.sort = Sort::number; break;
@@ -39,17 +38,16 @@ GridCell describe_cell(const Cell& cell, const ValueRules& rules, const FigureRe
 
 Grid::Grid(ReportCells sheet, const SheetRules& rules) : sheet_(std::move(sheet)) {
   constexpr std::size_t kMostSlots = 256 << 10;
-  std::vector<std::size_t> indexes;  // By position: first whether it is used, then its column.
   sheet_.read([&](const Rows& rows) {
     owners_.append_range(rows.owners);
     rows_.append_range(rows.rows);
   });
-  for (const RowView& row : rows_) {
-    indexes.resize(std::max<std::size_t>(indexes.size(), row.cells.back().column + 1));
-    for (const Cell& cell : row.cells) indexes[cell.column] |= is_blank(cell) ? 0 : 1;
-  }
-  for (std::uint32_t position = 0; position < indexes.size(); ++position) {
-    if (std::exchange(indexes[position], positions_.size()) != 0) positions_.push_back(position);
+  std::vector<bool> used;
+  for (const RowView& row : rows_) mark_filled(row, used);
+  std::vector<std::size_t> indexes(used.size());  // The grid's column for each position.
+  for (std::uint32_t position = 0; position < used.size(); ++position) {
+    indexes[position] = positions_.size();
+    if (used[position]) positions_.push_back(position);
   }
   if (rows_.empty()) return;
   rows_.resize(std::min(rows_.size(), kMostSlots / width()));
@@ -61,8 +59,7 @@ Grid::Grid(ReportCells sheet, const SheetRules& rules) : sheet_(std::move(sheet)
   for (std::size_t row = 0; row < height(); ++row) {
     for (const Cell& cell : rows_[row].cells) {
       if (is_blank(cell)) continue;
-      GridCell& found = cells_[row * width() + indexes[cell.column]] = describe_cell(cell, as_given, figures);
-      if (!found) found.sort = Sort::mark;
+      cells_[row * width() + indexes[cell.column]] = describe_cell(cell, as_given, figures);
       ++filled_[row];
     }
   }

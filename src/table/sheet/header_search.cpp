@@ -98,10 +98,7 @@ class HeaderSearch {
       const std::string label = tidy_label(cell_text(cell));
       if (label.empty() || label.contains('*')) continue;
       const Labels pattern(label);
-      const auto holds_it = [&](const RowView& row) {
-        return std::ranges::any_of(row.cells, [&](const Cell& other) { return pattern.match(other); });
-      };
-      if (std::ranges::none_of(above, holds_it)) return label;
+      if (std::ranges::none_of(above, [&](const RowView& row) { return pattern.match_any(row); })) return label;
     }
     return {};
   }
@@ -110,7 +107,8 @@ class HeaderSearch {
   std::string offer(std::size_t index, Finding& finding) const {
     const std::string label = label_of(index);
     if (label.empty()) return fmt::format("header: {}", setting_for(index));
-    finding.fixes.push_back(header_at_fix(label));
+    finding.fixes.push_back(
+        {fmt::format("Use the row with {} as the header", in_quotes(label)), {{"header_at", label}}, FixScope::file});
     return "header_at: " + in_quotes(label);
   }
 

@@ -40,6 +40,14 @@ LEFT_OUT = notice("left_out_by_layout")
         unpivot={"keep": ["item"], "split": "(.+) (.+)", "names": [".value", "month"]},
     ),
     gives(
+        "totals add up under negative_marks",
+        "item,Jan\nrent,100.50 DR\nsales,350.75 CR\nfees,20.00 DR\nTotal,230.25 CR\n",
+        {"item": ["rent", "sales", "fees"], "month": ["Jan"] * 3, "qty": [-100.5, 350.75, -20]},
+        DROPPED,
+        unpivot=BY_MONTH,
+        negative_marks=["DR"],
+    ),
+    gives(
         "labels without a name",
         ",Jan,Feb\nbolt,31,47\nnut,53,12\n",
         LONG,
@@ -279,6 +287,14 @@ TITLES = [["Period: March 2026"], ["Currency:", None, "EUR"], ["Unit"], ["kg"], 
 )
 def test_title_cells_and_transpose(sheaf, case):
     case.through_read(sheaf)
+
+
+@pytest.mark.parametrize("layout", [{"header_at": "item"}, {"cells": {"title": "B1"}}, {"sections": ["group"]}])
+@pytest.mark.parametrize("cells", ["A:C", "B:C"])
+def test_a_column_number_counts_within_the_range_under_a_layout(sheaf, layout, cells):
+    sheaf.write("data.csv", "code,item,qty\nb,bolt,3\nn,nut,5\n")
+    table, _ = read(sheaf, ["data.csv"], range=cells, rename={"column_1": "first"}, **layout)
+    assert table["first"].to_pylist() == (["b", "n"] if cells == "A:C" else ["bolt", "nut"])
 
 
 def test_a_sheet_too_large_to_transpose_is_refused(sheaf):
