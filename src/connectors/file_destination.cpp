@@ -119,14 +119,14 @@ class FileDestination final : public Destination {
     std::optional<std::string> digest;
     for (Json mark : marks) {
       if (mark.contains("cells")) {
-        std::optional<File> content = store_->files().fetch(file, parcel.scratch_folder, parcel.effort.stop);
+        std::optional<File> content = store_->files().fetch(file, {parcel.scratch_folder}, parcel.effort.stop);
         if (!content || mark["cells"] != cells_digest(std::move(*content), parcel.effort)) continue;
         return std::optional<Json>(std::in_place, Json{{"tag", file.tag}});
       }
       // An SFTP server need not tell the size, which then reads as 0.
       if (mark.value("size", Json()) != file.size && (file.size != 0 || !mark.contains("digest"))) continue;
       if (!digest)
-        digest = store_->files().fetch(file, parcel.scratch_folder, parcel.effort.stop).transform(content_digest);
+        digest = store_->files().fetch(file, {parcel.scratch_folder}, parcel.effort.stop).transform(content_digest);
       if (!digest || mark.value("digest", *digest) != *digest) continue;
       mark.update({{"digest", *digest}, {"tag", file.tag}});
       return std::optional<Json>(std::in_place, std::move(mark));

@@ -9,6 +9,11 @@
 
 namespace sheaf {
 
+std::optional<std::string> FileStore::current_tag(const Item& file, const std::stop_token& stop) {
+  const auto item = describe(file.id, stop);
+  return item && !item->is_folder ? std::optional(item->tag) : std::nullopt;
+}
+
 std::string child_path(const std::string& folder, const std::string& name) {
   return folder.empty() || folder.ends_with('/') ? folder + name : folder + "/" + name;
 }

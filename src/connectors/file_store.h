@@ -27,6 +27,12 @@ struct Item {
   bool operator==(const Item&) const = default;
 };
 
+// Where a download goes: to a nameless file in `folder`.
+struct Spool {
+  std::string folder;
+  std::optional<std::int64_t> first_bytes;  // For a sample: the download may end anywhere once it has about so many.
+};
+
 struct Document {
   std::unique_ptr<Workbook> workbook;   // It fetches a sheet when that is first read.
   std::function<std::string()> digest;  // Of the sheets that have been read.
@@ -58,17 +64,12 @@ class FileStore {
   virtual std::vector<Item> list(const Item& folder, const std::stop_token& stop) = 0;
   // The item with this ID as it is now, wherever it has moved to; nothing if it is gone.
   virtual std::optional<Item> describe(const std::string& id, const std::stop_token& stop) = 0;
-  // The item's tag now, which may cost less than describe(); nothing if it is gone.
-  virtual std::optional<std::string> current_tag(const Item& file, const std::stop_token& stop) = 0;
+  // The file's tag now; nothing if it is gone. A store overrides this where it costs less than describe().
+  virtual std::optional<std::string> current_tag(const Item& file, const std::stop_token& stop);
 
-  // The file's content; nothing if it is gone. A download is spooled to a nameless file in `spool_folder`. A local
-  // file is opened in place, and can change while it is read: compare current_tag() once done with the bytes.
-  virtual std::optional<File> fetch(const Item& file, const std::string& spool_folder, const std::stop_token& stop) = 0;
-  // For a sample: the same, but a download may end anywhere once it has about `bytes`.
-  virtual std::optional<File> fetch_start(const Item& file, std::int64_t /*bytes*/, const std::string& spool_folder,
-                                          const std::stop_token& stop) {
-    return fetch(file, spool_folder, stop);
-  }
+  // The file's content; nothing if it is gone. A local file is opened in place, and can change while it is read:
+  // compare current_tag() once done with the bytes.
+  virtual std::optional<File> fetch(const Item& file, const Spool& spool, const std::stop_token& stop) = 0;
 
   // For a file that has cells and no bytes, such as a Google spreadsheet. fetch() gives an empty file for it.
   virtual std::optional<Document> open_document(const Item& /*file*/, const std::string& /*spool_folder*/,

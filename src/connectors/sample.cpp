@@ -72,8 +72,8 @@ std::int64_t last_header_row(Workbook& workbook, const SheetSettings& settings) 
 
 File fetch_sample(FileStore& store, const Item& file, std::int64_t bytes, const std::stop_token& stop) {
   limits().file_bytes.check(file.size, "the size of the file");
-  std::optional<File> content = bytes < file.size ? store.fetch_start(file, bytes, temporary_folder(), stop)
-                                                  : store.fetch(file, temporary_folder(), stop);
+  const auto first_bytes = bytes < file.size ? std::optional(bytes) : std::nullopt;
+  std::optional<File> content = store.fetch(file, {temporary_folder(), first_bytes}, stop);
   if (!content) fail_file("file_gone", "the file was deleted a moment ago.", "Nothing needs doing.");
   return std::move(*content);
 }

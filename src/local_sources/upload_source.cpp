@@ -41,8 +41,7 @@ class UploadStore final : public FileStore {
     return file.tag;
   }
 
-  std::optional<File> fetch(const Item& file, const std::string& /*spool_folder*/,
-                            const std::stop_token& stop) override {
+  std::optional<File> fetch(const Item& file, const Spool& /*spool*/, const std::stop_token& stop) override {
     return File::open(local_.draft ? local_.draft->path : stored_file(local_.home, local_.datasource, file.tag, stop));
   }
 

@@ -109,7 +109,7 @@ std::string DeltaLog::entry_path(std::int64_t version, std::string_view ending) 
 
 File DeltaLog::fetch_entry(const std::string& path) const {
   std::optional<File> file =
-      store_.files().fetch({.id = path, .path = path}, parcel_.scratch_folder, parcel_.effort.stop);
+      store_.files().fetch({.id = path, .path = path}, {parcel_.scratch_folder}, parcel_.effort.stop);
   if (!file) fail_unreadable(path);
   return std::move(*file);
 }

@@ -154,7 +154,7 @@ class DeltaTable final : public Destination {
     const auto& [name, added] = *table.files.begin();
     if (!data_file_time(name) || integer_member(added, "size") != content.size()) return false;
     const std::string path = child_path(folder_, name);
-    const auto stored = store_->files().fetch({.id = path, .path = path}, parcel.scratch_folder, parcel.effort.stop);
+    const auto stored = store_->files().fetch({.id = path, .path = path}, {parcel.scratch_folder}, parcel.effort.stop);
     return stored && content_digest(*stored) == content_digest(content);
   }
 

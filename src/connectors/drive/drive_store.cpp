@@ -83,13 +83,11 @@ class DriveStore final : public FileStore {
     return files_.get(file.id, stop).transform([&](const DriveFile& now) { return tag_of(now); });
   }
 
-  std::optional<File> fetch(const Item& file, const std::string& spool_folder, const std::stop_token& stop) override {
-    return download(file, std::nullopt, spool_folder, stop);
-  }
-
-  std::optional<File> fetch_start(const Item& file, std::int64_t bytes, const std::string& spool_folder,
-                                  const std::stop_token& stop) override {
-    return download(file, bytes, spool_folder, stop);
+  std::optional<File> fetch(const Item& file, const Spool& spool, const std::stop_token& stop) override {
+    refuse_faulty(file);
+    File content = File::anonymous(spool.folder);
+    if (file.tag != spreadsheet_tag_ && !files_.download(file, content, spool.first_bytes, stop)) return std::nullopt;
+    return content;
   }
 
   std::optional<Document> open_document(const Item& file, const std::string& spool_folder,
@@ -153,14 +151,6 @@ class DriveStore final : public FileStore {
                                                 twins_[item.id]),
                                     "Rename or remove one of them. A Google spreadsheet counts as its name with .xlsx.",
                                     {.file = item.path}));
-  }
-
-  std::optional<File> download(const Item& file, std::optional<std::int64_t> first_bytes,
-                               const std::string& spool_folder, const std::stop_token& stop) {
-    refuse_faulty(file);
-    File spool = File::anonymous(spool_folder);
-    if (file.tag != spreadsheet_tag_ && !files_.download(file, spool, first_bytes, stop)) return std::nullopt;
-    return spool;
   }
 
   // Climbs through its folders to the top. Nothing if it lies outside.

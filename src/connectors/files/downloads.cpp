@@ -72,7 +72,7 @@ void Downloads::fetch_all() {
 Downloads::Slot Downloads::fetch(const Item& file) {
   try {
     limits().file_bytes.check(file.size, "the size of the file");
-    return {.ready = true, .file = store_.fetch(file, spool_folder_, stop_.get_token())};
+    return {.ready = true, .file = store_.fetch(file, {spool_folder_}, stop_.get_token())};
   } catch (const std::exception& caught) {
     const auto* error = dynamic_cast<const Error*>(&caught);
     if (error && error->failure() == Failure::bad_file) return {.ready = true, .error = std::current_exception()};

@@ -124,7 +124,7 @@ class FileSource final : public TableSource {
       path = parent_path(path);
     }
     if (item) limits().file_bytes.check(item->size, "the file's size");
-    auto file = item && !item->is_folder ? store_->fetch(*item, setup_.scratch_folder, setup_.stop) : std::nullopt;
+    auto file = item && !item->is_folder ? store_->fetch(*item, {setup_.scratch_folder}, setup_.stop) : std::nullopt;
     if (!file) fail("file_gone", "this file is not there any more.", "Refresh the datasource.", {.file = place.file});
     const std::string member = place.file.substr(std::min(path.size() + 1, place.file.size()));
     auto document = store_->open_document(*item, setup_.scratch_folder, setup_.stop);

@@ -109,13 +109,7 @@ class FolderStore final : public FileStore {
     return examine(AT_FDCWD, on_disk(id), id);
   }
 
-  std::optional<std::string> current_tag(const Item& file, const std::stop_token& stop) override {
-    const auto item = describe(file.id, stop);
-    return item && !item->is_folder ? std::optional(item->tag) : std::nullopt;
-  }
-
-  std::optional<File> fetch(const Item& file, const std::string& /*spool_folder*/,
-                            const std::stop_token& stop) override {
+  std::optional<File> fetch(const Item& file, const Spool& /*spool*/, const std::stop_token& stop) override {
     throw_if_cancelled(stop);
     std::optional<File> opened = open_inside(file.path);
     if (opened) wait_out_tick(*opened, clock_, stop);

@@ -73,15 +73,10 @@ class S3Store final : public FileStore, public TableStore {
     return find_file(file.id, stop).transform([](const Item& item) { return item.tag; });
   }
 
-  std::optional<File> fetch(const Item& file, const std::string& spool_folder, const std::stop_token& stop) override {
-    return fetch_start(file, INT64_MAX, spool_folder, stop);
-  }
-
-  std::optional<File> fetch_start(const Item& file, std::int64_t bytes, const std::string& spool_folder,
-                                  const std::stop_token& stop) override {
-    File spool = File::anonymous(spool_folder);
-    if (!bucket_.download(top_ + file.path, spool, bytes, stop)) return std::nullopt;
-    return spool;
+  std::optional<File> fetch(const Item& file, const Spool& spool, const std::stop_token& stop) override {
+    File content = File::anonymous(spool.folder);
+    if (!bucket_.download(top_ + file.path, content, spool.first_bytes.value_or(INT64_MAX), stop)) return std::nullopt;
+    return content;
   }
 
   FileStore& files() override { return *this; }

@@ -84,26 +84,17 @@ bool SftpStore::is_broken_link(const std::string& path, const std::stop_token& s
   return is_broken;
 }
 
-std::optional<std::string> SftpStore::current_tag(const Item& file, const std::stop_token& stop) {
-  const auto item = describe(file.id, stop);
-  return item && !item->is_folder ? std::optional(item->tag) : std::nullopt;
-}
-
-std::optional<File> SftpStore::fetch(const Item& file, const std::string& spool_folder, const std::stop_token& stop) {
-  wait_out_second(file, stop);
-  return fetch_start(file, INT64_MAX, spool_folder, stop);
-}
-
-std::optional<File> SftpStore::fetch_start(const Item& file, std::int64_t bytes, const std::string& spool_folder,
-                                           const std::stop_token& stop) {
-  std::optional<File> spool = File::anonymous(spool_folder);
+std::optional<File> SftpStore::fetch(const Item& file, const Spool& spool, const std::stop_token& stop) {
+  if (!spool.first_bytes) wait_out_second(file, stop);
+  std::optional<File> content = File::anonymous(spool.folder);
   const auto download = [&](SftpSession& session) {
-    spool->clear();
+    content->clear();
     const auto resolved = locate(session, file.path);
-    if (!resolved || !session.download(*resolved, file.size, bytes, *spool)) spool.reset();
+    if (!resolved || !session.download(*resolved, file.size, spool.first_bytes.value_or(INT64_MAX), *content))
+      content.reset();
   };
   server_->use(download, stop);
-  return spool;
+  return content;
 }
 
 void SftpStore::put(const File& content, const std::string& path, const std::stop_token& stop) {

@@ -24,10 +24,7 @@ class SftpStore final : public FileStore, public FileTarget {
   std::optional<Item> find(const std::string& path, const std::stop_token& stop) override;
   std::vector<Item> list(const Item& folder, const std::stop_token& stop) override;
   std::optional<Item> describe(const std::string& id, const std::stop_token& stop) override;
-  std::optional<std::string> current_tag(const Item& file, const std::stop_token& stop) override;
-  std::optional<File> fetch(const Item& file, const std::string& spool_folder, const std::stop_token& stop) override;
-  std::optional<File> fetch_start(const Item& file, std::int64_t bytes, const std::string& spool_folder,
-                                  const std::stop_token& stop) override;
+  std::optional<File> fetch(const Item& file, const Spool& spool, const std::stop_token& stop) override;
   FileStore& files() override { return *this; }
   void put(const File& content, const std::string& path, const std::stop_token& stop) override;
 

@@ -129,13 +129,11 @@ class LibraryStore final : public FileStore {
     return content_tag(*entry);
   }
 
-  std::optional<File> fetch(const Item& file, const std::string& spool_folder, const std::stop_token& stop) override {
-    return download(file, std::nullopt, spool_folder, stop);
-  }
-
-  std::optional<File> fetch_start(const Item& file, std::int64_t bytes, const std::string& spool_folder,
-                                  const std::stop_token& stop) override {
-    return download(file, bytes, spool_folder, stop);
+  std::optional<File> fetch(const Item& file, const Spool& spool, const std::stop_token& stop) override {
+    File content = File::anonymous(spool.folder);
+    const std::string resource = location_.item(file.id) + "/content";
+    if (!graph_->download(resource, file, content, spool.first_bytes, stop)) return std::nullopt;
+    return content;
   }
 
   std::optional<Item> follow_link(const std::string& link, const std::stop_token& stop) override {
@@ -167,13 +165,6 @@ class LibraryStore final : public FileStore {
   }
 
  private:
-  std::optional<File> download(const Item& file, std::optional<std::int64_t> first_bytes,
-                               const std::string& spool_folder, const std::stop_token& stop) {
-    File spool = File::anonymous(spool_folder);
-    if (!graph_->download(location_.item(file.id) + "/content", file, spool, first_bytes, stop)) return std::nullopt;
-    return spool;
-  }
-
   bool starts_at_folder() const { return !location_.folder_id.empty(); }
 
   std::optional<Item> describe_at(const std::string& id, const std::stop_token& stop, int depth) {

@@ -48,7 +48,7 @@ class MemoryStore final : public FileStore {
   }
   std::optional<Item> describe(const std::string& id, const std::stop_token& stop) override { return find(id, stop); }
   std::optional<std::string> current_tag(const Item& file, const std::stop_token&) override { return file.tag; }
-  std::optional<File> fetch(const Item&, const std::string&, const std::stop_token&) override { return std::nullopt; }
+  std::optional<File> fetch(const Item&, const Spool&, const std::stop_token&) override { return std::nullopt; }
 
   std::vector<std::string> listed;
 
