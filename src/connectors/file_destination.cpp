@@ -98,11 +98,10 @@ class FileDestination final : public Destination {
 
   // What is at the path. An account may be allowed to write and not to look: with `may_be_blind`, that sets is_blind_.
   std::optional<Item> look(bool may_be_blind, const Parcel& parcel) {
-    FileStore& files = store_->files();
     try {
       // Where the ID is the path, letter case may matter, and find() would give another file that differs only in it.
-      return files.has_lasting_ids() ? files.find(path_, parcel.effort.stop)
-                                     : files.describe(path_, parcel.effort.stop);
+      return store_->has_lasting_ids() ? store_->find(path_, parcel.effort.stop)
+                                       : store_->describe(path_, parcel.effort.stop);
     } catch (const Error& error) {
       if (!may_be_blind || error.findings().front().code != "access_denied") throw;
       is_blind_ = true;
@@ -119,14 +118,13 @@ class FileDestination final : public Destination {
     std::optional<std::string> digest;
     for (Json mark : marks) {
       if (mark.contains("cells")) {
-        std::optional<File> content = store_->files().fetch(file, {parcel.scratch_folder}, parcel.effort.stop);
+        std::optional<File> content = store_->fetch(file, {parcel.scratch_folder}, parcel.effort.stop);
         if (!content || mark["cells"] != cells_digest(std::move(*content), parcel.effort)) continue;
         return std::optional<Json>(std::in_place, Json{{"tag", file.tag}});
       }
       // An SFTP server need not tell the size, which then reads as 0.
       if (mark.value("size", Json()) != file.size && (file.size != 0 || !mark.contains("digest"))) continue;
-      if (!digest)
-        digest = store_->files().fetch(file, {parcel.scratch_folder}, parcel.effort.stop).transform(content_digest);
+      if (!digest) digest = store_->fetch(file, {parcel.scratch_folder}, parcel.effort.stop).transform(content_digest);
       if (!digest || mark.value("digest", *digest) != *digest) continue;
       mark.update({{"digest", *digest}, {"tag", file.tag}});
       return std::optional<Json>(std::in_place, std::move(mark));

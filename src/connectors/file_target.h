@@ -13,13 +13,8 @@ namespace sheaf {
 // At the store's top. It holds files on their way.
 inline constexpr const char* kStagingFolder = "_sheaf_staging";
 
-class FileTarget {
+class FileTarget : public FileStore {
  public:
-  virtual ~FileTarget() = default;
-
-  // The same store, for looking at what is there.
-  virtual FileStore& files() = 0;
-
   // Makes `content` the file at `path`, creating the folders it needs. A reader gets the whole old file or the whole
   // new one, because the bytes go to staging_path() first and are then moved. A failure leaves the old file. `path`
   // starts at the store's top, and none of its names is empty, "." or "..".

@@ -35,7 +35,7 @@ std::vector<Item> list_if_present(FileStore& store, const std::string& folder, c
 DeltaLog::DeltaLog(TableStore& store, const std::string& folder, const Parcel& parcel)
     : store_(store), folder_(child_path(folder, kDeltaLogFolder)), parcel_(parcel) {
   std::map<std::pair<std::int64_t, std::int64_t>, std::vector<Item>> parts_found;
-  for (const Item& file : list_if_present(store.files(), folder_, parcel.effort.stop)) {
+  for (const Item& file : list_if_present(store, folder_, parcel.effort.stop)) {
     const std::string_view name = file_name(file.path);
     const std::optional<std::int64_t> version = parse_integer(name.substr(0, kDeltaVersionDigits));
     if (!version || name.find('.') != kDeltaVersionDigits) continue;
@@ -108,8 +108,7 @@ std::string DeltaLog::entry_path(std::int64_t version, std::string_view ending) 
 }
 
 File DeltaLog::fetch_entry(const std::string& path) const {
-  std::optional<File> file =
-      store_.files().fetch({.id = path, .path = path}, {parcel_.scratch_folder}, parcel_.effort.stop);
+  std::optional<File> file = store_.fetch({.id = path, .path = path}, {parcel_.scratch_folder}, parcel_.effort.stop);
   if (!file) fail_unreadable(path);
   return std::move(*file);
 }

@@ -71,7 +71,7 @@ class DeltaTable final : public Destination {
     if (table.version < 0) return Holding::gone;
     if (std::ranges::find_first_of(table.layouts, claim.marks) == table.layouts.end()) return Holding::changed;
     for (const auto& [path, added] : table.files) {
-      const auto file = store_->files().describe(child_path(folder_, percent_decode(path)), parcel.effort.stop);
+      const auto file = store_->describe(child_path(folder_, percent_decode(path)), parcel.effort.stop);
       if (!file || file->size != integer_member(added, "size")) return Holding::changed;
     }
     if (!std::ranges::contains(claim.marks, table.layouts.back())) claim.save({table.layouts.back()});
@@ -114,7 +114,7 @@ class DeltaTable final : public Destination {
     constexpr const char* kRemedy = "Deliver to another path, or set overwrite: true on the destination.";
     if (table.version < 0) {
       // Any program's VACUUM would delete them, as files of the table that no version names.
-      for (const Item& item : list_if_present(store_->files(), folder_, parcel.effort.stop)) {
+      for (const Item& item : list_if_present(*store_, folder_, parcel.effort.stop)) {
         const std::string_view name = file_name(item.path);
         if (name == kDeltaLogFolder || name.starts_with('.') || data_file_time(name)) continue;
         fail("foreign_table", fmt::format("the folder is no Delta table, and holds {}.", in_quotes(name)), kRemedy,
@@ -154,7 +154,7 @@ class DeltaTable final : public Destination {
     const auto& [name, added] = *table.files.begin();
     if (!data_file_time(name) || integer_member(added, "size") != content.size()) return false;
     const std::string path = child_path(folder_, name);
-    const auto stored = store_->files().fetch({.id = path, .path = path}, {parcel.scratch_folder}, parcel.effort.stop);
+    const auto stored = store_->fetch({.id = path, .path = path}, {parcel.scratch_folder}, parcel.effort.stop);
     return stored && content_digest(*stored) == content_digest(content);
   }
 
@@ -214,7 +214,7 @@ class DeltaTable final : public Destination {
     const DeltaState& table = log.state();
     const Micros files_since = clock_.now() - retention(table, kFileRetentionProperty, 7 * kDay);
     log.write_checkpoint_if_due(files_since);
-    for (const Item& file : list_if_present(store_->files(), folder_, parcel.effort.stop)) {
+    for (const Item& file : list_if_present(*store_, folder_, parcel.effort.stop)) {
       throw_if_cancelled(parcel.effort.stop);
       const std::string name(file_name(file.path));
       std::optional<Micros> last_used = data_file_time(name);

@@ -8,26 +8,20 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/delta/delta_table.h"
-#include "connectors/file_destination.h"
 #include "connectors/folder/folder_store.h"
-#include "connectors/folder/folder_target.h"
 #include "connectors/test_steps.h"
 
 namespace sheaf {
 namespace {
 
-std::string resolved_root(const ConnectionAccess& access) {
+std::unique_ptr<TableStore> open_folder(const ConnectionAccess& access, const std::stop_token& /*stop*/) {
   const auto root = access.settings["root"].get<std::string>();
   const auto resolved = resolve_links(root + "/.");
   if (!resolved) {
     fail("root_not_found", fmt::format("there is no folder {}.", in_quotes(root)),
          fmt::format("Create or mount it, or correct the root of the connection {}.", access.name));
   }
-  return *resolved;
-}
-
-std::unique_ptr<FileStore> open_folder(const ConnectionAccess& access, const std::stop_token& /*stop*/) {
-  return open_folder_store(resolved_root(access), access.clock);
+  return open_folder_store(*resolved, access.clock);
 }
 
 std::vector<TestStep> test_folder(const ConnectionAccess& access, const std::stop_token& stop) {
@@ -67,9 +61,7 @@ ConnectionType folder_connection_type() {
           .test = test_folder,
           .open_store = open_folder,
           .address = folder_address,
-          .destination = file_or_delta_destination([](const ConnectionAccess& access, const std::stop_token&) {
-            return open_folder_target(resolved_root(access), access.clock);
-          })};
+          .destination = file_or_delta_destination(open_folder)};
 }
 
 }  // namespace sheaf

@@ -18,6 +18,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "connectors/folder/folder_writes.h"
 
 namespace sheaf {
 namespace {
@@ -59,7 +60,7 @@ bool has_writer(const File& file) {
   return ::fcntl(file.descriptor(), F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
 }
 
-class FolderStore final : public FileStore {
+class FolderStore final : public TableStore {
  public:
   // `root` has no links in it. Empty, it confines nothing.
   FolderStore(std::string root, Clock& clock) : root_(std::move(root)), clock_(clock) {}
@@ -115,6 +116,16 @@ class FolderStore final : public FileStore {
     if (opened) wait_out_tick(*opened, clock_, stop);
     return opened;
   }
+
+  void put(const File& content, const std::string& path, const std::stop_token& stop) override {
+    write_below(root_, content, path, /*replaces=*/true, stop);
+  }
+
+  bool create(const File& content, const std::string& path, const std::stop_token& stop) override {
+    return write_below(root_, content, path, /*replaces=*/false, stop);
+  }
+
+  void remove(const std::string& path) override { remove_below(root_, path); }
 
  private:
   std::string on_disk(const std::string& path) const {
@@ -177,7 +188,7 @@ std::optional<std::string> resolve_links(const std::string& path) {
   fail_system("examine " + path);
 }
 
-std::unique_ptr<FileStore> open_folder_store(std::string root, Clock& clock) {
+std::unique_ptr<TableStore> open_folder_store(std::string root, Clock& clock) {
   return std::make_unique<FolderStore>(std::move(root), clock);
 }
 

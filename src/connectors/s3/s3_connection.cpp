@@ -26,7 +26,7 @@ S3Service service_of(const ConnectionAccess& access) {
 }
 
 // A folder is a prefix that some key has.
-class S3Store final : public FileStore, public TableStore {
+class S3Store final : public TableStore {
  public:
   explicit S3Store(const ConnectionAccess& access)
       : top_(child_path(text_member(access.settings, "prefix"), "")),
@@ -78,8 +78,6 @@ class S3Store final : public FileStore, public TableStore {
     if (!bucket_.download(top_ + file.path, content, spool.first_bytes.value_or(INT64_MAX), stop)) return std::nullopt;
     return content;
   }
-
-  FileStore& files() override { return *this; }
 
   // S3 needs no staging: it shows an object only once it has all of it.
   void put(const File& content, const std::string& path, const std::stop_token& stop) override {

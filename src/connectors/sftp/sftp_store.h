@@ -9,7 +9,7 @@
 namespace sheaf {
 
 // The files under an sftp connection's root. Links are treated as in a local folder: none leads out of the root.
-class SftpStore final : public FileStore, public FileTarget {
+class SftpStore final : public FileTarget {
  public:
   SftpStore(const ConnectionAccess& access, std::unique_ptr<SftpServer> server, const std::stop_token& stop);
 
@@ -25,7 +25,6 @@ class SftpStore final : public FileStore, public FileTarget {
   std::vector<Item> list(const Item& folder, const std::stop_token& stop) override;
   std::optional<Item> describe(const std::string& id, const std::stop_token& stop) override;
   std::optional<File> fetch(const Item& file, const Spool& spool, const std::stop_token& stop) override;
-  FileStore& files() override { return *this; }
   void put(const File& content, const std::string& path, const std::stop_token& stop) override;
 
  private:

@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/json_reply.h"
+#include "connectors/sharepoint/library_delivery.h"
 #include "connectors/sharepoint/site_address.h"
 #include "net/url.h"
 
@@ -77,7 +78,7 @@ std::optional<std::string> stated_ending(const Json& entry, const std::optional<
   return std::nullopt;
 }
 
-class LibraryStore final : public FileStore {
+class LibraryStore final : public FileTarget {
  public:
   LibraryStore(std::shared_ptr<Graph> graph, Location location)
       : graph_(std::move(graph)), location_(std::move(location)) {}
@@ -164,6 +165,10 @@ class LibraryStore final : public FileStore {
     return page.starts_with("https://") ? page : "";
   }
 
+  void put(const File& content, const std::string& path, const std::stop_token& stop) override {
+    deliver_to_library(*graph_, *this, location_, content, path, stop);
+  }
+
  private:
   bool starts_at_folder() const { return !location_.folder_id.empty(); }
 
@@ -200,7 +205,7 @@ class LibraryStore final : public FileStore {
 
 }  // namespace
 
-std::unique_ptr<FileStore> open_library(std::shared_ptr<Graph> graph, const Location& location) {
+std::unique_ptr<FileTarget> open_library(std::shared_ptr<Graph> graph, const Location& location) {
   return std::make_unique<LibraryStore>(std::move(graph), location);
 }
 

@@ -235,11 +235,4 @@ void Locator::fail_library() const {
            : fmt::format("{}Set library to one of {}.", suggestion(wanted_library_, names), list_quoted(names, 50)));
 }
 
-Location locate_folder(const std::shared_ptr<Graph>& graph, const Json& settings, const std::stop_token& stop) {
-  Locator locator(graph, settings, stop);
-  locator.find_site();
-  locator.find_library();
-  return locator.find_folder();
-}
-
 }  // namespace sheaf

@@ -65,6 +65,4 @@ class Locator {
   std::optional<Location> shared_;  // Found through /shares, which passes over site and library.
 };
 
-Location locate_folder(const std::shared_ptr<Graph>& graph, const Json& settings, const std::stop_token& stop);
-
 }  // namespace sheaf

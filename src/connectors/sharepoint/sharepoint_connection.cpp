@@ -16,20 +16,17 @@
 #include "connectors/sharepoint/entra.h"
 #include "connectors/sharepoint/entra_guides.h"
 #include "connectors/sharepoint/library_store.h"
-#include "connectors/sharepoint/library_target.h"
 #include "connectors/test_steps.h"
 
 namespace sheaf {
 namespace {
 
-std::unique_ptr<FileStore> open_sharepoint(const ConnectionAccess& access, const std::stop_token& stop) {
+std::unique_ptr<FileTarget> open_sharepoint(const ConnectionAccess& access, const std::stop_token& stop) {
   const auto graph = std::make_shared<Graph>(access);
-  return open_library(graph, locate_folder(graph, access.settings, stop));
-}
-
-std::unique_ptr<FileTarget> open_sharepoint_target(const ConnectionAccess& access, const std::stop_token& stop) {
-  const auto graph = std::make_shared<Graph>(access);
-  return open_library_target(graph, locate_folder(graph, access.settings, stop));
+  Locator locator(graph, access.settings, stop);
+  locator.find_site();
+  locator.find_library();
+  return open_library(graph, locator.find_folder());
 }
 
 std::vector<TestStep> test_sharepoint(const ConnectionAccess& access, const std::stop_token& stop) {
@@ -150,7 +147,7 @@ ConnectionType sharepoint_connection_type() {
           .test = test_sharepoint,
           .open_store = open_sharepoint,
           .address = sharepoint_address,
-          .destination = file_destination(open_sharepoint_target),
+          .destination = file_destination(open_sharepoint),
           .uses_secret = sharepoint_uses};
 }
 

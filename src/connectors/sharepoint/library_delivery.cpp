@@ -1,15 +1,12 @@
-#include "connectors/sharepoint/library_target.h"
+#include "connectors/sharepoint/library_delivery.h"
 
 #include <fmt/format.h>
-
-#include <algorithm>
-#include <utility>
 
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/file_target.h"
 #include "connectors/json_reply.h"
-#include "connectors/sharepoint/library_store.h"
 
 namespace sheaf {
 namespace {
@@ -227,27 +224,11 @@ class LibraryDelivery {
   std::string staging_;  // The ID of the staging folder.
 };
 
-class LibraryTarget final : public FileTarget {
- public:
-  LibraryTarget(std::shared_ptr<Graph> graph, Location location)
-      : graph_(std::move(graph)), location_(std::move(location)), store_(open_library(graph_, location_)) {}
-
-  FileStore& files() override { return *store_; }
-
-  void put(const File& content, const std::string& path, const std::stop_token& stop) override {
-    LibraryDelivery(*graph_, *store_, location_, path, stop).deliver(content);
-  }
-
- private:
-  std::shared_ptr<Graph> graph_;
-  Location location_;
-  std::unique_ptr<FileStore> store_;
-};
-
 }  // namespace
 
-std::unique_ptr<FileTarget> open_library_target(std::shared_ptr<Graph> graph, const Location& location) {
-  return std::make_unique<LibraryTarget>(std::move(graph), location);
+void deliver_to_library(Graph& graph, FileStore& store, const Location& location, const File& content,
+                        const std::string& path, const std::stop_token& stop) {
+  LibraryDelivery(graph, store, location, path, stop).deliver(content);
 }
 
 }  // namespace sheaf
