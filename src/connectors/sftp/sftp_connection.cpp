@@ -18,9 +18,10 @@
 namespace sheaf {
 namespace {
 
-std::unique_ptr<SftpStore> open_sftp(const ConnectionAccess& access, const std::stop_token& stop) {
+std::unique_ptr<FileTarget> open_sftp(const ConnectionAccess& access, const std::stop_token& stop) {
   auto server = std::make_unique<SftpServer>(access, text_member(access.settings, "host_key"));
-  return std::make_unique<SftpStore>(access, std::move(server), stop);
+  const std::string root = find_sftp_root(*server, access, stop);
+  return open_sftp_store(std::move(server), root, access.clock);
 }
 
 std::vector<TestStep> test_sftp(const ConnectionAccess& access, const std::stop_token& stop) {
@@ -41,9 +42,10 @@ std::vector<TestStep> test_sftp(const ConnectionAccess& access, const std::stop_
     server->use([](SftpSession&) {}, stop);
     return "signed in as " + text_member(access.settings, "user");
   });
-  std::optional<SftpStore> store;
-  steps.run("root", [&](Findings&) { return store.emplace(access, std::move(server), stop).root(); });
-  steps.run("folder", [&](Findings&) { return describe_top(*store, stop); });
+  std::string root;
+  steps.run("root", [&](Findings&) { return root = find_sftp_root(*server, access, stop); });
+  steps.run("folder",
+            [&](Findings&) { return describe_top(*open_sftp_store(std::move(server), root, access.clock), stop); });
   std::vector<TestStep> outcome = steps.finish();
   if (!key.fingerprint.empty()) outcome.front().learnt["host_key"] = key.fingerprint;
   return outcome;

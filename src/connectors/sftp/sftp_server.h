@@ -23,6 +23,13 @@ class SftpServer {
 
   // Gives `work` a session that is signed in. When the connection breaks, it starts again under the retry policy.
   void use(const std::function<void(SftpSession&)>& work, const std::stop_token& stop);
+  // The same for work that has a result.
+  template <class Work>
+  auto ask(const Work& work, const std::stop_token& stop) {
+    std::invoke_result_t<Work, SftpSession&> result{};
+    use([&](SftpSession& session) { result = work(session); }, stop);
+    return result;
+  }
 
  private:
   void retry(const std::function<void()>& attempt, const std::stop_token& stop);
