@@ -23,6 +23,17 @@ std::string parent_path(const std::string& path) {
   return slash == std::string::npos ? "" : path.substr(0, std::max<std::size_t>(slash, 1));
 }
 
+std::vector<std::string> path_names(const std::string& path) {
+  std::vector<std::string> names = split(path, '/');
+  std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
+  return names;
+}
+
+std::optional<Item> find_typed_path(FileStore& store, const std::string& path, const std::stop_token& stop) {
+  const std::vector<std::string> names = path_names(path);
+  return std::ranges::contains(names, "..") ? std::nullopt : store.find(join(names, "/"), stop);
+}
+
 std::optional<Item> find_by_listing(FileStore& store, const std::string& path, const std::stop_token& stop) {
   const auto folder = store.find(parent_path(path), stop);
   if (!folder || !folder->is_folder) return std::nullopt;

@@ -86,6 +86,11 @@ class FileStore {
 
 std::string child_path(const std::string& folder, const std::string& name);
 std::string parent_path(const std::string& path);
+// The names in a path that a user typed. Empty ones and `.` are left out, so a slash in front does no harm.
+std::vector<std::string> path_names(const std::string& path);
+
+// FileStore::find() for a path that a user typed. Nothing if it holds `..`.
+std::optional<Item> find_typed_path(FileStore& store, const std::string& path, const std::stop_token& stop);
 
 // For a store's find(), when asking for the path as it is spelt found nothing: looks through the listing of its folder.
 std::optional<Item> find_by_listing(FileStore& store, const std::string& path, const std::stop_token& stop);

@@ -21,10 +21,7 @@ constexpr std::size_t kFilesWorthListing = 32;
 std::unordered_map<std::string, std::string> listed_tags(FileStore& store, const std::vector<Item>& files,
                                                          const std::stop_token& stop) {
   std::map<std::string, std::size_t> files_in_folder;
-  for (const Item& file : files) {
-    const std::size_t slash = file.path.rfind('/');
-    ++files_in_folder[slash == std::string::npos ? "" : file.path.substr(0, slash)];
-  }
+  for (const Item& file : files) ++files_in_folder[parent_path(file.path)];
   std::unordered_map<std::string, std::string> tags;
   OrderedJobs<std::vector<Item>> jobs(store.concurrency(), [&](const std::vector<Item>& items) {
     for (const Item& item : items) tags[item.id] = item.tag;

@@ -203,9 +203,7 @@ Item browsed_item(FileStore& store, const std::string& place, const std::stop_to
     fail("no_files", "the link leads to nothing that this connection reaches.",
          "A connection reaches one library, or one folder of it. Make a connection with the link as its url.");
   }
-  std::vector<std::string> names = split(place, '/');
-  std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
-  const auto found = std::ranges::contains(names, "..") ? std::nullopt : store.find(join(names, "/"), stop);
+  const auto found = find_typed_path(store, place, stop);
   if (!found) {
     fail("no_files", fmt::format("the connection reaches no folder {}.", in_quotes(place)),
          "Browse the folder above it to see what is there. Paths start at the connection's top, and cannot leave it.");

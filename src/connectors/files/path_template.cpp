@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "connectors/file_store.h"
 #include "connectors/files/variables.h"
 
 namespace sheaf {
@@ -74,6 +75,13 @@ std::vector<PathPiece> parse_path(std::string_view rest) {
   return pieces;
 }
 
+std::vector<std::string> variable_names(const Json& settings) {
+  std::vector<std::string> names;
+  if (!settings.contains("variables")) return names;
+  for (const auto& [name, definition] : settings["variables"].items()) names.push_back(name);
+  return names;
+}
+
 std::vector<Variable> declared_variables(const Json& settings, const std::vector<PathPiece>& pieces,
                                          const BuiltInMoments& built_in) {
   const std::vector<std::string> names = variable_names(settings);
@@ -123,10 +131,8 @@ std::string fill_placeholder(const PathPiece& piece, const std::vector<Variable>
   return variable->value().text;
 }
 
-// Without empty names and `.`, so that a slash at the start, or `./`, does no harm.
 std::string tidy_pattern(const std::string& pattern) {
-  std::vector<std::string> names = split(pattern, '/');
-  std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
+  const std::vector<std::string> names = path_names(pattern);
   if (names.empty() || std::ranges::contains(names, "..")) {
     fail_setting("path", fmt::format("cannot be {}.", in_quotes(plain_text(pattern))),
                  "Give a file or a glob below the connection's top, without `..`, such as reports/*.xlsx.");
@@ -236,13 +242,6 @@ void check_path(const Json& settings, Micros now) {
   } catch (const Error& error) {
     throw Error(Failure::usage, error.findings());
   }
-}
-
-std::vector<std::string> variable_names(const Json& settings) {
-  std::vector<std::string> names;
-  if (!settings.contains("variables")) return names;
-  for (const auto& [name, definition] : settings["variables"].items()) names.push_back(name);
-  return names;
 }
 
 std::vector<Expansion> expand_path(const Json& settings, Micros now, std::optional<Micros> last_refresh) {

@@ -20,8 +20,7 @@ const Settings& path_settings();
 // The path for one combination of the variables' values.
 struct Expansion {
   std::string pattern;  // For match_files(). What a value brought is never a wildcard; plain_text() shows it.
-  std::vector<Parameter>
-      parameters;  // One for each variable that lists its values, in the order of their declarations.
+  std::vector<Parameter> parameters;        // Of the variables that list their values, in the order of declaration.
   std::shared_ptr<const NameReader> names;  // For the variables whose value is "*". Null if there are none.
 };
 
@@ -29,9 +28,6 @@ struct Expansion {
 
 // For saving. A usage error for an unknown placeholder, an unused variable, an empty range, or a path that climbs.
 void check_path(const Json& settings, Micros now);
-
-// For parse_read_settings(), in the order of their declarations.
-std::vector<std::string> variable_names(const Json& settings);
 
 // Every combination, so at least one. `last_refresh` is the start of the last successful run, if there was one.
 std::vector<Expansion> expand_path(const Json& settings, Micros now, std::optional<Micros> last_refresh);

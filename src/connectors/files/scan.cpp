@@ -20,28 +20,11 @@ bool is_reserved_folder(std::string_view name) {
   return std::ranges::contains(kReserved, ascii_lower(name));
 }
 
-std::vector<std::string> folder_names(const std::string& path) {
-  std::vector<std::string> names = split(path, '/');
-  std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
-  return names;
-}
-
-Item find_scan_top(FileStore& store, const std::string& path, const std::stop_token& stop) {
-  const std::vector<std::string> names = folder_names(path);
-  const auto top = std::ranges::contains(names, "..") ? std::nullopt : store.find(join(names, "/"), stop);
-  if (!top || !top->is_folder) {
-    fail("folder_not_found", fmt::format("the connection reaches no folder {}.", in_quotes(path)),
-         "Paths start at the connection's top, and cannot leave it.", {},
-         {action_fix("See what is there", "connection browse")});
-  }
-  return *top;
-}
-
 }  // namespace
 
 std::vector<std::string> Scan::names_below_top(const std::string& folder) const {
-  const std::vector<std::string> names = folder_names(folder);
-  return {names.begin() + std::ssize(folder_names(top)), names.end()};
+  const std::vector<std::string> names = path_names(folder);
+  return {names.begin() + std::ssize(path_names(top)), names.end()};
 }
 
 bool Scan::reaches(const std::string& folder) const {
@@ -51,8 +34,14 @@ bool Scan::reaches(const std::string& folder) const {
 }
 
 Scan scan_folders(FileStore& store, const std::string& path, int depth, const std::stop_token& stop) {
-  std::vector<Item> level{find_scan_top(store, path, stop)};
-  Scan scan{level[0].path, depth};
+  const auto top = find_typed_path(store, path, stop);
+  if (!top || !top->is_folder) {
+    fail("folder_not_found", fmt::format("the connection reaches no folder {}.", in_quotes(path)),
+         "Paths start at the connection's top, and cannot leave it.", {},
+         {action_fix("See what is there", "connection browse")});
+  }
+  std::vector<Item> level{*top};
+  Scan scan{top->path, depth};
   std::int64_t folders = 1;
   for (int at = 0; !level.empty(); ++at) {
     std::vector<Item> below;

@@ -151,14 +151,13 @@ StoreAddress s3_address(const Json& settings) {
 void prepare_bucket(Json& settings) {
   std::string address(trim(text_member(settings, "bucket")));
   if (address.starts_with("s3://")) address.erase(0, 5);
-  std::vector<std::string> names = split(address + "/" + text_member(settings, "prefix"), '/');
-  const std::string bucket = names.front();
+  const std::string bucket = address.substr(0, address.find('/'));
   if (bucket.size() < 3 || percent_encode(bucket) != bucket) {
     fail_setting("bucket", "is not a bucket's name.",
                  "Give the name, or s3://name/prefix. An address goes in endpoint.");
   }
-  names.erase(names.begin());
-  std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
+  const std::vector<std::string> names =
+      path_names(address.substr(bucket.size()) + "/" + text_member(settings, "prefix"));
   if (std::ranges::contains(names, "..")) fail_setting("prefix", "holds `..`.", "Give it from the bucket's top.");
   settings["bucket"] = bucket;
   if (!names.empty() || settings.contains("prefix")) settings["prefix"] = join(names, "/");
