@@ -8,7 +8,6 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/delta/delta_table.h"
-#include "connectors/file_destination.h"
 #include "connectors/json_reply.h"
 #include "connectors/key_file.h"
 #include "connectors/s3/bucket/bucket.h"
@@ -51,7 +50,7 @@ class S3Store final : public TableStore {
     BucketPage page;
     do {
       page = bucket_.list(prefix, Bucket::kFullPage, page.next, stop);
-      exists |= !page.objects.empty() || !page.folders.empty();
+      exists |= !page.is_empty();
       for (const BucketObject& object : page.objects) {
         if (names_child(prefix, object.key)) items.push_back(file_item(object));
       }
@@ -91,8 +90,7 @@ class S3Store final : public TableStore {
   void remove(const std::string& path) override { bucket_.remove(top_ + path); }
 
   bool holds_anything(const std::string& folder, const std::stop_token& stop) {
-    const BucketPage page = bucket_.first_key(top_ + child_path(folder, ""), stop);
-    return !page.objects.empty() || !page.folders.empty();
+    return bucket_.has_key_with(top_ + child_path(folder, ""), stop);
   }
 
  private:

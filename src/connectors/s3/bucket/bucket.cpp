@@ -1,5 +1,6 @@
 #include "connectors/s3/bucket/bucket.h"
 
+#include <arrow/filesystem/s3fs.h>
 #include <aws/core/auth/AWSCredentialsProviderChain.h>
 #include <aws/core/client/DefaultRetryStrategy.h>
 #include <aws/core/utils/HashingUtils.h>
@@ -13,6 +14,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <tuple>
 #include <utility>
 
 #include "base/error.h"
@@ -20,6 +22,7 @@
 #include "base/text.h"
 #include "connectors/s3/bucket/cancellable_http.h"
 #include "net/session.h"
+#include "table/arrow_result.h"
 
 namespace sheaf {
 namespace {
@@ -29,6 +32,17 @@ namespace s3 = Aws::S3::Model;
 // An object comes in parts of this size, so a broken connection costs one part.
 constexpr std::int64_t kPartBytes = 8 << 20;
 constexpr const char* kLabelField = "sheaf-label";
+
+void start_s3() {
+  struct Runtime {
+    Runtime() {
+      require(arrow::fs::InitializeS3({.log_level = arrow::fs::S3LogLevel::Off}), "start the S3 client");
+      use_cancellable_http();
+    }
+    ~Runtime() { std::ignore = arrow::fs::FinalizeS3(); }
+  };
+  static const Runtime runtime;
+}
 
 Aws::S3::S3ClientConfiguration client_configuration(const S3Service& service) {
   // Off EC2, asking the instance for its region takes seconds to fail.
@@ -103,6 +117,10 @@ struct Bucket::Client {
     };
     retrier.run("S3", attempt, stop);
     return outcome;
+  }
+
+  auto head(const std::string& key, const std::stop_token& stop) {
+    return answer([&] { return aws.HeadObject(s3::HeadObjectRequest().WithBucket(name).WithKey(key)); }, stop);
   }
 
   auto put(s3::PutObjectRequest request, const File& content, const std::string& key, const std::stop_token& stop) {
@@ -184,16 +202,14 @@ BucketPage Bucket::list(const std::string& prefix, int most, const std::string& 
   return page;
 }
 
-BucketPage Bucket::first_key(const std::string& prefix, const std::stop_token& stop) {
+bool Bucket::has_key_with(const std::string& prefix, const std::stop_token& stop) {
   BucketPage page = list(prefix, 1, "", stop);
-  while (page.objects.empty() && page.folders.empty() && !page.next.empty()) page = list(prefix, 1, page.next, stop);
-  return page;
+  while (page.is_empty() && !page.next.empty()) page = list(prefix, 1, page.next, stop);
+  return !page.is_empty();
 }
 
 std::optional<BucketObject> Bucket::find(const std::string& key, const std::stop_token& stop) {
-  s3::HeadObjectRequest request;
-  request.WithBucket(client_->name).WithKey(key);
-  const auto outcome = client_->answer([&] { return client_->aws.HeadObject(request); }, stop);
+  const auto outcome = client_->head(key, stop);
   const s3::HeadObjectResult& found = outcome.GetResult();
   if (outcome.IsSuccess() && !found.GetETag().empty()) {
     return BucketObject{key, found.GetETag(), found.GetContentLength(), found.GetLastModified().Seconds() * kSecond};
@@ -257,9 +273,7 @@ void Bucket::remove(const std::string& key) {
 }
 
 std::optional<LabelledObject> Bucket::read_label(const std::string& key) {
-  s3::HeadObjectRequest request;
-  request.WithBucket(client_->name).WithKey(key);
-  const auto outcome = client_->answer([&] { return client_->aws.HeadObject(request); }, {});
+  const auto outcome = client_->head(key, {});
   if (!outcome.IsSuccess()) {
     if (status_of(outcome.GetError()) == 404) return std::nullopt;
     client_->refuse(outcome.GetError(), "read " + in_quotes(key), "s3:GetObject");

@@ -10,10 +10,17 @@
 
 #include "base/calendar.h"
 #include "base/file.h"
-#include "connectors/s3/bucket/s3_service.h"
 #include "net/retry.h"
 
 namespace sheaf {
+
+// S3, or a service that speaks its protocol.
+struct S3Service {
+  std::string endpoint;       // "https://host:port". Empty for AWS itself.
+  std::string region;         // Empty for the one of AWS_REGION or the AWS profile.
+  std::string access_key_id;  // Empty for the usual AWS credential chain.
+  std::string secret_access_key;
+};
 
 struct BucketObject {
   std::string key;
@@ -26,6 +33,8 @@ struct BucketPage {
   std::vector<BucketObject> objects;
   std::vector<std::string> folders;  // Each ends with a slash.
   std::string next;                  // Empty on the last page.
+
+  bool is_empty() const { return objects.empty() && folders.empty(); }
 };
 
 struct LabelledObject {
@@ -34,6 +43,7 @@ struct LabelledObject {
 };
 
 // Every request follows the retry policy. Safe to share between threads.
+// The first one starts the AWS SDK, which is stopped at exit. All must be gone by then.
 class Bucket {
  public:
   static constexpr int kFullPage = 1000;
@@ -43,8 +53,7 @@ class Bucket {
 
   // Up to `most` of the keys that start with `prefix`, each cut after its next slash.
   BucketPage list(const std::string& prefix, int most, const std::string& next, const std::stop_token& stop);
-  // The first page of that listing that is not empty, if there is one, with one key.
-  BucketPage first_key(const std::string& prefix, const std::stop_token& stop);
+  bool has_key_with(const std::string& prefix, const std::stop_token& stop);
   std::optional<BucketObject> find(const std::string& key, const std::stop_token& stop);
   // False if there is no such object. A source's file comes with `enough`: the download may stop once it has that many
   // bytes, and is bound by LIMITS__MAX_FILE_BYTES.
