@@ -90,10 +90,8 @@ DriveFile DriveFiles::take(const Json& entry) {
 
 std::optional<DriveFile> DriveFiles::get(const std::string& id, const std::stop_token& stop) {
   if (!is_drive_id(id)) return std::nullopt;
-  const HttpRequest request{.url = fmt::format("/{}?supportsAllDrives=true&fields={}", id, kDriveFields),
-                            .headers = key_header(id)};
-  const HttpReply reply =
-      client_.retrier().run(GoogleClient::kDrive, [&] { return client_.try_drive(request, stop); }, stop);
+  const std::string url = fmt::format("/{}?supportsAllDrives=true&fields={}", id, kDriveFields);
+  const HttpReply reply = client_.get_drive({.url = url, .headers = key_header(id)}, stop);
   if (reply.status == 404) return std::nullopt;
   if (reply.status != 200) GoogleClient::refuse_drive(reply);
   const Json entry = reply_object(GoogleClient::kDrive, reply);

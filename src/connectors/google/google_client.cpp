@@ -131,6 +131,10 @@ HttpReply GoogleClient::try_drive(HttpRequest request, const std::stop_token& st
   return reply;
 }
 
+HttpReply GoogleClient::get_drive(const HttpRequest& request, const std::stop_token& stop) {
+  return retrier().run(kDrive, [&] { return try_drive(request, stop); }, stop);
+}
+
 std::string GoogleClient::drive_reason(const HttpReply& reply) {
   const GoogleRefusal refusal(reply);
   return refusal.reasons.empty() ? "" : refusal.reasons.front();
@@ -150,8 +154,7 @@ std::vector<Json> GoogleClient::list_drive(Fields query, const std::string& fiel
   bool has_restarted = false;
   for (std::size_t pages = 0; pages < kMostDrivePages; ++pages) {
     const std::string url = "?" + encode_fields(query) + (token.empty() ? "" : "&pageToken=" + percent_encode(token));
-    const HttpReply reply =
-        retrier().run(kDrive, [&] { return try_drive({.url = url, .headers = headers}, stop); }, stop);
+    const HttpReply reply = get_drive({.url = url, .headers = headers}, stop);
     // Drive may refuse a token of its own, and then the listing starts over.
     if (reply.status == 400 && !token.empty() && !std::exchange(has_restarted, true)) {
       files.clear();

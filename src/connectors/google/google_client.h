@@ -10,6 +10,12 @@
 
 namespace sheaf {
 
+struct SpreadsheetEntry {
+  std::string id;
+  std::string name;
+  Micros modified_at = 0;
+};
+
 class GoogleClient {
  public:
   static constexpr std::string_view kSheets = "Google Sheets";
@@ -32,6 +38,8 @@ class GoogleClient {
 
   // One attempt at Drive, for use inside Retrier::run(). The request's `url` is what follows /drive/v3/files.
   HttpReply try_drive(HttpRequest request, const std::stop_token& stop);
+  // The same under the retry policy.
+  HttpReply get_drive(const HttpRequest& request, const std::stop_token& stop);
   // The `fields` of each file that fits `query`, from every page. A file may come twice.
   std::vector<Json> list_drive(Fields query, const std::string& fields, const std::vector<std::string>& headers,
                                const std::stop_token& stop);
@@ -39,6 +47,7 @@ class GoogleClient {
   static std::string drive_reason(const HttpReply& reply);
   [[noreturn]] static void refuse_drive(const HttpReply& reply);
 
+  // Those that are shared with the account, in the order of their names.
   std::vector<SpreadsheetEntry> list_spreadsheets(const std::stop_token& stop);
 
  private:

@@ -6,10 +6,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/google/service_account.h"
-#include "connectors/google/spreadsheet.h"
 #include "connectors/json_reply.h"
 #include "connectors/key_file.h"
-#include "connectors/test_steps.h"
 
 namespace sheaf {
 namespace {
@@ -118,25 +116,6 @@ ConnectionType google_connection_type() {
           .test = test_google,
           .other_sources = {&google_tab_source_type()},
           .carry_over = carry_over_account};
-}
-
-// Drive's own search matches only the starts of words, so the names are compared here.
-std::vector<SpreadsheetEntry> list_spreadsheets(const ConnectionAccess& access, const std::string& search,
-                                                const std::stop_token& stop) {
-  std::vector<SpreadsheetEntry> entries = GoogleClient(access).list_spreadsheets(stop);
-  const std::string wanted = fold_case(search);
-  std::erase_if(entries, [&](const SpreadsheetEntry& entry) { return !fold_case(entry.name).contains(wanted); });
-  return entries;
-}
-
-std::vector<TabEntry> list_tabs(const ConnectionAccess& access, const std::string& spreadsheet,
-                                const std::stop_token& stop) {
-  GoogleClient client(access);
-  std::vector<TabEntry> entries;
-  for (const SpreadsheetTab& tab : open_spreadsheet(client, parse_spreadsheet_link(spreadsheet).id, stop).tabs) {
-    if (tab.holds_cells) entries.push_back(tab.entry);
-  }
-  return entries;
 }
 
 }  // namespace sheaf

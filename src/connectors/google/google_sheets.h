@@ -9,16 +9,12 @@
 #include <string_view>
 #include <vector>
 
-#include "base/setting.h"
 #include "cells/workbook.h"
 #include "connectors/connection.h"
 
 namespace sheaf {
 
 const SourceType& google_tab_source_type();
-
-// A datasource's `spreadsheet` and `tab`. Its `range` is one of the reading settings.
-const Settings& spreadsheet_settings();
 
 struct SpreadsheetLink {
   std::string id;
@@ -45,22 +41,11 @@ struct GoogleTab {
   std::string spreadsheet_id;
   std::string spreadsheet_title;
   std::int64_t tab_id = 0;  // To remember.
-  bool complete = true;     // False when first_page_only left rows unread.
   std::string digest;       // Equal when the fetched cells are: it stands for the bytes of a file.
 };
 
 // Fetches every page before it returns. A tab that keeps changing meanwhile is a try_later Error.
 GoogleTab read_google_tab(const ConnectionAccess& access, const TabRequest& request, const std::stop_token& stop);
-
-struct SpreadsheetEntry {
-  std::string id;
-  std::string name;
-  Micros modified_at = 0;
-};
-
-// The spreadsheets shared with the account whose names hold `search`, in the order of their names.
-std::vector<SpreadsheetEntry> list_spreadsheets(const ConnectionAccess& access, const std::string& search,
-                                                const std::stop_token& stop);
 
 struct TabEntry {
   std::int64_t id = 0;

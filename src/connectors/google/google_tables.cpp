@@ -7,7 +7,7 @@
 
 #include "base/glob.h"
 #include "base/text.h"
-#include "connectors/google/google_sheets.h"
+#include "connectors/google/google_client.h"
 #include "connectors/sample.h"
 
 namespace sheaf {
@@ -51,7 +51,7 @@ class GoogleTables {
     if (!survey_.option("path").empty()) return {parse_spreadsheet_link(survey_.option("path")).id};
     const std::string pattern = survey_.option("pattern");
     std::vector<std::string> ids;
-    for (const SpreadsheetEntry& entry : list_spreadsheets(access_, "", stop_)) {
+    for (const SpreadsheetEntry& entry : GoogleClient(access_).list_spreadsheets(stop_)) {
       if (pattern.empty() || wildcard_match(pattern, entry.name)) ids.push_back(entry.id);
     }
     return ids;

@@ -127,7 +127,6 @@ std::optional<GoogleTab> try_read_tab(GoogleClient& client, const std::string& i
                                       const std::stop_token& stop) {
   auto spool = std::make_unique<SpooledTab>(request.spool_folder, SheetInfo{tab.entry.title, tab.entry.hidden},
                                             tab.named_ranges, tab.shape);
-  bool complete = true;
   // With a range that is unknown or beyond the grid there is nothing to fetch, and the table rules say so.
   if (const auto cells = cells_to_fetch(tab, request.range)) {
     const Place place{.file = spreadsheet.title, .sheet = tab.entry.title};
@@ -140,10 +139,9 @@ std::optional<GoogleTab> try_read_tab(GoogleClient& client, const std::string& i
     do {
       if (!pass.fetch_next(*spool, stop)) return std::nullopt;
     } while (!pass.at_end() && !(request.first_page_only && spool->has_data()));
-    complete = pass.at_end();
   }
   std::string digest = spool->digest();
-  return GoogleTab{std::move(spool), id, spreadsheet.title, tab.entry.id, complete, std::move(digest)};
+  return GoogleTab{std::move(spool), id, spreadsheet.title, tab.entry.id, std::move(digest)};
 }
 
 }  // namespace

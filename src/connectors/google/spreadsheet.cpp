@@ -134,6 +134,16 @@ Spreadsheet open_spreadsheet(GoogleClient& client, const std::string& id, const 
   return spreadsheet;
 }
 
+std::vector<TabEntry> list_tabs(const ConnectionAccess& access, const std::string& spreadsheet,
+                                const std::stop_token& stop) {
+  GoogleClient client(access);
+  std::vector<TabEntry> entries;
+  for (const SpreadsheetTab& tab : open_spreadsheet(client, parse_spreadsheet_link(spreadsheet).id, stop).tabs) {
+    if (tab.holds_cells) entries.push_back(tab.entry);
+  }
+  return entries;
+}
+
 const SpreadsheetTab& choose_tab(const Spreadsheet& spreadsheet, const TabRequest& request) {
   const SpreadsheetTab& tab = tab_meant(spreadsheet, request);
   if (!tab.holds_cells) {

@@ -26,25 +26,6 @@ std::string checked_spreadsheet_id(std::string_view text) {
 
 }  // namespace
 
-const Settings& spreadsheet_settings() {
-  static const Settings declared{
-      {.name = "spreadsheet",
-       .help = "The link to a Google spreadsheet, or its ID.",
-       .source = true,
-       .affects = Affects::reading,
-       .form = {.shown = InForm::always,
-                .help = "Paste its link, or browse those that are shared with the account.",
-                .picks = Picks::places}},
-      {.name = "tab",
-       .help = "The tab to read. It is remembered by its ID, so a rename does no harm.",
-       .fallback = "the link's tab, else the first",
-       .source = true,
-       .affects = Affects::reading,
-       .form = {.shown = InForm::always, .picks = Picks::tabs}},
-  };
-  return declared;
-}
-
 SpreadsheetLink parse_spreadsheet_link(std::string_view text) {
   text = trim(text);
   if (!text.contains('/')) return {checked_spreadsheet_id(text)};

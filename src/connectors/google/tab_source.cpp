@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "connectors/google/google_client.h"
 #include "connectors/google/google_sheets.h"
 #include "connectors/google/google_tables.h"
 #include "table/reading/read_table.h"
@@ -70,7 +71,9 @@ Browsed browse_spreadsheets(const ConnectionAccess& access, const std::string& p
                             const std::stop_token& stop) {
   if (place.empty()) {
     Browsed browsed{{"spreadsheet", "id", "modified"}};
-    for (const auto& [id, name, modified_at] : list_spreadsheets(access, search, stop)) {
+    for (const auto& [id, name, modified_at] : GoogleClient(access).list_spreadsheets(stop)) {
+      // Drive's own search matches only the starts of words.
+      if (!fold_case(name).contains(fold_case(search))) continue;
       browsed.rows.push_back({name, id, to_the_second(modified_at)});
       browsed.entries.push_back(
           {{"name", name}, {"kind", "spreadsheet"}, {"id", id}, {"modified_at", format_utc_timestamp(modified_at)}});
@@ -90,6 +93,22 @@ Browsed browse_spreadsheets(const ConnectionAccess& access, const std::string& p
                                {"columns", tab.columns}});
   }
   return browsed;
+}
+
+Settings spreadsheet_settings() {
+  return {{.name = "spreadsheet",
+           .help = "The link to a Google spreadsheet, or its ID.",
+           .source = true,
+           .affects = Affects::reading,
+           .form = {.shown = InForm::always,
+                    .help = "Paste its link, or browse those that are shared with the account.",
+                    .picks = Picks::places}},
+          {.name = "tab",
+           .help = "The tab to read. It is remembered by its ID, so a rename does no harm.",
+           .fallback = "the link's tab, else the first",
+           .source = true,
+           .affects = Affects::reading,
+           .form = {.shown = InForm::always, .picks = Picks::tabs}}};
 }
 
 }  // namespace
