@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "formats/open.h"
 #include "table/reading/read_table.h"
-#include "table/stacking/column_union.h"
 
 namespace sheaf {
 namespace {
@@ -128,12 +127,6 @@ Finding unreadable_warning(const Error& error, const std::string& path) {
   }
   cause.place.file = path;
   return warning_from(cause, "file_unreadable", "this cannot be read as a table: " + cause.message);
-}
-
-std::vector<Column> united_columns(const std::vector<Sample>& samples) {
-  ColumnUnion columns;
-  for (const Sample& sample : samples) columns.add(sample.columns, {});
-  return columns.columns();
 }
 
 }  // namespace sheaf

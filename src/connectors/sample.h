@@ -35,7 +35,4 @@ std::unique_ptr<Workbook> fetch_workbook(FileStore& store, const Item& file, con
 // The warning for a file or sheet that is left out. An Error that is not that file's own is thrown on.
 Finding unreadable_warning(const Error& error, const std::string& path);
 
-// United by name, as stacking would.
-std::vector<Column> united_columns(const std::vector<Sample>& samples);
-
 }  // namespace sheaf

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "table/proposal/shape_refusal.h"
+#include "table/stacking/column_union.h"
 #include "writers/terminal_text.h"
 
 namespace sheaf {
@@ -29,6 +30,18 @@ std::string name_part(const std::string& text) {
 }
 
 }  // namespace
+
+void Found::add(Found more) {
+  tables.append_range(std::move(more.tables));
+  stale.append_range(std::move(more.stale));
+  append(findings, std::move(more.findings));
+}
+
+void Found::add_sheet(FoundTable table, const Sample& sample) {
+  describe_table(table, {sample});
+  if (!sample.has_rows && table.known != nullptr) stale.push_back(table.known->name);
+  if (sample.has_rows) tables.push_back(std::move(table));
+}
 
 Survey::Survey(const SourceType& type, Json options, std::vector<ExistingTable> datasources, SurveyProgress progress)
     : type_(type), progress_(std::move(progress)), options_(std::move(options)), datasources_(std::move(datasources)) {
@@ -97,10 +110,14 @@ Sample Survey::sample(FoundTable& table, const std::function<Sample(const ReadSe
 }
 
 void describe_table(FoundTable& table, const std::vector<Sample>& samples) {
-  table.columns = united_columns(samples);
+  ColumnUnion united;
   std::vector<Spelling> spellings;
   spellings.reserve(samples.size());
-  for (const Sample& sample : samples) spellings.push_back(sample.spelling);
+  for (const Sample& sample : samples) {
+    united.add(sample.columns, {});
+    spellings.push_back(sample.spelling);
+  }
+  table.columns = united.columns();
   if (table.known == nullptr) table.reading.update(proved_settings(spellings));
 }
 

@@ -34,6 +34,10 @@ struct Found {
   std::vector<std::string> stale;
   Findings findings;
   const char* advice = "";  // The remedy if there are no tables.
+
+  void add(Found more);
+  // A sheet without rows is no table, and makes a datasource that reads it stale.
+  void add_sheet(FoundTable table, const Sample& sample);
 };
 
 // Safe to share between threads.

@@ -102,9 +102,7 @@ class FileTables {
     const std::vector<Candidate> candidates = workbooks_ ? workbook_candidates() : folder_candidates(top_name);
     std::size_t done = 0;
     OrderedJobs<Found> jobs(store_.concurrency(), [&](Found part) {
-      found_.tables.append_range(std::move(part.tables));
-      found_.stale.append_range(std::move(part.stale));
-      append(found_.findings, std::move(part.findings));
+      found_.add(std::move(part));
       survey_.show(++done, candidates.size());
     });
     for (const Candidate& candidate : candidates) {
@@ -168,6 +166,12 @@ class FileTables {
     return candidates;
   }
 
+  Sample sample_text(FoundTable& table, const Item& file, std::int64_t rows) const {
+    return survey_.sample(table, [&](const ReadSettings& settings) {
+      return sample_text_file(store_, file, settings.for_file(file.path), rows, stop_);
+    });
+  }
+
   // The newest files are sampled, since a new column shows there first.
   Found sample_folder(const Candidate& folder) const {
     FoundTable table{table_name(folder.names), {{"path", folder.path}}};
@@ -185,10 +189,7 @@ class FileTables {
       // One that is too large is reported from the listing, whether or not its turn would come.
       if (file->size <= limits().file_bytes.value && ++tried > survey_.sample_files()) continue;
       try {
-        const auto read = [&](const ReadSettings& settings) {
-          return sample_text_file(store_, *file, settings.for_file(file->path), survey_.sample_rows(), stop_);
-        };
-        samples.insert(samples.begin(), survey_.sample(table, read));
+        samples.insert(samples.begin(), sample_text(table, *file, survey_.sample_rows()));
       } catch (const Error& error) {
         found.findings.push_back(unreadable_warning(error, file->path));
       }
@@ -217,9 +218,7 @@ class FileTables {
       FoundTable table{.source = {{"path", folder.path}}};
       const Item& file = files.back();
       try {
-        samples.push_back(survey_.sample(table, [&](const ReadSettings& settings) {
-          return sample_text_file(store_, file, settings.for_file(file.path), kRowsForColumns, stop_);
-        }));
+        samples.push_back(sample_text(table, file, kRowsForColumns));
         names.push_back(name);
       } catch (const Error& error) {
         found.findings.push_back(unreadable_warning(error, file.path));
@@ -237,9 +236,7 @@ class FileTables {
       const std::string stem = workbook_stem(pattern.starts_with('*') ? own[0] : pattern);
       part.names.push_back(stem.substr(0, stem.find_last_not_of("*-_. ") + 1));
       part.path = child_path(parent_path(folder.path), with_braces_doubled(pattern));
-      Found one = sample_folder(part);
-      found.tables.append_range(std::move(one.tables));
-      append(found.findings, std::move(one.findings));
+      found.add(sample_folder(part));
     }
     return found;
   }
@@ -273,9 +270,7 @@ class FileTables {
       const Sample sample = survey_.sample(table, [&](const ReadSettings& settings) {
         return sample_sheet(workbook, path, settings.for_file(path), survey_.sample_rows(), stop_);
       });
-      describe_table(table, {sample});
-      if (!sample.has_rows && table.known != nullptr) found.stale.push_back(table.known->name);
-      if (sample.has_rows) found.tables.push_back(std::move(table));
+      found.add_sheet(std::move(table), sample);
     } catch (const Error& error) {
       found.findings.push_back(unreadable_warning(error, path));
     }

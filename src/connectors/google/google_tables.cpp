@@ -100,9 +100,7 @@ class GoogleTables {
         return sample_sheet(*tab.workbook, title, settings.common, survey_.sample_rows(), stop_);
       });
       table.name = table_name({table_name({title}) + " " + entry.title});
-      describe_table(table, {sample});
-      if (!sample.has_rows && known != nullptr) found_.stale.push_back(known->name);
-      if (sample.has_rows) found_.tables.push_back(std::move(table));
+      found_.add_sheet(std::move(table), sample);
     } catch (const Error& error) {
       found_.findings.push_back(unreadable_warning(error, title));
     }
