@@ -14,12 +14,4 @@ void fail_path_blocked(const std::string& path, const char* needed) {
        "Move it away, or deliver to another path. A delivery follows no link.");
 }
 
-Setting allow_write_setting() {
-  return {.name = "allow_write",
-          .type = SettingType::boolean,
-          .help = "Let datasources deliver files through this connection. Without it, nothing is ever written.",
-          .fallback = "false",
-          .guards_secret = true};
-}
-
 }  // namespace sheaf

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "base/file.h"
-#include "base/setting.h"
 #include "connectors/file_store.h"
 
 namespace sheaf {
@@ -36,8 +35,5 @@ std::string staging_path();
 
 // For put(), when something else stands where it needs a "file" or a "folder".
 [[noreturn]] void fail_path_blocked(const std::string& path, const char* needed);
-
-// `allow_write`, for the settings of each type that delivers files.
-Setting allow_write_setting();
 
 }  // namespace sheaf

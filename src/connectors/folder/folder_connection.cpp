@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/connection_settings.h"
 #include "connectors/delta/delta_table.h"
 #include "connectors/folder/folder_store.h"
 #include "connectors/test_steps.h"

@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/connection_settings.h"
 #include "connectors/google/service_account.h"
 #include "connectors/json_reply.h"
-#include "connectors/key_file.h"
 
 namespace sheaf {
 namespace {

@@ -4,11 +4,10 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/connection_settings.h"
 #include "connectors/json_reply.h"
-#include "connectors/key_file.h"
 #include "connectors/postgres/postgres_session.h"
 #include "connectors/postgres/postgres_table.h"
-#include "connectors/server_settings.h"
 #include "connectors/test_steps.h"
 
 namespace sheaf {
@@ -40,7 +39,7 @@ std::vector<TestStep> test_postgres(const ConnectionAccess& access, const std::s
 }
 
 StoreAddress postgres_address(const Json& settings) {
-  const std::string server = fmt::format("{}:{}", text_member(settings, "host"), settings.value("port", 5432));
+  const std::string server = host_and_port(settings, 5432);
   const std::string database = text_member(settings, "database");
   return {"postgres://" + server, database, server + "/" + database};
 }

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/connection_settings.h"
 #include "connectors/json_reply.h"
 #include "net/http.h"
 
@@ -98,7 +99,7 @@ bool is_passing_refusal(std::string_view message) {
 }
 
 PostgresSession::PostgresSession(const ConnectionAccess& access, std::stop_token stop)
-    : server_(fmt::format("{}:{}", text_member(access.settings, "host"), access.settings.value("port", 5432))),
+    : server_(host_and_port(access.settings, 5432)),
       stop_(std::move(stop)),
       authorities_(own_authorities(access)),
       connection_(start_connecting(access, authorities_), &PQfinish) {

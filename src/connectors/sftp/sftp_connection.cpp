@@ -8,10 +8,9 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/connection_settings.h"
 #include "connectors/file_destination.h"
 #include "connectors/json_reply.h"
-#include "connectors/key_file.h"
-#include "connectors/server_settings.h"
 #include "connectors/sftp/sftp_store.h"
 #include "connectors/test_steps.h"
 
@@ -52,7 +51,7 @@ std::vector<TestStep> test_sftp(const ConnectionAccess& access, const std::stop_
 }
 
 StoreAddress sftp_address(const Json& settings) {
-  const std::string server = fmt::format("{}:{}", text_member(settings, "host"), settings.value("port", 22));
+  const std::string server = host_and_port(settings, 22);
   const std::string root = text_member(settings, "root");
   return {"sftp://" + server, root, join({server, text_member(settings, "user"), root}, "/")};
 }
