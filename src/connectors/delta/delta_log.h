@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "connectors/destination.h"
 #include "connectors/file_target.h"
+#include "connectors/json_reply.h"
 
 namespace sheaf {
 
@@ -27,6 +28,8 @@ struct DeltaState {
   std::map<std::string, Json> transactions;  // The last `txn` action of each other program that writes them.
   // The paths of `files` at each version since the rows last changed. OPTIMIZE moves rows, and changes none.
   std::vector<Json> layouts;
+
+  std::string property(const char* name) const { return text_member(member(metadata, "configuration"), name); }
 };
 
 class DeltaLog {

@@ -114,7 +114,7 @@ std::vector<std::string> unsupported_features(const DeltaState& table) {
     if (feature == kZonelessFeature || feature == "appendOnly" || feature == "invariants") continue;
     found.push_back("the feature " + json_line(feature));
   }
-  if (equals_ascii_case(text_member(member(table.metadata, "configuration"), "delta.appendOnly"), "true")) {
+  if (equals_ascii_case(table.property("delta.appendOnly"), "true")) {
     found.emplace_back("delta.appendOnly");
   }
   if (text_member(table.metadata, "schemaString").contains(R"("delta.invariants")")) found.emplace_back("an invariant");

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "base/error.h"
@@ -42,14 +43,10 @@ std::string new_table_id() {
                      random_hex(6));
 }
 
-std::string table_property(const DeltaState& table, const char* name) {
-  return text_member(member(table.metadata, "configuration"), name);
-}
-
 // Reads a property such as "interval 7 days". One that cannot be read counts as a century, so that nothing is removed.
 Micros retention(const DeltaState& table, const char* property, Micros fallback) {
   constexpr Micros kCentury = 36'500 * kDay;
-  std::vector<std::string> words = split(ascii_lower(table_property(table, property)), ' ');
+  std::vector<std::string> words = split(ascii_lower(table.property(property)), ' ');
   std::erase_if(words, [](const std::string& word) { return word.empty() || word == "interval"; });
   if (words.empty()) return fallback;
   const std::int64_t count = words.size() == 2 ? parse_integer(words[0]).value_or(-1) : -1;
@@ -120,7 +117,7 @@ class DeltaTable final : public Destination {
         fail("foreign_table", fmt::format("the folder is no Delta table, and holds {}.", in_quotes(name)), kRemedy,
              {.file = folder_});
       }
-    } else if (table_property(table, kOwnerProperty) != parcel.datasource_id) {
+    } else if (table.property(kOwnerProperty) != parcel.datasource_id) {
       fail("foreign_table", "the Delta table exists, and its properties do not mark it as this datasource's.", kRemedy,
            {.file = folder_});
     } else if (const std::vector<std::string> added = foreign_fields(fields, table); !added.empty()) {
@@ -141,9 +138,7 @@ class DeltaTable final : public Destination {
                        ZonedCalendar("UTC").show({false, wall}, "yyyy-MM-dd HH:mm:ss"), zone),
            "Correct the cell, or the destination's timezone.", {.column = column.name});
     };
-    std::vector<std::string> names;
-    names.reserve(fields.size());
-    for (const DeltaField& field : fields) names.push_back(field.name);
+    const auto names = std::ranges::to<std::vector>(fields | std::views::transform(&DeltaField::name));
     File content = File::anonymous(parcel.scratch_folder);
     write_delta_rows(rows, names, item_.contains("timezone") ? to_instant : ToInstant(), content, parcel.effort.stop);
     return content;
@@ -220,13 +215,12 @@ class DeltaTable final : public Destination {
       std::optional<Micros> last_used = data_file_time(name);
       if (!last_used || table.files.contains(name)) continue;
       if (const auto tombstone = table.tombstones.find(name); tombstone != table.tombstones.end()) {
-        last_used = std::max(*last_used, std::min(integer_member(tombstone->second, "deletionTimestamp").value_or(0),
-                                                  clock_.now() / kMillisecond) *
-                                             kMillisecond);
+        const std::int64_t removed_ms = integer_member(tombstone->second, "deletionTimestamp").value_or(0);
+        last_used = std::max(*last_used, std::min(removed_ms, clock_.now() / kMillisecond) * kMillisecond);
       }
       if (last_used < files_since) store_->remove(file.path);
     }
-    if (!equals_ascii_case(table_property(table, "delta.enableExpiredLogCleanup"), "false")) {
+    if (!equals_ascii_case(table.property("delta.enableExpiredLogCleanup"), "false")) {
       const Micros log_since = clock_.now() - retention(table, "delta.logRetentionDuration", 30 * kDay);
       log.remove_entries_before(std::min(files_since, log_since));
     }

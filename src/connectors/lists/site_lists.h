@@ -26,7 +26,7 @@ class SiteLists {
   // Without libraries and hidden lists, in the order of their titles.
   std::vector<ListEntry> all();
   // The one with the ID `last_id` if it is still there, or else the one that `wanted` names or links to.
-  ListEntry choose(const std::string& wanted, const std::string& last_id = "");
+  ListEntry choose(const std::string& wanted, const std::string& last_id);
   std::vector<ListColumn> columns(const ListEntry& list);
   // Gives `take` each item once, with the values of all these columns under "fields". `most` is for a preview.
   void read(const ListEntry& list, const std::vector<ListColumn>& columns, std::optional<int> most,

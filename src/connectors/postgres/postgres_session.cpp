@@ -139,7 +139,7 @@ std::vector<PostgresSession::Row> PostgresSession::run(const std::string& sql,
   return rows;
 }
 
-void PostgresSession::copy(const std::string& sql, const std::function<void(const Send&)>& produce) {
+void PostgresSession::copy(const std::string& sql, const std::function<void(const ByteSink&)>& produce) {
   const auto cancellable = breaker_->on(stop_);
   PGconn* connection = connection_.get();
   checked(PQexec(connection, sql.c_str()));

@@ -15,6 +15,7 @@
 
 struct pg_conn;
 struct pg_result;
+#include "writers/byte_sink.h"
 
 namespace sheaf {
 
@@ -30,7 +31,6 @@ bool is_passing_refusal(std::string_view message);
 class PostgresSession {
  public:
   using Row = std::vector<std::string>;  // A null reads as empty text.
-  using Send = std::function<void(std::string_view bytes)>;
 
   PostgresSession(const ConnectionAccess& access, std::stop_token stop);
 
@@ -38,7 +38,7 @@ class PostgresSession {
   // One statement, with parameters written $1, $2, ...
   std::vector<Row> run(const std::string& sql, const std::vector<std::string>& arguments = {});
   // A COPY ... FROM STDIN, whose data `produce` sends.
-  void copy(const std::string& sql, const std::function<void(const Send&)>& produce);
+  void copy(const std::string& sql, const std::function<void(const ByteSink&)>& produce);
 
   std::string quote_name(std::string_view name) const;
   std::string quote_text(std::string_view text) const;

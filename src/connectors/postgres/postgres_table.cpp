@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "base/error.h"
@@ -82,17 +83,7 @@ std::vector<PostgresColumn> postgres_columns(const std::vector<Column>& columns,
 }
 
 std::vector<std::string> column_names(const std::vector<PostgresColumn>& columns) {
-  std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const PostgresColumn& column : columns) names.push_back(column.name);
-  return names;
-}
-
-// The columns that the datasource itself put in the table, as far as the claim tells.
-std::set<std::string> delivered_columns(const Claim& claim) {
-  std::set<std::string> names;
-  for (const Json& mark : claim.marks) names.insert_range(mark.value("columns", std::vector<std::string>()));
-  return names;
+  return std::ranges::to<std::vector>(columns | std::views::transform(&PostgresColumn::name));
 }
 
 // A mark has the `columns` that were sent, the number of `rows`, and in `writes` the sum of the IDs of the transactions
@@ -130,14 +121,14 @@ class PostgresTable final : public Destination {
     // Two loads at once would each delete only the rows that they see, and leave both sets.
     session_.run("SELECT pg_advisory_xact_lock(hashtext('sheaf'), hashtext($1))", {bare_name_});
     const Owner owner = find_owner(parcel);
-    const bool is_fresh = owner == Owner::nobody ? create(columns) : empty_existing(columns, owner, claim);
+    if (owner == Owner::nobody) create(columns);
+    const bool is_fresh = owner == Owner::nobody || empty_existing(columns, owner, claim);
     if (owner != Owner::datasource) write_comment(parcel);
-    std::vector<std::string> names;
-    names.reserve(columns.size());
-    for (const PostgresColumn& column : columns) names.push_back(session_.quote_name(column.name));
+    std::vector<std::string> names = column_names(columns);
+    for (std::string& name : names) name = session_.quote_name(name);
     // FREEZE shows the rows to transactions that began earlier, which would otherwise find a truncated table empty.
     session_.copy(fmt::format("COPY {} ({}) FROM STDIN (FORMAT binary, FREEZE {})", name_, join(names, ", "), is_fresh),
-                  [&](const PostgresSession::Send& sink) { write_copy_format(table, sink); });
+                  [&](const ByteSink& sink) { write_copy_format(table, sink); });
     Json sent = row_mark();
     sent["columns"] = column_names(columns);
     std::vector<Json> possible = claim.marks;
@@ -208,15 +199,14 @@ class PostgresTable final : public Destination {
     session_.run(fmt::format("COMMENT ON TABLE {} IS {}", name_, session_.quote_text(comment)));
   }
 
-  // These two tell whether the table now has a new file, made in this transaction.
-  bool create(const std::vector<PostgresColumn>& columns) {
+  void create(const std::vector<PostgresColumn>& columns) {
     std::vector<std::string> definitions;
     definitions.reserve(columns.size());
     for (const auto& [name, type] : columns) definitions.push_back(session_.quote_name(name) + " " + type);
     session_.run(fmt::format("CREATE TABLE {} ({})", name_, join(definitions, ", ")));
-    return true;
   }
 
+  // True if it truncated the table. Only such a table, or a new one, can take COPY FREEZE.
   bool empty_existing(const std::vector<PostgresColumn>& columns, Owner owner, const Claim& claim) {
     // It lets readers go on, and keeps anyone from adding a column or a foreign key after the checks.
     session_.run(fmt::format("LOCK TABLE ONLY {} IN ROW EXCLUSIVE MODE", name_));
@@ -224,12 +214,16 @@ class PostgresTable final : public Destination {
     std::map<std::string, std::string> present = present_columns();
     if (owner == Owner::datasource) spare_added_columns(present, columns, claim);
     const std::vector<std::string> changes = alterations(std::move(present), columns);
-    if (!changes.empty()) refuse_heirs();
-    if (changes.empty()) identify_published_rows();
     // Unlike TRUNCATE, DELETE neither waits for readers nor makes them wait. A change of columns does in any case.
-    session_.run((changes.empty() ? "DELETE FROM ONLY " : "TRUNCATE ONLY ") + name_);
-    if (!changes.empty()) session_.run(fmt::format("ALTER TABLE {} {}", name_, join(changes, ", ")));
-    return !changes.empty();
+    if (changes.empty()) {
+      identify_published_rows();
+      session_.run("DELETE FROM ONLY " + name_);
+      return false;
+    }
+    refuse_heirs();
+    session_.run("TRUNCATE ONLY " + name_);
+    session_.run(fmt::format("ALTER TABLE {} {}", name_, join(changes, ", ")));
+    return true;
   }
 
   // PostgreSQL refuses a DELETE that it publishes for replication, unless the table says how subscribers find the row.
@@ -271,7 +265,8 @@ class PostgresTable final : public Destination {
   void spare_added_columns(std::map<std::string, std::string>& present, const std::vector<PostgresColumn>& columns,
                            const Claim& claim) {
     const std::vector<std::string> sending = column_names(columns);
-    std::set<std::string> own = delivered_columns(claim);
+    std::set<std::string> own;  // Those that the datasource itself put in the table.
+    for (const Json& mark : claim.marks) own.insert_range(mark.value("columns", std::vector<std::string>()));
     if (claim.is_unsure || claim.marks.empty()) own.insert_range(sending);
     std::vector<std::string> filled;
     for (const std::string& name : ask("SELECT attname FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum > "

@@ -153,8 +153,7 @@ class LibraryDelivery {
          "the file is over 250 MB, and SharePoint refuses the pre-authenticated address that its upload needs (HTTP "
          "401).",
          "Deliver it as .parquet, which is smaller, or ask a SharePoint administrator to allow the feature "
-         "UploadSession "
-         "for this application with Set-SPOTenantPreAuthSettings.",
+         "UploadSession for this application with Set-SPOTenantPreAuthSettings.",
          {.file = path_});
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "base/error.h"
@@ -210,11 +211,14 @@ Location Locator::find_folder() {
   return {location.drive_id, std::string(file_name(folder->path)), folder->id};
 }
 
+std::vector<std::string> Locator::sorted_libraries(std::string Library::* by) const {
+  auto names = std::ranges::to<std::vector>(libraries_ | std::views::transform(by));
+  std::ranges::sort(names, path_less);
+  return names;
+}
+
 void Locator::fail_site() const {
-  std::vector<std::string> segments;
-  segments.reserve(libraries_.size());
-  for (const Library& library : libraries_) segments.push_back(library.segment);
-  std::ranges::sort(segments, path_less);
+  const std::vector<std::string> segments = sorted_libraries(&Library::segment);
   fail("site_not_found", fmt::format("there is no site {}at {}.", site_.empty() ? "" : "or library ", address_.url()),
        fmt::format("Open the site or the folder in a browser, and set url to its address.{}",
                    segments.empty()
@@ -223,10 +227,7 @@ void Locator::fail_site() const {
 }
 
 void Locator::fail_library() const {
-  std::vector<std::string> names;
-  names.reserve(libraries_.size());
-  for (const Library& library : libraries_) names.push_back(library.name);
-  std::ranges::sort(names, path_less);
+  const std::vector<std::string> names = sorted_libraries(&Library::name);
   fail("library_not_found",
        fmt::format("the site {} has no {}.", site_url_,
                    wanted_library_.empty() ? "default library" : "library " + in_quotes(wanted_library_)),

@@ -49,6 +49,7 @@ class Locator {
   void follow_sharing_link();
   bool try_plain_address();
   bool is_wanted(const Library& library) const;
+  std::vector<std::string> sorted_libraries(std::string Library::* by) const;
   [[noreturn]] void fail_site() const;
   [[noreturn]] void fail_library() const;
 
