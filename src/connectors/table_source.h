@@ -129,7 +129,7 @@ struct Browsed {
   Json entries = Json::array();
 };
 
-// How a listing shows a time.
+// A time in UTC without its fraction of a second, as listings show it.
 std::string to_the_second(Micros instant);
 
 // A dataset by OpenLineage's conventions, so that other tools' events meet ours.

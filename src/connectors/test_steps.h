@@ -20,7 +20,7 @@ class TestSteps {
   std::vector<TestStep> steps_;
 };
 
-// Lists the top of a store: "3 files and 2 folders".
+// Lists the top of a store: "3 files and 2 folders at the top".
 std::string describe_top(FileStore& store, const std::stop_token& stop);
 
 }  // namespace sheaf

@@ -23,7 +23,7 @@
 namespace sheaf {
 namespace {
 
-// Among the table's properties, it says whose the table is.
+// The table property that names the datasource which owns the table.
 constexpr const char* kOwnerProperty = "sheaf.datasource";
 constexpr const char* kFileRetentionProperty = "delta.deletedFileRetentionDuration";
 constexpr int kMostCommitAttempts = 10;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Drive's files by their IDs: metadata, the children of a folder, and bytes. Paths are drive_store.h's business.
+// Drive's files by their IDs: metadata, the children of a folder, and bytes. drive_store.h adds the paths.
 
 #include <map>
 #include <mutex>

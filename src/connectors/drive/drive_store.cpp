@@ -108,7 +108,8 @@ class DriveStore final : public FileStore {
   }
 
  private:
-  // The version also rises when a file is shared or commented on, and the time can be set by whoever uploads it.
+  // The checksum comes first: the version also rises when a file is shared or commented on, and whoever uploads a file
+  // can set its time.
   std::string tag_of(const DriveFile& file) const {
     if (file.kind == DriveFile::Kind::spreadsheet) return spreadsheet_tag_;
     return file.md5.empty() ? "version " + file.version : file.md5;
@@ -123,7 +124,8 @@ class DriveStore final : public FileStore {
             .is_folder = file.kind == DriveFile::Kind::folder};
   }
 
-  // One whose target cannot be reached is listed all the same, so that a pattern does not pass over it in silence.
+  // A shortcut whose target cannot be reached is listed all the same, so that a pattern does not pass over it in
+  // silence.
   Item target_of(const DriveFile& shortcut, const std::string& folder, const std::stop_token& stop) {
     const std::optional<DriveFile> target = files_.get(shortcut.target_id, stop);
     Item item = item_of(target.value_or(shortcut), shortcut.name, folder);
@@ -134,7 +136,8 @@ class DriveStore final : public FileStore {
     return item;
   }
 
-  // Only once an item is wanted, so that twins and dead shortcuts elsewhere in the folder do no harm.
+  // Refuses a dead shortcut, or one of two items with the same path. Only an item that is wanted is checked, so that
+  // such faults elsewhere in its folder do no harm.
   void refuse_faulty(const Item& item) {
     const Failure failure = item.is_folder ? Failure::failed : Failure::bad_file;
     if (item.tag == kDanglingTag) {

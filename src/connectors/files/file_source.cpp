@@ -144,7 +144,8 @@ class FileSource final : public TableSource {
     return parameters;
   }
 
-  // Such a file is listed all the same, so that its rows are not left out in silence.
+  // A file whose name gives its variables no valid values is listed all the same, and refused here. Otherwise its rows
+  // would be left out in silence.
   void refuse_misnamed(const std::string& path) const {
     for (const Expansion& expansion : expansions_) {
       if (!expansion.names || !takes(expansion, path)) continue;

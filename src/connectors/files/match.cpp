@@ -35,8 +35,8 @@ bool settings_take(std::string_view pattern, std::string_view path, const ReadSe
 // One name of a pattern.
 struct NamePattern {
   std::string text;
-  std::string
-      needle;  // Its longest plain part, folded. With 1,000 patterns, looking for it first spares most matching.
+  // Its longest plain part, folded. With 1,000 patterns, looking for it first spares most matching.
+  std::string needle;
 
   explicit NamePattern(std::string name) : text(std::move(name)) {
     std::string parts = text;
@@ -168,7 +168,7 @@ class Walk {
   void take(const Item& file, std::size_t pattern) {
     if (!settings_take(patterns_[pattern], file.path, settings_)) {
       const std::string_view name = file_name(file.path);
-      // Lock files and hidden ones.
+      // Lock files and hidden files are not worth a notice.
       const bool is_unnoticed =
           name.starts_with("~$") || name.starts_with('.') || name == "Thumbs.db" || name == "desktop.ini";
       if (!is_unnoticed && !settings_.excludes(file.path)) other_formats_.insert(file.path);

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "connectors/json_reply.h"
 #include "connectors/signing.h"
+#include "connectors/table_source.h"
 
 namespace sheaf {
 namespace {
@@ -47,7 +48,7 @@ std::string signed_assertion(const ServiceAccountKey& key, const std::string& sc
   if (description.contains("short-lived token")) {
     fail("wrong_clock",
          fmt::format("Google refused the sign-in because this machine's clock is wrong: it reads {}.",
-                     format_utc_timestamp(now - now % kSecond)),
+                     to_the_second(now)),
          "Set the clock right, and turn on time synchronisation.");
   }
   if (error == "disabled_client" || error == "deleted_client" || description.contains("account not found") ||

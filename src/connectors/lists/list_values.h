@@ -29,7 +29,7 @@ class ListValues {
   std::string list_;
   std::optional<ZonedCalendar> calendar_;
   std::optional<Micros> first_offset_;       // From UTC, as the first date suggests.
-  std::map<std::string, Finding> findings_;  // By code and column.
+  std::map<std::string, Finding> findings_;  // By field.
 };
 
 }  // namespace sheaf

@@ -172,7 +172,7 @@ class PostgresTable final : public Destination {
     return claim.is_unsure || std::ranges::any_of(claim.marks, fits) ? Holding::intact : Holding::changed;
   }
 
-  // In a table's comment, it says whose the table is.
+  // Stands in the table's comment, and names the datasource that owns the table.
   static std::string label(const Parcel& parcel) { return fmt::format("[sheaf:{}]", parcel.datasource_id); }
 
   // A table that may not be replaced is an Error.

@@ -67,13 +67,13 @@ class SftpSession {
   // It may stop once it has `enough` bytes.
   bool download(const std::string& path, std::int64_t expected_size, std::int64_t enough, const File& into);
 
-  // Another may have made it meanwhile.
+  // It is no error if the folder exists, since another delivery may have made it meanwhile.
   void make_folder(const std::string& path);
   void upload(const File& content, const std::string& new_path);
   // Whether rename() takes the place of an existing file.
   bool can_replace() const;
   void rename(const std::string& path, const std::string& new_path);
-  // As far as it can.
+  // A failure is ignored.
   void remove(const std::string& path);
 
  private:

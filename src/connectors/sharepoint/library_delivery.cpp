@@ -26,7 +26,7 @@ std::string file_bytes(const File& file, std::int64_t offset, std::int64_t most)
 
 bool is_success(const HttpReply& reply) { return reply.status == 200 || reply.status == 201 || reply.status == 204; }
 
-// One file's way to its place. Any request may be sent twice, when its first reply is lost.
+// Uploads one file and moves it into place. Any request may be sent twice, when its first reply is lost.
 class LibraryDelivery {
  public:
   LibraryDelivery(Graph& graph, FileStore& store, const Location& location, const std::string& path,
@@ -76,7 +76,7 @@ class LibraryDelivery {
     return fmt::format("{}:/{}", location_.item(staging_), file_name(staged_path_));
   }
 
-  // Gives its ID.
+  // Creates the folder and those above it, where they are missing. Returns its ID.
   std::string make_folder(const std::string& path) {
     if (path.empty()) return id_in(graph_.request(location_.top() + "?$select=id", stop_));
     std::optional<Item> found = store_.find(path, stop_);

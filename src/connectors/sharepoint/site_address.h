@@ -28,7 +28,7 @@ std::optional<std::string> path_in_link(const Url& link);
 // The resource of Graph for the item that any link leads to.
 std::string shared_item_resource(const std::string& link);
 
-// For when it only shows later.
+// The usage error for a `url` that leads to a file. For some links only Graph can tell.
 [[noreturn]] void refuse_file_link();
 
 }  // namespace sheaf
