@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/connection_settings.h"

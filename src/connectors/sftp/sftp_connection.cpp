@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/connection_settings.h"

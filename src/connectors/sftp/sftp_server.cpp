@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/json.h"
-#include "base/text.h"
 #include "connectors/json_reply.h"
 
 namespace sheaf {

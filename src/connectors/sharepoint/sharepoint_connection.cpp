@@ -5,15 +5,12 @@
 #include <algorithm>
 
 #include "base/digest.h"
-#include "base/error.h"
-#include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/connection_settings.h"
 #include "connectors/file_destination.h"
 #include "connectors/json_reply.h"
 #include "connectors/sharepoint/certificate.h"
-#include "connectors/sharepoint/entra.h"
 #include "connectors/sharepoint/entra_guides.h"
 #include "connectors/sharepoint/library_store.h"
 #include "connectors/test_steps.h"

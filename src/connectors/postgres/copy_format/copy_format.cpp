@@ -5,7 +5,6 @@
 #include <arrow/util/bit_util.h>
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
