@@ -16,14 +16,14 @@ namespace {
 
 using Unit = Span::Unit;
 
-std::string find_zone(const std::string& name) {
+std::string find_zone(const std::string& name, std::string_view setting) {
   std::vector<std::string> known;
   for (const auto& zone : std::chrono::get_tzdb().zones) known.emplace_back(zone.name());
   for (const auto& link : std::chrono::get_tzdb().links) known.emplace_back(link.name());
   for (const std::string& candidate : known) {
     if (equals_ascii_case(candidate, name)) return candidate;
   }
-  fail_setting("timezone", fmt::format("cannot be {}.", in_quotes(name)),
+  fail_setting(setting, fmt::format("cannot be {}.", in_quotes(name)),
                suggestion(name, known) + "Give an IANA name, such as Europe/Rome.");
 }
 
@@ -96,7 +96,8 @@ std::optional<Span> parse_span(std::string_view text) {
   return std::nullopt;
 }
 
-ZonedCalendar::ZonedCalendar(const std::string& zone) : zone_(equals_ascii_case(zone, "UTC") ? "" : find_zone(zone)) {}
+ZonedCalendar::ZonedCalendar(const std::string& zone, std::string_view setting)
+    : zone_(equals_ascii_case(zone, "UTC") ? "" : find_zone(zone, setting)) {}
 
 Micros ZonedCalendar::wall_time(Moment moment) const {
   if (moment.is_date || zone_.empty()) return moment.value;

@@ -38,8 +38,8 @@ std::vector<FormatItem> parse_date_format(std::string_view format);
 // Calendar arithmetic in one time zone.
 class ZonedCalendar {
  public:
-  // Takes an IANA name in any letter case. An unknown one is a usage error.
-  explicit ZonedCalendar(const std::string& zone);
+  // Takes an IANA name in any letter case. An unknown one is a usage error about `setting`.
+  explicit ZonedCalendar(const std::string& zone, std::string_view setting = "timezone");
 
   Micros instant_of(Moment moment) const;
   Moment date_of(Moment moment) const;

@@ -67,7 +67,7 @@ Json raw_value(const ListColumn& column, const Json& item) {
 
 ListValues::ListValues(const std::vector<ListColumn>& columns, std::string list, const std::string& zone)
     : columns_(columns), list_(std::move(list)) {
-  if (!zone.empty()) calendar_.emplace(zone);
+  if (!zone.empty()) calendar_.emplace(zone, "site_timezone");
 }
 
 std::vector<TypedValue> ListValues::row(const Json& item) {

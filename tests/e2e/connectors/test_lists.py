@@ -126,6 +126,12 @@ def test_dates_that_are_no_midnight_need_the_zone_and_a_wrong_zone_is_noticed(sh
     assert sheaf.table("t")["Due"].to_pylist() == [dt.date(2026, 1, 15)] * 2
 
 
+def test_an_unknown_zone_is_blamed_on_site_timezone(sheaf, graph):
+    connection = graph.connection("lists", type="sharepoint_lists", url=graph.site.url)
+    datasource = {"name": "t", "connection": "lists", "list": "Tasks", "site_timezone": "Europe/Rom"}
+    assert "the setting site_timezone cannot be" in sheaf.apply([connection], [datasource], status=2).err
+
+
 @pytest.mark.parametrize("page", range(3))
 @pytest.mark.parametrize(
     ("fault", "rows"),
