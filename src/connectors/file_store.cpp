@@ -9,6 +9,11 @@
 
 namespace sheaf {
 
+std::optional<std::string> FileStore::current_tag(const Item& file, const std::stop_token& stop) {
+  const auto item = describe(file.id, stop);
+  return item && !item->is_folder ? std::optional(item->tag) : std::nullopt;
+}
+
 std::string child_path(const std::string& folder, const std::string& name) {
   return folder.empty() || folder.ends_with('/') ? folder + name : folder + "/" + name;
 }
@@ -16,6 +21,17 @@ std::string child_path(const std::string& folder, const std::string& name) {
 std::string parent_path(const std::string& path) {
   const std::size_t slash = path.rfind('/');
   return slash == std::string::npos ? "" : path.substr(0, std::max<std::size_t>(slash, 1));
+}
+
+std::vector<std::string> path_names(const std::string& path) {
+  std::vector<std::string> names = split(path, '/');
+  std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
+  return names;
+}
+
+std::optional<Item> find_typed_path(FileStore& store, const std::string& path, const std::stop_token& stop) {
+  const std::vector<std::string> names = path_names(path);
+  return std::ranges::contains(names, "..") ? std::nullopt : store.find(join(names, "/"), stop);
 }
 
 std::optional<Item> find_by_listing(FileStore& store, const std::string& path, const std::stop_token& stop) {

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "base/file.h"
-#include "base/setting.h"
 #include "connectors/file_store.h"
 
 namespace sheaf {
@@ -13,13 +12,8 @@ namespace sheaf {
 // At the store's top. It holds files on their way.
 inline constexpr const char* kStagingFolder = "_sheaf_staging";
 
-class FileTarget {
+class FileTarget : public FileStore {
  public:
-  virtual ~FileTarget() = default;
-
-  // The same store, for looking at what is there.
-  virtual FileStore& files() = 0;
-
   // Makes `content` the file at `path`, creating the folders it needs. A reader gets the whole old file or the whole
   // new one, because the bytes go to staging_path() first and are then moved. A failure leaves the old file. `path`
   // starts at the store's top, and none of its names is empty, "." or "..".
@@ -41,8 +35,5 @@ std::string staging_path();
 
 // For put(), when something else stands where it needs a "file" or a "folder".
 [[noreturn]] void fail_path_blocked(const std::string& path, const char* needed);
-
-// `allow_write`, for the settings of each type that delivers files.
-Setting allow_write_setting();
 
 }  // namespace sheaf

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "formats/open.h"
 #include "table/reading/read_table.h"
-#include "table/stacking/column_union.h"
 
 namespace sheaf {
 namespace {
@@ -72,8 +71,8 @@ std::int64_t last_header_row(Workbook& workbook, const SheetSettings& settings) 
 
 File fetch_sample(FileStore& store, const Item& file, std::int64_t bytes, const std::stop_token& stop) {
   limits().file_bytes.check(file.size, "the size of the file");
-  std::optional<File> content = bytes < file.size ? store.fetch_start(file, bytes, temporary_folder(), stop)
-                                                  : store.fetch(file, temporary_folder(), stop);
+  const auto first_bytes = bytes < file.size ? std::optional(bytes) : std::nullopt;
+  std::optional<File> content = store.fetch(file, {temporary_folder(), first_bytes}, stop);
   if (!content) fail_file("file_gone", "the file was deleted a moment ago.", "Nothing needs doing.");
   return std::move(*content);
 }
@@ -128,12 +127,6 @@ Finding unreadable_warning(const Error& error, const std::string& path) {
   }
   cause.place.file = path;
   return warning_from(cause, "file_unreadable", "this cannot be read as a table: " + cause.message);
-}
-
-std::vector<Column> united_columns(const std::vector<Sample>& samples) {
-  ColumnUnion columns;
-  for (const Sample& sample : samples) columns.add(sample.columns, {});
-  return columns.columns();
 }
 
 }  // namespace sheaf

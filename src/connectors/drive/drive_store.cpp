@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "connectors/drive/drive_spreadsheet.h"
@@ -83,13 +81,11 @@ class DriveStore final : public FileStore {
     return files_.get(file.id, stop).transform([&](const DriveFile& now) { return tag_of(now); });
   }
 
-  std::optional<File> fetch(const Item& file, const std::string& spool_folder, const std::stop_token& stop) override {
-    return download(file, std::nullopt, spool_folder, stop);
-  }
-
-  std::optional<File> fetch_start(const Item& file, std::int64_t bytes, const std::string& spool_folder,
-                                  const std::stop_token& stop) override {
-    return download(file, bytes, spool_folder, stop);
+  std::optional<File> fetch(const Item& file, const Spool& spool, const std::stop_token& stop) override {
+    refuse_faulty(file);
+    File content = File::anonymous(spool.folder);
+    if (file.tag != spreadsheet_tag_ && !files_.download(file, content, spool.first_bytes, stop)) return std::nullopt;
+    return content;
   }
 
   std::optional<Document> open_document(const Item& file, const std::string& spool_folder,
@@ -110,7 +106,8 @@ class DriveStore final : public FileStore {
   }
 
  private:
-  // The version also rises when a file is shared or commented on, and the time can be set by whoever uploads it.
+  // The checksum comes first: the version also rises when a file is shared or commented on, and whoever uploads a file
+  // can set its time.
   std::string tag_of(const DriveFile& file) const {
     if (file.kind == DriveFile::Kind::spreadsheet) return spreadsheet_tag_;
     return file.md5.empty() ? "version " + file.version : file.md5;
@@ -125,7 +122,8 @@ class DriveStore final : public FileStore {
             .is_folder = file.kind == DriveFile::Kind::folder};
   }
 
-  // One whose target cannot be reached is listed all the same, so that a pattern does not pass over it in silence.
+  // A shortcut whose target cannot be reached is listed all the same, so that a pattern does not pass over it in
+  // silence.
   Item target_of(const DriveFile& shortcut, const std::string& folder, const std::stop_token& stop) {
     const std::optional<DriveFile> target = files_.get(shortcut.target_id, stop);
     Item item = item_of(target.value_or(shortcut), shortcut.name, folder);
@@ -136,7 +134,8 @@ class DriveStore final : public FileStore {
     return item;
   }
 
-  // Only once an item is wanted, so that twins and dead shortcuts elsewhere in the folder do no harm.
+  // Refuses a dead shortcut, or one of two items with the same path. Only an item that is wanted is checked, so that
+  // such faults elsewhere in its folder do no harm.
   void refuse_faulty(const Item& item) {
     const Failure failure = item.is_folder ? Failure::failed : Failure::bad_file;
     if (item.tag == kDanglingTag) {
@@ -153,14 +152,6 @@ class DriveStore final : public FileStore {
                                                 twins_[item.id]),
                                     "Rename or remove one of them. A Google spreadsheet counts as its name with .xlsx.",
                                     {.file = item.path}));
-  }
-
-  std::optional<File> download(const Item& file, std::optional<std::int64_t> first_bytes,
-                               const std::string& spool_folder, const std::stop_token& stop) {
-    refuse_faulty(file);
-    File spool = File::anonymous(spool_folder);
-    if (file.tag != spreadsheet_tag_ && !files_.download(file, spool, first_bytes, stop)) return std::nullopt;
-    return spool;
   }
 
   // Climbs through its folders to the top. Nothing if it lies outside.

@@ -124,7 +124,7 @@ class FileSource final : public TableSource {
       path = parent_path(path);
     }
     if (item) limits().file_bytes.check(item->size, "the file's size");
-    auto file = item && !item->is_folder ? store_->fetch(*item, setup_.scratch_folder, setup_.stop) : std::nullopt;
+    auto file = item && !item->is_folder ? store_->fetch(*item, {setup_.scratch_folder}, setup_.stop) : std::nullopt;
     if (!file) fail("file_gone", "this file is not there any more.", "Refresh the datasource.", {.file = place.file});
     const std::string member = place.file.substr(std::min(path.size() + 1, place.file.size()));
     auto document = store_->open_document(*item, setup_.scratch_folder, setup_.stop);
@@ -144,7 +144,8 @@ class FileSource final : public TableSource {
     return parameters;
   }
 
-  // Such a file is listed all the same, so that its rows are not left out in silence.
+  // A file whose name gives its variables no valid values is listed all the same, and refused here. Otherwise its rows
+  // would be left out in silence.
   void refuse_misnamed(const std::string& path) const {
     for (const Expansion& expansion : expansions_) {
       if (!expansion.names || !takes(expansion, path)) continue;
@@ -203,9 +204,7 @@ Item browsed_item(FileStore& store, const std::string& place, const std::stop_to
     fail("no_files", "the link leads to nothing that this connection reaches.",
          "A connection reaches one library, or one folder of it. Make a connection with the link as its url.");
   }
-  std::vector<std::string> names = split(place, '/');
-  std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
-  const auto found = std::ranges::contains(names, "..") ? std::nullopt : store.find(join(names, "/"), stop);
+  const auto found = find_typed_path(store, place, stop);
   if (!found) {
     fail("no_files", fmt::format("the connection reaches no folder {}.", in_quotes(place)),
          "Browse the folder above it to see what is there. Paths start at the connection's top, and cannot leave it.");

@@ -7,7 +7,7 @@
 
 #include "base/glob.h"
 #include "base/text.h"
-#include "connectors/google/google_sheets.h"
+#include "connectors/google/google_client.h"
 #include "connectors/sample.h"
 
 namespace sheaf {
@@ -51,7 +51,7 @@ class GoogleTables {
     if (!survey_.option("path").empty()) return {parse_spreadsheet_link(survey_.option("path")).id};
     const std::string pattern = survey_.option("pattern");
     std::vector<std::string> ids;
-    for (const SpreadsheetEntry& entry : list_spreadsheets(access_, "", stop_)) {
+    for (const SpreadsheetEntry& entry : GoogleClient(access_).list_spreadsheets(stop_)) {
       if (pattern.empty() || wildcard_match(pattern, entry.name)) ids.push_back(entry.id);
     }
     return ids;
@@ -100,9 +100,7 @@ class GoogleTables {
         return sample_sheet(*tab.workbook, title, settings.common, survey_.sample_rows(), stop_);
       });
       table.name = table_name({table_name({title}) + " " + entry.title});
-      describe_table(table, {sample});
-      if (!sample.has_rows && known != nullptr) found_.stale.push_back(known->name);
-      if (sample.has_rows) found_.tables.push_back(std::move(table));
+      found_.add_sheet(std::move(table), sample);
     } catch (const Error& error) {
       found_.findings.push_back(unreadable_warning(error, title));
     }

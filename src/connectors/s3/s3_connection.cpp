@@ -4,13 +4,11 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/connection_settings.h"
 #include "connectors/delta/delta_table.h"
-#include "connectors/file_destination.h"
 #include "connectors/json_reply.h"
-#include "connectors/key_file.h"
 #include "connectors/s3/bucket/bucket.h"
 #include "connectors/test_steps.h"
 #include "net/url.h"
@@ -26,7 +24,7 @@ S3Service service_of(const ConnectionAccess& access) {
 }
 
 // A folder is a prefix that some key has.
-class S3Store final : public FileStore, public TableStore {
+class S3Store final : public TableStore {
  public:
   explicit S3Store(const ConnectionAccess& access)
       : top_(child_path(text_member(access.settings, "prefix"), "")),
@@ -51,7 +49,7 @@ class S3Store final : public FileStore, public TableStore {
     BucketPage page;
     do {
       page = bucket_.list(prefix, Bucket::kFullPage, page.next, stop);
-      exists |= !page.objects.empty() || !page.folders.empty();
+      exists |= !page.is_empty();
       for (const BucketObject& object : page.objects) {
         if (names_child(prefix, object.key)) items.push_back(file_item(object));
       }
@@ -73,18 +71,11 @@ class S3Store final : public FileStore, public TableStore {
     return find_file(file.id, stop).transform([](const Item& item) { return item.tag; });
   }
 
-  std::optional<File> fetch(const Item& file, const std::string& spool_folder, const std::stop_token& stop) override {
-    return fetch_start(file, INT64_MAX, spool_folder, stop);
+  std::optional<File> fetch(const Item& file, const Spool& spool, const std::stop_token& stop) override {
+    File content = File::anonymous(spool.folder);
+    if (!bucket_.download(top_ + file.path, content, spool.first_bytes.value_or(INT64_MAX), stop)) return std::nullopt;
+    return content;
   }
-
-  std::optional<File> fetch_start(const Item& file, std::int64_t bytes, const std::string& spool_folder,
-                                  const std::stop_token& stop) override {
-    File spool = File::anonymous(spool_folder);
-    if (!bucket_.download(top_ + file.path, spool, bytes, stop)) return std::nullopt;
-    return spool;
-  }
-
-  FileStore& files() override { return *this; }
 
   // S3 needs no staging: it shows an object only once it has all of it.
   void put(const File& content, const std::string& path, const std::stop_token& stop) override {
@@ -98,8 +89,7 @@ class S3Store final : public FileStore, public TableStore {
   void remove(const std::string& path) override { bucket_.remove(top_ + path); }
 
   bool holds_anything(const std::string& folder, const std::stop_token& stop) {
-    const BucketPage page = bucket_.first_key(top_ + child_path(folder, ""), stop);
-    return !page.objects.empty() || !page.folders.empty();
+    return bucket_.has_key_with(top_ + child_path(folder, ""), stop);
   }
 
  private:
@@ -158,14 +148,13 @@ StoreAddress s3_address(const Json& settings) {
 void prepare_bucket(Json& settings) {
   std::string address(trim(text_member(settings, "bucket")));
   if (address.starts_with("s3://")) address.erase(0, 5);
-  std::vector<std::string> names = split(address + "/" + text_member(settings, "prefix"), '/');
-  const std::string bucket = names.front();
+  const std::string bucket = address.substr(0, address.find('/'));
   if (bucket.size() < 3 || percent_encode(bucket) != bucket) {
     fail_setting("bucket", "is not a bucket's name.",
                  "Give the name, or s3://name/prefix. An address goes in endpoint.");
   }
-  names.erase(names.begin());
-  std::erase_if(names, [](const std::string& name) { return name.empty() || name == "."; });
+  const std::vector<std::string> names =
+      path_names(address.substr(bucket.size()) + "/" + text_member(settings, "prefix"));
   if (std::ranges::contains(names, "..")) fail_setting("prefix", "holds `..`.", "Give it from the bucket's top.");
   settings["bucket"] = bucket;
   if (!names.empty() || settings.contains("prefix")) settings["prefix"] = join(names, "/");

@@ -5,22 +5,21 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/connection_settings.h"
 #include "connectors/file_destination.h"
 #include "connectors/json_reply.h"
-#include "connectors/key_file.h"
-#include "connectors/server_settings.h"
 #include "connectors/sftp/sftp_store.h"
 #include "connectors/test_steps.h"
 
 namespace sheaf {
 namespace {
 
-std::unique_ptr<SftpStore> open_sftp(const ConnectionAccess& access, const std::stop_token& stop) {
+std::unique_ptr<FileTarget> open_sftp(const ConnectionAccess& access, const std::stop_token& stop) {
   auto server = std::make_unique<SftpServer>(access, text_member(access.settings, "host_key"));
-  return std::make_unique<SftpStore>(access, std::move(server), stop);
+  const std::string root = find_sftp_root(*server, access, stop);
+  return open_sftp_store(std::move(server), root, access.clock);
 }
 
 std::vector<TestStep> test_sftp(const ConnectionAccess& access, const std::stop_token& stop) {
@@ -41,16 +40,17 @@ std::vector<TestStep> test_sftp(const ConnectionAccess& access, const std::stop_
     server->use([](SftpSession&) {}, stop);
     return "signed in as " + text_member(access.settings, "user");
   });
-  std::optional<SftpStore> store;
-  steps.run("root", [&](Findings&) { return store.emplace(access, std::move(server), stop).root(); });
-  steps.run("folder", [&](Findings&) { return describe_top(*store, stop); });
+  std::string root;
+  steps.run("root", [&](Findings&) { return root = find_sftp_root(*server, access, stop); });
+  steps.run("folder",
+            [&](Findings&) { return describe_top(*open_sftp_store(std::move(server), root, access.clock), stop); });
   std::vector<TestStep> outcome = steps.finish();
   if (!key.fingerprint.empty()) outcome.front().learnt["host_key"] = key.fingerprint;
   return outcome;
 }
 
 StoreAddress sftp_address(const Json& settings) {
-  const std::string server = fmt::format("{}:{}", text_member(settings, "host"), settings.value("port", 22));
+  const std::string server = host_and_port(settings, 22);
   const std::string root = text_member(settings, "root");
   return {"sftp://" + server, root, join({server, text_member(settings, "user"), root}, "/")};
 }

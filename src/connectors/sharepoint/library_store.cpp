@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "connectors/json_reply.h"
+#include "connectors/sharepoint/library_delivery.h"
 #include "connectors/sharepoint/site_address.h"
 #include "net/url.h"
 
@@ -77,7 +78,7 @@ std::optional<std::string> stated_ending(const Json& entry, const std::optional<
   return std::nullopt;
 }
 
-class LibraryStore final : public FileStore {
+class LibraryStore final : public FileTarget {
  public:
   LibraryStore(std::shared_ptr<Graph> graph, Location location)
       : graph_(std::move(graph)), location_(std::move(location)) {}
@@ -129,13 +130,11 @@ class LibraryStore final : public FileStore {
     return content_tag(*entry);
   }
 
-  std::optional<File> fetch(const Item& file, const std::string& spool_folder, const std::stop_token& stop) override {
-    return download(file, std::nullopt, spool_folder, stop);
-  }
-
-  std::optional<File> fetch_start(const Item& file, std::int64_t bytes, const std::string& spool_folder,
-                                  const std::stop_token& stop) override {
-    return download(file, bytes, spool_folder, stop);
+  std::optional<File> fetch(const Item& file, const Spool& spool, const std::stop_token& stop) override {
+    File content = File::anonymous(spool.folder);
+    const std::string resource = location_.item(file.id) + "/content";
+    if (!graph_->download(resource, file, content, spool.first_bytes, stop)) return std::nullopt;
+    return content;
   }
 
   std::optional<Item> follow_link(const std::string& link, const std::stop_token& stop) override {
@@ -166,14 +165,11 @@ class LibraryStore final : public FileStore {
     return page.starts_with("https://") ? page : "";
   }
 
- private:
-  std::optional<File> download(const Item& file, std::optional<std::int64_t> first_bytes,
-                               const std::string& spool_folder, const std::stop_token& stop) {
-    File spool = File::anonymous(spool_folder);
-    if (!graph_->download(location_.item(file.id) + "/content", file, spool, first_bytes, stop)) return std::nullopt;
-    return spool;
+  void put(const File& content, const std::string& path, const std::stop_token& stop) override {
+    deliver_to_library(*graph_, *this, location_, content, path, stop);
   }
 
+ private:
   bool starts_at_folder() const { return !location_.folder_id.empty(); }
 
   std::optional<Item> describe_at(const std::string& id, const std::stop_token& stop, int depth) {
@@ -209,7 +205,7 @@ class LibraryStore final : public FileStore {
 
 }  // namespace
 
-std::unique_ptr<FileStore> open_library(std::shared_ptr<Graph> graph, const Location& location) {
+std::unique_ptr<FileTarget> open_library(std::shared_ptr<Graph> graph, const Location& location) {
   return std::make_unique<LibraryStore>(std::move(graph), location);
 }
 

@@ -49,6 +49,7 @@ class Locator {
   void follow_sharing_link();
   bool try_plain_address();
   bool is_wanted(const Library& library) const;
+  std::vector<std::string> sorted_libraries(std::string Library::* by) const;
   [[noreturn]] void fail_site() const;
   [[noreturn]] void fail_library() const;
 
@@ -64,7 +65,5 @@ class Locator {
   std::string folder_path_;         // Below the library.
   std::optional<Location> shared_;  // Found through /shares, which passes over site and library.
 };
-
-Location locate_folder(const std::shared_ptr<Graph>& graph, const Json& settings, const std::stop_token& stop);
 
 }  // namespace sheaf

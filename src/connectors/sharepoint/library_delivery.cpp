@@ -1,15 +1,12 @@
-#include "connectors/sharepoint/library_target.h"
+#include "connectors/sharepoint/library_delivery.h"
 
 #include <fmt/format.h>
-
-#include <algorithm>
-#include <utility>
 
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "connectors/file_target.h"
 #include "connectors/json_reply.h"
-#include "connectors/sharepoint/library_store.h"
 
 namespace sheaf {
 namespace {
@@ -29,7 +26,7 @@ std::string file_bytes(const File& file, std::int64_t offset, std::int64_t most)
 
 bool is_success(const HttpReply& reply) { return reply.status == 200 || reply.status == 201 || reply.status == 204; }
 
-// One file's way to its place. Any request may be sent twice, when its first reply is lost.
+// Uploads one file and moves it into place. Any request may be sent twice, when its first reply is lost.
 class LibraryDelivery {
  public:
   LibraryDelivery(Graph& graph, FileStore& store, const Location& location, const std::string& path,
@@ -79,7 +76,7 @@ class LibraryDelivery {
     return fmt::format("{}:/{}", location_.item(staging_), file_name(staged_path_));
   }
 
-  // Gives its ID.
+  // Creates the folder and those above it, where they are missing. Returns its ID.
   std::string make_folder(const std::string& path) {
     if (path.empty()) return id_in(graph_.request(location_.top() + "?$select=id", stop_));
     std::optional<Item> found = store_.find(path, stop_);
@@ -156,8 +153,7 @@ class LibraryDelivery {
          "the file is over 250 MB, and SharePoint refuses the pre-authenticated address that its upload needs (HTTP "
          "401).",
          "Deliver it as .parquet, which is smaller, or ask a SharePoint administrator to allow the feature "
-         "UploadSession "
-         "for this application with Set-SPOTenantPreAuthSettings.",
+         "UploadSession for this application with Set-SPOTenantPreAuthSettings.",
          {.file = path_});
   }
 
@@ -227,27 +223,11 @@ class LibraryDelivery {
   std::string staging_;  // The ID of the staging folder.
 };
 
-class LibraryTarget final : public FileTarget {
- public:
-  LibraryTarget(std::shared_ptr<Graph> graph, Location location)
-      : graph_(std::move(graph)), location_(std::move(location)), store_(open_library(graph_, location_)) {}
-
-  FileStore& files() override { return *store_; }
-
-  void put(const File& content, const std::string& path, const std::stop_token& stop) override {
-    LibraryDelivery(*graph_, *store_, location_, path, stop).deliver(content);
-  }
-
- private:
-  std::shared_ptr<Graph> graph_;
-  Location location_;
-  std::unique_ptr<FileStore> store_;
-};
-
 }  // namespace
 
-std::unique_ptr<FileTarget> open_library_target(std::shared_ptr<Graph> graph, const Location& location) {
-  return std::make_unique<LibraryTarget>(std::move(graph), location);
+void deliver_to_library(Graph& graph, FileStore& store, const Location& location, const File& content,
+                        const std::string& path, const std::stop_token& stop) {
+  LibraryDelivery(graph, store, location, path, stop).deliver(content);
 }
 
 }  // namespace sheaf
