@@ -10,11 +10,9 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "contract/declare.h"
 #include "contract/expression.h"
 #include "contract/verdict.h"
 #include "store/snapshot.h"
-#include "store/snapshots.h"
 
 namespace sheaf::contract {
 namespace {
@@ -47,7 +45,7 @@ class FieldIndex {
 }
 
 Datasource permitted_input(const Subject& subject, const std::string& name, const std::string& id) {
-  std::optional<Datasource> other = find_by_id(subject.home.catalog(), id);
+  std::optional<Datasource> other = subject.home.catalog().find_datasource_by_id(id);
   if (!other) {
     fail("unknown_datasource", fmt::format("the datasource {} has been removed.", in_quotes(name)),
          "Remove the rule, or save it again with a datasource that exists.");

@@ -14,8 +14,12 @@ namespace {
 
 constexpr std::size_t kMostRules = 50'000;
 
-std::optional<std::string> present_name(Catalog& catalog, const std::string& id) {
-  return find_by_id(catalog, id).transform([](const Datasource& found) { return found.name; });
+// What the datasource with this ID is called now: `owner` for an empty ID, and `last_name` once it has been removed.
+std::string present_name(Catalog& catalog, const Datasource& owner, const std::string& id,
+                         const std::string& last_name) {
+  if (id.empty()) return owner.name;
+  const std::optional<Datasource> found = catalog.find_datasource_by_id(id);
+  return found ? found->name : last_name;
 }
 
 std::string bound_id(const std::string& name, const Datasource& owner, const FindDatasource& find) {
@@ -42,7 +46,7 @@ Datasource find_or_keep_removed(Catalog& catalog, const std::vector<Rule>& befor
     for (const Rule& rule : before) {
       const auto input = rule.inputs.find(name);
       if (input == rule.inputs.end() || input->second.empty()) continue;
-      if (!find_by_id(catalog, input->second)) return {.id = input->second, .name = name};
+      if (!catalog.find_datasource_by_id(input->second)) return {.id = input->second, .name = name};
     }
     throw;
   }
@@ -57,22 +61,12 @@ Json expression_inputs(Catalog& catalog, const std::string& sql, const Datasourc
     for (const std::string& name : tables_in_expression(sql)) inputs[name] = bound_id(name, owner, find);
     return inputs;
   }
-  for (const auto& [name, id] : same->inputs) {
-    inputs[name] = id.empty() ? "" : bound_id(present_name(catalog, id).value_or(name), owner, find);
-  }
+  for (const auto& [name, id] : same->inputs)
+    inputs[name] = bound_id(present_name(catalog, owner, id, name), owner, find);
   return inputs;
 }
 
 }  // namespace
-
-std::optional<Datasource> find_by_id(Catalog& catalog, const std::string& id) {
-  try {
-    return catalog.datasource_by_id(id);
-  } catch (const Error& error) {
-    if (error.findings().front().code != "unknown_datasource") throw;
-    return std::nullopt;
-  }
-}
 
 Json declare(Catalog& catalog, const Datasource& datasource, const Json& given, const FindDatasource& find_named) {
   const std::vector<Rule> before = rules_of(datasource);
@@ -89,7 +83,7 @@ Json declare(Catalog& catalog, const Datasource& datasource, const Json& given, 
       if (item.contains("sql")) item["inputs"] = expression_inputs(catalog, item["sql"], datasource, before, find);
       if (!item.contains("datasource")) continue;
       const std::string id = bound_id(item["datasource"], datasource, find);
-      const std::string name = saved_name(before, id).value_or(present_name(catalog, id).value_or(datasource.name));
+      const std::string name = saved_name(before, id).value_or(present_name(catalog, datasource, id, datasource.name));
       item["datasource"] = name;
       item["inputs"][name] = id;
     } catch (const Error& error) {
@@ -106,7 +100,7 @@ std::vector<Rule> current_rules(Catalog& catalog, const Datasource& datasource) 
   for (Rule& rule : rules) {
     if (rule.kind != Kind::references) continue;
     const auto [name, id] = *rule.inputs.begin();
-    rule.inputs = {{id.empty() ? datasource.name : present_name(catalog, id).value_or(name), id}};
+    rule.inputs = {{present_name(catalog, datasource, id, name), id}};
   }
   return rules;
 }
@@ -115,8 +109,7 @@ void name_inputs(Catalog& catalog, const Datasource& datasource, Json& settings)
   if (!settings.contains("contract")) return;
   for (Json& item : settings["contract"]) {
     if (item.contains("datasource")) {
-      const std::string id = item["inputs"].front();
-      item["datasource"] = id.empty() ? datasource.name : present_name(catalog, id).value_or(item["datasource"]);
+      item["datasource"] = present_name(catalog, datasource, item["inputs"].front(), item["datasource"]);
     }
     item.erase("inputs");
   }

@@ -11,9 +11,6 @@ namespace sheaf::contract {
 // Gives the datasource of this name, or an Error if there is none that whoever is saving may see.
 using FindDatasource = std::function<Datasource(const std::string& name)>;
 
-// Nothing once it has been removed.
-std::optional<Datasource> find_by_id(Catalog& catalog, const std::string& id);
-
 // The rules as they are to be saved in place of those that the datasource has: checked, and with their names bound.
 Json declare(Catalog& catalog, const Datasource& datasource, const Json& given, const FindDatasource& find);
 

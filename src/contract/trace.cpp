@@ -61,9 +61,8 @@ std::string text_in_row(const TableFile& table, const Field& field, std::int64_t
 Example example_at(const TableFile& table, const Manifest& manifest, const std::vector<Field>& fields,
                    std::int64_t row) {
   Example example{.value = shown_values(table, fields, row)};
-  const auto after = std::ranges::upper_bound(manifest.parts, row, {}, &StoredPart::first_row);
-  if (after == manifest.parts.begin()) return example;
-  const StoredPart& stored = *(after - 1);
+  if (manifest.parts.empty()) return example;
+  const StoredPart& stored = manifest.part_at(row);
   const KnownFile& file = manifest.files.at(stored.file);
   if (file.path.empty()) return example;
   example.row = stored.part.sheet_row(row - stored.first_row);

@@ -10,11 +10,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cells/a1.h"
 #include "history/compare_rows.h"
 #include "store/manifest.h"
 #include "store/snapshot.h"
-#include "store/snapshots.h"
 #include "table/value_text.h"
 
 namespace sheaf {
@@ -38,12 +36,8 @@ struct DiffSide {
     for (const StoredPart& stored : manifest.parts) digests[stored.file] += stored.part.digest;
   }
 
-  const StoredPart& part_at(std::int64_t row) const {
-    return *std::prev(std::ranges::upper_bound(manifest.parts, row, {}, &StoredPart::first_row));
-  }
-
   DiffRow row_at(std::int64_t row) const {
-    const StoredPart& stored = part_at(row);
+    const StoredPart& stored = manifest.part_at(row);
     DiffRow found{stored.part.path_in(manifest.files[stored.file].path), stored.part.sheet,
                   stored.part.sheet_row(row - stored.first_row), Json::object()};
     table.read(row, 1, [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
@@ -205,7 +199,7 @@ class DiffCollector {
       const std::string& name = after_.manifest.columns[comparison_.columns[i].after].name;
       const std::string& old_name = before_.manifest.columns[comparison_.columns[i].before].name;
       Place place{.file = new_row.file, .sheet = new_row.sheet, .column = name};
-      const StoredPart& stored = after_.part_at(changed.after);
+      const StoredPart& stored = after_.manifest.part_at(changed.after);
       for (const PartColumn& column : stored.part.columns) {
         if (fold_case(column.name) != fold_case(name)) continue;
         place.cell = column.cell(stored.part.rows.at(changed.after - stored.first_row));

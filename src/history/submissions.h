@@ -49,7 +49,7 @@ class SubmissionGrid {
   std::vector<std::string> variables_;
   std::vector<Submission> submissions_;
   std::string period_;
-  std::size_t date_length_ = 10;  // How much of an ISO date tells the periods apart.
+  std::size_t date_length_ = 0;  // How much of an ISO date tells the periods apart.
 };
 
 }  // namespace sheaf

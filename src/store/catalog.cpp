@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "store/database/migrations.h"
+#include "store/database/rows.h"
 #include "store/folders.h"
 
 namespace sheaf {
@@ -63,10 +64,7 @@ std::optional<SqlRow> find_named(Database& database, const NamedTable& table, co
 }
 
 std::vector<std::string> names_of(const std::vector<SqlRow>& rows) {
-  std::vector<std::string> names;
-  names.reserve(rows.size());
-  for (const SqlRow& row : rows) names.push_back(row.text(1));
-  return names;
+  return convert_rows(rows, [](const SqlRow& row) { return row.text(1); });
 }
 
 std::string list_visible(const std::vector<SqlRow>& rows, const Visible& visible) {
@@ -161,9 +159,7 @@ std::string sql_id_list(const std::vector<std::string>& ids) { return fmt::forma
 Catalog::Catalog(Database& database) : database_(database) { migrate(database_); }
 
 std::vector<Connection> Catalog::connections() {
-  std::vector<Connection> all;
-  for (const SqlRow& row : select_named(database_, kConnections)) all.push_back(to_connection(row));
-  return all;
+  return convert_rows(select_named(database_, kConnections), to_connection);
 }
 
 std::optional<Connection> Catalog::find_connection(const std::string& name) {
@@ -220,17 +216,11 @@ std::vector<NameAndId> Catalog::connection_names() { return select_names(databas
 std::vector<NameAndId> Catalog::datasource_names() { return select_names(database_, kDatasources); }
 
 std::vector<Datasource> Catalog::datasources_by_id(const std::vector<std::string>& ids) {
-  std::vector<Datasource> found;
-  for (const SqlRow& row : select_named(database_, kDatasources, "thing.id IN " + sql_id_list(ids))) {
-    found.push_back(to_datasource(row));
-  }
-  return found;
+  return convert_rows(select_named(database_, kDatasources, "thing.id IN " + sql_id_list(ids)), to_datasource);
 }
 
 std::vector<Datasource> Catalog::datasources() {
-  std::vector<Datasource> all;
-  for (const SqlRow& row : select_named(database_, kDatasources)) all.push_back(to_datasource(row));
-  return all;
+  return convert_rows(select_named(database_, kDatasources), to_datasource);
 }
 
 std::optional<Datasource> Catalog::find_datasource(const std::string& name) {
@@ -243,6 +233,10 @@ Datasource Catalog::datasource(const std::string& name, const Visible& visible) 
 
 Datasource Catalog::datasource_by_id(const std::string& id) {
   return to_datasource(named_by_id(database_, kDatasources, id));
+}
+
+std::optional<Datasource> Catalog::find_datasource_by_id(const std::string& id) {
+  return first_if_any(select_named(database_, kDatasources, "thing.id = $1", {id})).transform(to_datasource);
 }
 
 void Catalog::save_datasource(Datasource& datasource) {

@@ -97,6 +97,8 @@ class Catalog {
   std::optional<Datasource> find_datasource(const std::string& name);
   Datasource datasource(const std::string& name, const Visible& visible = {});
   Datasource datasource_by_id(const std::string& id);
+  // Nothing once it has been removed.
+  std::optional<Datasource> find_datasource_by_id(const std::string& id);
   void save_datasource(Datasource& datasource);
   std::vector<NameAndId> datasource_names();
   std::vector<Datasource> datasources_by_id(const std::vector<std::string>& ids);

@@ -32,7 +32,7 @@ bool is_catalog_in_use(Database& catalog) {
   constexpr std::array kRows = {"datasources", "connections", "users",
                                 "user_groups", "channels",    "folders WHERE id <> 'top'"};
   return std::ranges::any_of(
-      kRows, [&](const char* rows) { return !catalog.run(fmt::format("SELECT 1 FROM {} LIMIT 1", rows)).empty(); });
+      kRows, [&](const char* rows) { return catalog.gives_row(fmt::format("SELECT 1 FROM {} LIMIT 1", rows)); });
 }
 
 std::vector<SecretHolder> secret_holders(Database& catalog) {

@@ -36,8 +36,8 @@ Channel require_channel(Catalog& catalog, const std::string& name) {
 void save_channel(Catalog& catalog, const Channel& channel) {
   const std::string key = fold_case(channel.name);
   catalog.database().run(
-      "INSERT INTO channels VALUES ($1, $2, $3, $4, $5) ON CONFLICT (name_key) DO UPDATE SET settings = $4, secrets = "
-      "$5",
+      "INSERT INTO channels VALUES ($1, $2, $3, $4, $5) ON CONFLICT (name_key) "
+      "DO UPDATE SET settings = $4, secrets = $5",
       {key, channel.name, channel.type, json_line(channel.settings), json_line(channel.secrets)});
   catalog.database().run("UPDATE messages SET due_at = 0, attempts = 0 WHERE channel = $1", {key});
 }
@@ -64,9 +64,9 @@ std::optional<QueuedMessage> claim_message(Catalog& catalog, Micros now, Micros 
        database.run("SELECT id, channel, content, attempts FROM messages WHERE due_at <= $1 AND "
                     "number IN (SELECT MIN(number) FROM messages GROUP BY channel) ORDER BY attempts, number",
                     {now})) {
-    const auto claimed = database.run("UPDATE messages SET due_at = $3 WHERE id = $1 AND due_at <= $2 RETURNING id",
-                                      {row.text(0), now, until});
-    if (!claimed.empty()) return QueuedMessage{row.text(0), row.text(1), row.text(2), row.integer(3)};
+    const bool is_claimed = database.gives_row(
+        "UPDATE messages SET due_at = $3 WHERE id = $1 AND due_at <= $2 RETURNING id", {row.text(0), now, until});
+    if (is_claimed) return QueuedMessage{row.text(0), row.text(1), row.text(2), row.integer(3)};
   }
   return std::nullopt;
 }

@@ -49,9 +49,8 @@ std::int64_t DeliveryLog::version_in_runs(const std::string& connection_name, co
   for (const SqlRow& row :
        database_.run("SELECT deliveries FROM runs WHERE datasource_id = $1 ORDER BY number DESC", {id_})) {
     for (const Delivery& delivery : Json::parse(row.text(0)).get<std::vector<Delivery>>()) {
-      const bool has_arrived = delivery.status == RunStatus::succeeded || delivery.status == RunStatus::unchanged;
-      if (has_arrived && delivery.connection == connection_name && delivery.target == target.name)
-        return delivery.version;
+      if (delivery.connection != connection_name || delivery.target != target.name) continue;
+      if (is_success(delivery.status)) return delivery.version;
     }
   }
   return 0;

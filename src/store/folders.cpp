@@ -14,13 +14,6 @@ namespace {
 
 constexpr const char* kTopFolderId = "top";
 
-std::string sql_ids_of(const std::vector<Folder>& folders) {
-  std::vector<std::string> ids;
-  ids.reserve(folders.size());
-  for (const Folder& folder : folders) ids.push_back(folder.id);
-  return sql_id_list(ids);
-}
-
 }  // namespace
 
 std::string_view folder_of(std::string_view name) {
@@ -72,8 +65,7 @@ void Folders::move(const Folder& folder, const std::string& new_name) {
     fail_usage("bad_name", fmt::format("{} cannot be moved into itself.", in_quotes(folder.name)),
                "Choose a place outside it.");
   }
-  const std::vector<Folder> moved = subtree(folder);
-  const std::string ids = sql_ids_of(moved);
+  const std::string ids = subtree_ids(folder);
   database_.run("UPDATE folders SET parent_id = $2, name = $3, name_key = $4 WHERE id = $1",
                 {folder.id, make(folder_of(new_name)), file_name(new_name), fold_case(file_name(new_name))});
   // A path that has grown too long could never be named again.
@@ -89,7 +81,7 @@ void Folders::move(const Folder& folder, const std::string& new_name) {
 
 void Folders::remove(const Folder& folder) {
   Transaction transaction(database_);
-  const std::string ids = sql_ids_of(subtree(folder));
+  const std::string ids = subtree_ids(folder);
   for (const char* noun : {"datasource", "connection"}) {
     const std::int64_t held =
         database_.run(fmt::format("SELECT COUNT(*) FROM {}s WHERE folder_id IN {}", noun, ids))[0].integer(0);
@@ -101,10 +93,12 @@ void Folders::remove(const Folder& folder) {
   transaction.commit();
 }
 
-std::vector<Folder> Folders::subtree(const Folder& folder) {
-  std::vector<Folder> folders = all();
-  std::erase_if(folders, [&](const Folder& one) { return !is_within(one.name, folder.name); });
-  return folders;
+std::string Folders::subtree_ids(const Folder& folder) {
+  std::vector<std::string> ids;
+  for (const Folder& one : all()) {
+    if (is_within(one.name, folder.name)) ids.push_back(one.id);
+  }
+  return sql_id_list(ids);
 }
 
 }  // namespace sheaf

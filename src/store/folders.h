@@ -36,8 +36,8 @@ class Folders {
   void remove(const Folder& folder);
 
  private:
-  // Itself and those below it.
-  std::vector<Folder> subtree(const Folder& folder);
+  // Its ID and those of the folders below it, as the list of an SQL `IN`.
+  std::string subtree_ids(const Folder& folder);
 
   Database& database_;
 };

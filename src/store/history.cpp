@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/text.h"
+#include "store/database/rows.h"
 
 namespace sheaf {
 namespace {
@@ -33,8 +32,6 @@ std::vector<SqlRow> latest_rows(Catalog& catalog, std::string_view select, std::
                   select, table, condition, sql_id_list(ids)));
 }
 
-SqlArgument nullable(std::optional<std::int64_t> number) { return number ? SqlArgument(*number) : nullptr; }
-
 Version to_version(const SqlRow& row) {
   return {row.integer(0),
           row.integer(1),
@@ -52,16 +49,12 @@ FileCounts to_file_counts(const Json& json) {
   return {count("matched"), count("read"), count("reused"), count("skipped"), count("stale"), count("retained")};
 }
 
-RunStatus to_status(const std::string& name) {
-  return static_cast<RunStatus>(std::ranges::find(kStatusNames, name) - kStatusNames.begin());
-}
-
 Run to_run(const SqlRow& row) {
   return {.id = row.text(0),
           .number = row.integer(1),
           .action = row.text(2),
           .actor = row.text(3),
-          .status = to_status(row.text(4)),
+          .status = enum_by_name<RunStatus>(kStatusNames, row.text(4)),
           .retry = row.integer(5) != 0,
           .started_at = row.integer(6),
           .finished_at = parse_integer(row.text(7)),
@@ -71,6 +64,12 @@ Run to_run(const SqlRow& row) {
           .findings = Json::parse(row.text(11)).get<Findings>(),
           .known_findings = row.integer(12),
           .deliveries = Json::parse(row.text(13)).get<std::vector<Delivery>>()};
+}
+
+// `rest` ends the statement, and calls `argument` $2.
+std::vector<Run> select_runs(Database& database, const std::string& id, std::string_view rest, SqlArgument argument) {
+  return convert_rows(database.run(fmt::format("{} WHERE datasource_id = $1 {}", kSelectRuns, rest), {id, argument}),
+                      to_run);
 }
 
 Findings first_findings(const Findings& findings) {
@@ -118,7 +117,7 @@ void to_json(Json& json, const Delivery& delivery) {
 void from_json(const Json& json, Delivery& delivery) {
   delivery = {.connection = json.at("connection"),
               .target = json.at("target"),
-              .status = to_status(json.at("status")),
+              .status = enum_by_name<RunStatus>(kStatusNames, json.at("status")),
               .retry = json.value("retry", false),
               .version = json.at("version"),
               .findings = json.at("findings")};
@@ -160,10 +159,10 @@ std::map<std::string, Standing> standings(Catalog& catalog, const std::vector<st
   }
   for (const SqlRow& row : latest_rows(catalog, kSelectRuns, "runs", ids,
                                        "action = 'refresh' AND status NOT IN ('running', 'cancelled')")) {
-    all[row.text(14)].last_refresh = to_run(row);
+    all[row.values.back()].last_refresh = to_run(row);
   }
   for (const SqlRow& row : latest_rows(catalog, kSelectRuns, "runs", ids, "deliveries <> '[]'")) {
-    all[row.text(14)].last_delivery = to_run(row);
+    all[row.values.back()].last_delivery = to_run(row);
   }
   return all;
 }
@@ -172,12 +171,9 @@ History::History(Catalog& catalog, const Datasource& datasource)
     : database_(catalog.database()), id_(datasource.id), name_(datasource.name) {}
 
 std::vector<Version> History::versions() {
-  std::vector<Version> all;
-  for (const SqlRow& row :
-       database_.run(fmt::format("{} WHERE datasource_id = $1 ORDER BY number DESC", kSelectVersions), {id_})) {
-    all.push_back(to_version(row));
-  }
-  return all;
+  return convert_rows(
+      database_.run(fmt::format("{} WHERE datasource_id = $1 ORDER BY number DESC", kSelectVersions), {id_}),
+      to_version);
 }
 
 Version History::version(std::int64_t number) {
@@ -198,38 +194,26 @@ Version History::version(std::int64_t number) {
 }
 
 std::vector<Run> History::runs(std::int64_t most) {
-  std::vector<Run> all;
-  for (const SqlRow& row : database_.run(
-           fmt::format("{} WHERE datasource_id = $1 ORDER BY number DESC LIMIT $2", kSelectRuns), {id_, most})) {
-    all.push_back(to_run(row));
-  }
-  return all;
+  return select_runs(database_, id_, "ORDER BY number DESC LIMIT $2", most);
 }
 
 Run History::run(std::int64_t number) {
-  const std::vector<SqlRow> rows =
-      database_.run(fmt::format("{} WHERE datasource_id = $1 AND number = $2", kSelectRuns), {id_, number});
-  if (rows.empty()) {
-    fail("unknown_run", fmt::format("{} has no run {}.", in_quotes(name_), number), "Old runs are not kept.", {},
-         {action_fix("List its runs", "runs", name_)});
-  }
-  return to_run(rows.front());
+  if (auto found = first_if_any(select_runs(database_, id_, "AND number = $2", number))) return std::move(*found);
+  fail("unknown_run", fmt::format("{} has no run {}.", in_quotes(name_), number), "Old runs are not kept.", {},
+       {action_fix("List its runs", "runs", name_)});
 }
 
 std::vector<UsedFile> History::used_files(const Run& run) {
-  if (run.status != RunStatus::succeeded && run.status != RunStatus::unchanged) return {};
+  if (!is_success(run.status)) return {};
   return files_used_at(database_, id_, run.number);
 }
 
 std::optional<Run> History::committed_run_of(const std::string& job) {
-  const std::vector<SqlRow> rows = database_.run(
-      fmt::format("{} WHERE datasource_id = $1 AND job = $2 AND status IN ('succeeded', 'unchanged')", kSelectRuns),
-      {id_, job});
-  return rows.empty() ? std::nullopt : std::optional(to_run(rows.front()));
+  return first_if_any(select_runs(database_, id_, "AND job = $2 AND status IN ('succeeded', 'unchanged')", job));
 }
 
 Run History::start_run(const std::string& action, const std::string& actor, const std::string& job, Micros now) {
-  Run run{.id = random_hex(8), .action = action, .actor = actor, .started_at = now};
+  Run run{.id = new_id(), .action = action, .actor = actor, .started_at = now};
   run.number = database_.run("SELECT MAX(number) FROM runs WHERE datasource_id = $1", {id_}).front().integer(0) + 1;
   database_.run(
       "INSERT INTO runs (id, datasource_id, number, action, actor, status, started_at, job) "
@@ -239,14 +223,12 @@ Run History::start_run(const std::string& action, const std::string& actor, cons
 }
 
 bool History::finish_run(const Run& run) {
-  return !database_
-              .run(
-                  "UPDATE runs SET status = $2, retry = $3, finished_at = $4, version = $5, row_count = $6, "
-                  "file_counts = $7, findings = $8, known_findings = $9 "
-                  "WHERE id = $1 AND status = 'running' RETURNING id",
-                  {run.id, status_name(run.status), std::int64_t{run.retry}, nullable(run.finished_at), run.version,
-                   run.rows, json_line(run.files), json_line(first_findings(run.findings)), run.known_findings})
-              .empty();
+  return database_.gives_row(
+      "UPDATE runs SET status = $2, retry = $3, finished_at = $4, version = $5, row_count = $6, "
+      "file_counts = $7, findings = $8, known_findings = $9 "
+      "WHERE id = $1 AND status = 'running' RETURNING id",
+      {run.id, status_name(run.status), std::int64_t{run.retry}, nullable(run.finished_at), run.version, run.rows,
+       json_line(run.files), json_line(first_findings(run.findings)), run.known_findings});
 }
 
 void History::fail_unfinished_runs() {
@@ -284,13 +266,11 @@ void History::add_version(const Version& version) {
 }
 
 bool History::advance(const Datasource& base, const Datasource& next) {
-  return !database_
-              .run(
-                  "UPDATE datasources SET version = $4, manifest = $5, last_refresh = $6, schedule_paused = $7 "
-                  "WHERE id = $1 AND revision = $2 AND version = $3 RETURNING id",
-                  {id_, base.revision, base.version, next.version, next.manifest, nullable(next.last_refresh),
-                   std::int64_t{next.schedule_paused}})
-              .empty();
+  return database_.gives_row(
+      "UPDATE datasources SET version = $4, manifest = $5, last_refresh = $6, schedule_paused = $7 "
+      "WHERE id = $1 AND revision = $2 AND version = $3 RETURNING id",
+      {id_, base.revision, base.version, next.version, next.manifest, nullable(next.last_refresh),
+       std::int64_t{next.schedule_paused}});
 }
 
 void History::forget_replaced_snapshots() {
@@ -314,12 +294,12 @@ void History::trim(std::int64_t versions) {
       "DELETE FROM versions WHERE datasource_id = $1 "
       "AND number <= (SELECT MAX(number) FROM versions WHERE datasource_id = $1) - $2",
       {id_, versions});
-  const auto dropped = database_.run(
+  const bool has_dropped_runs = database_.gives_row(
       "DELETE FROM runs WHERE datasource_id = $1 "
       "AND number <= (SELECT MAX(number) FROM runs WHERE datasource_id = $1) - $2 "
       "AND number NOT IN (SELECT run FROM versions WHERE datasource_id = $1) RETURNING number",
       {id_, kKeptRuns});
-  if (dropped.empty()) return;
+  if (!has_dropped_runs) return;
   database_.run(
       "DELETE FROM used_files WHERE datasource_id = $1 AND until_run IS NOT NULL AND NOT EXISTS "
       "(SELECT 1 FROM runs WHERE runs.datasource_id = $1 AND number >= from_run AND number < until_run)",

@@ -31,6 +31,7 @@ struct Version {
 enum class RunStatus { running, succeeded, unchanged, failed, refused, cancelled };
 
 const char* status_name(RunStatus status);
+inline bool is_success(RunStatus status) { return status == RunStatus::succeeded || status == RunStatus::unchanged; }
 
 struct FileCounts {
   std::int64_t matched = 0;

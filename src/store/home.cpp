@@ -56,7 +56,7 @@ void check_storage_location(Database& database, const std::string& location) {
   if (!known.empty() && known.front().text(0) == location) return;
   Transaction transaction(database);
   known = database.run(select);
-  if (!known.empty() && known.front().text(0) != location && !database.run("SELECT 1 FROM runs LIMIT 1").empty()) {
+  if (!known.empty() && known.front().text(0) != location && database.gives_row("SELECT 1 FROM runs LIMIT 1")) {
     fail_usage("bad_environment",
                fmt::format("STORAGE__URL is {}, and the catalog {} has its snapshots in {}.", location, database.name(),
                            known.front().text(0)),

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
 #include "base/file.h"
+#include "store/database/rows.h"
 #include "store/upload_draft.h"
 #include "store/worker_lease.h"
 
@@ -20,11 +20,6 @@ constexpr std::array kActionNames = {"refresh",  "check",  "preview", "cells", "
                                      "rollback", "forget", "layouts", "sheet"};
 constexpr std::array kStateNames = {"queued", "running", "ended"};
 
-template <class Enum>
-Enum by_name(const auto& names, const std::string& name) {
-  return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
-}
-
 constexpr std::string_view kJobColumns =
     "id, action, datasource, actor, state, queued_at, step, steps_done, steps, report, datasource_id, request, "
     "user_id, worker, cancel_asked, interruptions";
@@ -32,10 +27,10 @@ constexpr std::string_view kJobColumns =
 StoredJob to_job(const SqlRow& row) {
   const Json request = Json::parse(row.text(11));
   return {{.id = row.text(0),
-           .kind = by_name<JobRequest::Kind>(kActionNames, row.text(1)),
+           .kind = enum_by_name<JobRequest::Kind>(kActionNames, row.text(1)),
            .datasource = row.text(2),
            .actor = row.text(3),
-           .state = by_name<Job::State>(kStateNames, row.text(4)),
+           .state = enum_by_name<Job::State>(kStateNames, row.text(4)),
            .queued_at = row.integer(5),
            .progress = {row.text(6), row.integer(7), row.integer(8)},
            .report = row.text(9)},
@@ -66,31 +61,24 @@ std::string stopped_report(const Job& job, const Error& error) {
 }
 
 std::vector<StoredJob> JobTable::select(std::string_view condition, std::initializer_list<SqlArgument> arguments) {
-  std::vector<StoredJob> jobs;
-  for (const SqlRow& row :
-       database_.run(fmt::format("SELECT {} FROM jobs WHERE {}", kJobColumns, condition), arguments)) {
-    jobs.push_back(to_job(row));
-  }
-  return jobs;
+  return convert_rows(database_.run(fmt::format("SELECT {} FROM jobs WHERE {}", kJobColumns, condition), arguments),
+                      to_job);
 }
 
 bool JobTable::add(StoredJob& job) {
   job.id = random_hex(12);
   job.queued_at = home_.clock().now();
   const Json request = {{"full", job.full}, {"accept", job.accept}, {"settings", job.settings}};
-  return !database_
-              .run(
-                  "INSERT INTO jobs (id, action, datasource, datasource_id, user_id, actor, request, queued_at) "
-                  "VALUES ($1, $2, $3, NULLIF($4, ''), $5, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING id",
-                  {job.id, action_name(job.kind), job.datasource, job.datasource_id, job.user_id, job.actor,
-                   json_line(request), job.queued_at})
-              .empty();
+  return database_.gives_row(
+      "INSERT INTO jobs (id, action, datasource, datasource_id, user_id, actor, request, queued_at) "
+      "VALUES ($1, $2, $3, NULLIF($4, ''), $5, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING id",
+      {job.id, action_name(job.kind), job.datasource, job.datasource_id, job.user_id, job.actor, json_line(request),
+       job.queued_at});
 }
 
 std::optional<StoredJob> JobTable::find(const std::string& id) {
-  std::vector<StoredJob> jobs =
-      select("id = $1 AND (state <> 'ended' OR ended_at > $2)", {id, home_.clock().now() - kEndedJobsStay});
-  return jobs.empty() ? std::nullopt : std::optional(std::move(jobs.front()));
+  return first_if_any(
+      select("id = $1 AND (state <> 'ended' OR ended_at > $2)", {id, home_.clock().now() - kEndedJobsStay}));
 }
 
 std::vector<StoredJob> JobTable::unfinished() { return select("state IN ('queued', 'running') ORDER BY queued_at"); }

@@ -116,11 +116,10 @@ std::unique_ptr<Lease> Lease::take(Home& home, const std::string& name) {
 
 bool Lease::is_held(Home& home, const std::string& name) {
   if (!home.is_shared()) return FileLease(lock_file_path(home), lease_number(name)).is_locked();
-  const auto holders = home.catalog().database().run(
+  return home.catalog().database().gives_row(
       "SELECT 1 FROM pg_locks JOIN pg_database ON pg_database.oid = database WHERE datname = current_database() "
       "AND locktype = 'advisory' AND granted AND objsubid = 1 AND (classid::bigint << 32) + objid::bigint = $1",
       {lease_number(name)});
-  return !holders.empty();
 }
 
 void fail_lease_lost() {

@@ -9,7 +9,7 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "store/history.h"
+#include "store/database/rows.h"
 
 namespace sheaf {
 namespace {
@@ -174,12 +174,23 @@ static void to_json(Json& json, const KnownFile& file) {
 
 static void from_json(const Json& json, KnownFile& file) {
   file_fields(file, FieldReader{json});
-  const auto state = std::ranges::find(kFileStateNames, json.at("state").get<std::string>());
-  file.state = static_cast<FileState>(state - kFileStateNames.begin());
+  file.state = enum_by_name<FileState>(kFileStateNames, json.at("state"));
 }
 
 std::int64_t Manifest::rows() const {
   return parts.empty() ? 0 : parts.back().first_row + parts.back().part.rows.size();
+}
+
+const StoredPart& Manifest::part_at(std::int64_t row) const {
+  return *std::prev(std::ranges::upper_bound(parts, row, {}, &StoredPart::first_row));
+}
+
+std::vector<std::vector<const StoredPart*>> Manifest::latest_parts_by_file() const {
+  std::vector<std::vector<const StoredPart*>> by_file(files.size());
+  for (const StoredPart& stored : parts) {
+    if (stored.latest) by_file[stored.file].push_back(&stored);
+  }
+  return by_file;
 }
 
 Findings warnings_among(Findings findings) {

@@ -107,6 +107,10 @@ struct Manifest {
   std::vector<Column> expected_columns;
 
   std::int64_t rows() const;
+  // The part that holds this row of the table.
+  const StoredPart& part_at(std::int64_t row) const;
+  // For each of `files`, the parts of its last reading.
+  std::vector<std::vector<const StoredPart*>> latest_parts_by_file() const;
   bool operator==(const Manifest&) const = default;
 };
 

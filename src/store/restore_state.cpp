@@ -3,7 +3,7 @@
 namespace sheaf {
 
 std::optional<Finding> waiting_after_restore(Catalog& catalog) {
-  if (catalog.database().run("SELECT 1 FROM last_restore WHERE resumed = 0").empty()) return std::nullopt;
+  if (!catalog.database().gives_row("SELECT 1 FROM last_restore WHERE resumed = 0")) return std::nullopt;
   return make_warning("restore_not_resumed",
                       "this installation was restored from a backup, so its schedules and deliveries wait.",
                       "Once the original installation has stopped for good, an administrator can resume them.")
@@ -23,7 +23,7 @@ void record_restore(Catalog& catalog, Micros now) {
 }
 
 bool record_resumption(Catalog& catalog) {
-  return !catalog.database().run("UPDATE last_restore SET resumed = 1 WHERE resumed = 0 RETURNING resumed").empty();
+  return catalog.database().gives_row("UPDATE last_restore SET resumed = 1 WHERE resumed = 0 RETURNING resumed");
 }
 
 }  // namespace sheaf

@@ -17,18 +17,16 @@ bool save_schedule(Catalog& catalog, const StoredSchedule& schedule, bool switch
       "DELETE FROM schedules WHERE datasource_id = $1 AND (cron <> $2 OR (switched_off <> '' AND $3 = 1))",
       {id, cron, std::int64_t{switch_on}});
   if (cron.empty()) return false;
-  const auto added = catalog.database().run(
+  return catalog.database().gives_row(
       "INSERT INTO schedules (datasource_id, cron, counted_from, switched_off) VALUES ($1, $2, $3, '') "
       "ON CONFLICT DO NOTHING RETURNING cron",
       {id, cron, counted_from});
-  return !added.empty();
 }
 
 bool count_anew(Catalog& catalog, const StoredSchedule& schedule, Micros now) {
-  const auto changed = catalog.database().run(
+  return catalog.database().gives_row(
       "UPDATE schedules SET counted_from = $3 WHERE datasource_id = $1 AND counted_from = $2 RETURNING cron",
       {schedule.datasource_id, schedule.counted_from, now});
-  return !changed.empty();
 }
 
 void switch_schedule_off(Catalog& catalog, const Datasource& datasource, const Finding& reason) {

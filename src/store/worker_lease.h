@@ -14,7 +14,7 @@ class WorkerLease {
   explicit WorkerLease(Home& home);
 
   const std::string& id() const { return id_; }
-  // Once it is, others take the worker's jobs, and it needs a new pass.
+  // Once it has, others take the worker's jobs, and it needs a new lease.
   bool has_lapsed() const { return !lease_->is_mine(); }
 
  private:

@@ -12,17 +12,18 @@
 #include "base/utf8.h"
 #include "connectors/signing.h"
 #include "store/catalog.h"
+#include "store/database/rows.h"
 
 namespace sheaf {
 namespace {
 
 constexpr std::size_t kMostAccountNameBytes = 200;
 
-constexpr std::array<std::string_view, 4> kPassKinds = {"token", "session", "setup", "sign_on"};
+constexpr std::array<std::string_view, 4> kCredentialKinds = {"token", "session", "setup", "sign_on"};
 
-std::string_view pass_kind_name(Credential::Kind kind) { return kPassKinds.at(std::to_underlying(kind)); }
+std::string_view stored_kind(Credential::Kind kind) { return kCredentialKinds.at(std::to_underlying(kind)); }
 
-// A pass's secret is 256 random bits, so a quick hash guards it as well as a slow one would.
+// A credential's secret is 256 random bits, so a quick hash guards it as well as a slow one would.
 std::string sha256_text(std::string_view text) {
   std::string hex;
   for (const char byte : sha256(text)) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
@@ -56,8 +57,8 @@ std::vector<User> select_users(Database& database, std::string_view condition,
   return users;
 }
 
-std::vector<Credential> select_passes(Database& database, std::string_view condition,
-                                      std::initializer_list<SqlArgument> arguments) {
+std::vector<Credential> select_credentials(Database& database, std::string_view condition,
+                                           std::initializer_list<SqlArgument> arguments) {
   std::vector<Credential> credentials;
   for (const SqlRow& row : database.run(
            fmt::format(
@@ -66,17 +67,11 @@ std::vector<Credential> select_passes(Database& database, std::string_view condi
                "ORDER BY passes.created_at",
                condition),
            arguments)) {
-    const auto kind = static_cast<Credential::Kind>(std::ranges::find(kPassKinds, row.text(1)) - kPassKinds.begin());
+    const auto kind = enum_by_name<Credential::Kind>(kCredentialKinds, row.text(1));
     credentials.push_back({row.text(0), kind, row.text(2), row.text(3), row.text(4), row.integer(5) != 0,
                            row.integer(6), parse_integer(row.text(7)), row.integer(8) != 0});
   }
   return credentials;
-}
-
-template <class Thing>
-std::optional<Thing> first_if_any(std::vector<Thing> things) {
-  if (things.empty()) return std::nullopt;
-  return std::move(things.front());
 }
 
 }  // namespace
@@ -162,35 +157,34 @@ std::string Accounts::add_credential(Credential& credential) {
   std::string secret = (credential.kind == Credential::Kind::token ? "sheaf_" : "") + random_hex(32);
   credential.id = new_id();
   database_.run("INSERT INTO passes VALUES ($1, $2, $3, NULLIF($4, ''), $5, $6, $7, $8)",
-                {credential.id, pass_kind_name(credential.kind), sha256_text(secret), credential.user_id,
-                 credential.name, std::int64_t{credential.read_only}, credential.created_at,
-                 credential.expires_at ? SqlArgument(*credential.expires_at) : SqlArgument(nullptr)});
+                {credential.id, stored_kind(credential.kind), sha256_text(secret), credential.user_id, credential.name,
+                 std::int64_t{credential.read_only}, credential.created_at, nullable(credential.expires_at)});
   return secret;
 }
 
 std::optional<Credential> Accounts::find_credential(Credential::Kind kind, std::string_view secret, Micros now) {
-  return first_if_any(select_passes(database_,
-                                    "secret_hash = $1 AND kind = $2 AND (expires_at IS NULL OR expires_at > $3)",
-                                    {sha256_text(secret), pass_kind_name(kind), now}));
+  return first_if_any(select_credentials(database_,
+                                         "secret_hash = $1 AND kind = $2 AND (expires_at IS NULL OR expires_at > $3)",
+                                         {sha256_text(secret), stored_kind(kind), now}));
 }
 
 std::optional<Credential> Accounts::credential_by_id(const std::string& id) {
-  return first_if_any(select_passes(database_, "passes.id = $1", {id}));
+  return first_if_any(select_credentials(database_, "passes.id = $1", {id}));
 }
 
 std::vector<Credential> Accounts::credentials(Credential::Kind kind) {
-  return select_passes(database_, "kind = $1", {pass_kind_name(kind)});
+  return select_credentials(database_, "kind = $1", {stored_kind(kind)});
 }
 
 void Accounts::remove_credential(const std::string& id) { database_.run("DELETE FROM passes WHERE id = $1", {id}); }
 
 void Accounts::remove_credentials(Credential::Kind kind, const std::string& user_id, const std::string& spared_id) {
   database_.run("DELETE FROM passes WHERE kind = $1 AND COALESCE(user_id, '') = $2 AND id <> $3",
-                {pass_kind_name(kind), user_id, spared_id});
+                {stored_kind(kind), user_id, spared_id});
 }
 
 void Accounts::remove_expired_credentials(Credential::Kind kind, Micros now) {
-  database_.run("DELETE FROM passes WHERE kind = $1 AND expires_at <= $2", {pass_kind_name(kind), now});
+  database_.run("DELETE FROM passes WHERE kind = $1 AND expires_at <= $2", {stored_kind(kind), now});
 }
 
 void Accounts::remove_password_sessions() { database_.run("DELETE FROM passes WHERE kind = 'session' AND name = ''"); }
@@ -210,7 +204,7 @@ void Accounts::add_attempt(const std::string& name, const std::string& address, 
 
 void Accounts::forget_attempts(const std::string& name, const std::optional<std::string>& address) {
   database_.run("DELETE FROM sign_in_attempts WHERE name_hash = $1 AND address = COALESCE($2, address)",
-                {attempt_key(name), address ? SqlArgument(*address) : SqlArgument(nullptr)});
+                {attempt_key(name), nullable(address)});
 }
 
 }  // namespace sheaf

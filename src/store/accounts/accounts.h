@@ -57,7 +57,7 @@ class Accounts {
   // Without an ID it is added and given one. A name that is taken is an Error. Saving an administrator ends the setup
   // links.
   void save_user(User& user);
-  // With their passes, grants and places in groups.
+  // With their credentials, grants and places in groups.
   void remove_user(const User& user);
 
   // The user whom a provider of single sign-on knows as `subject`.

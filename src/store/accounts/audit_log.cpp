@@ -24,12 +24,10 @@ void add_audit_entry(Database& database, const AuditEntry& entry) {
 
 bool has_entry_since(Database& database, const AuditEntry& entry) {
   // Only the newest entries are searched. At worst, a busy server records a reading twice.
-  const auto rows = database.run(
+  return database.gives_row(
       "SELECT 1 FROM audit_log WHERE number > (SELECT MAX(number) - 2000 FROM audit_log) "
-      "AND made_at >= $1 AND actor = $2 AND action = $3 AND object = $4 AND detail = $5 "
-      "LIMIT 1",
+      "AND made_at >= $1 AND actor = $2 AND action = $3 AND object = $4 AND detail = $5 LIMIT 1",
       {entry.at, entry.actor, entry.action, entry.object, entry.detail});
-  return !rows.empty();
 }
 
 std::vector<AuditEntry> audit_entries(Database& database, const AuditFilter& filter) {

@@ -72,11 +72,9 @@ Group Grants::group(const std::string& name) {
 
 Group Grants::add_group(const std::string& name) {
   Group added{new_id(), checked_account_name(name)};
-  if (database_
-          .run("INSERT INTO user_groups (id, name, name_key) VALUES ($1, $2, $3) ON CONFLICT (name_key) DO NOTHING "
-               "RETURNING id",
-               {added.id, added.name, fold_case(added.name)})
-          .empty()) {
+  if (!database_.gives_row("INSERT INTO user_groups (id, name, name_key) VALUES ($1, $2, $3) "
+                           "ON CONFLICT (name_key) DO NOTHING RETURNING id",
+                           {added.id, added.name, fold_case(added.name)})) {
     fail("name_taken", fmt::format("there is already a group {}.", in_quotes(added.name)), "Choose another name.");
   }
   return added;

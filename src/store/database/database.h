@@ -62,6 +62,10 @@ class Database {
   }
   std::vector<SqlRow> run_with(std::string_view sql, std::span<const SqlArgument> arguments);
   void run_script(const std::string& sql);
+  // Runs it, and says whether it gave a row. For a write with RETURNING, that is whether it took effect.
+  bool gives_row(std::string_view sql, std::initializer_list<SqlArgument> arguments = {}) {
+    return !run(sql, arguments).empty();
+  }
 
   const std::string& name() const { return engine_->name(); }
   bool is_postgres() const { return engine_->is_postgres(); }

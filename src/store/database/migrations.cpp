@@ -332,7 +332,7 @@ std::int64_t applied_migrations(Database& database) {
 void migrate(Database& database) {
   const char* find_table = database.is_postgres() ? "SELECT 1 WHERE to_regclass('migrations') IS NOT NULL"
                                                   : "SELECT 1 FROM sqlite_master WHERE name = 'migrations'";
-  if (!database.run(find_table).empty() && applied_migrations(database) == std::ssize(kMigrations)) return;
+  if (database.gives_row(find_table) && applied_migrations(database) == std::ssize(kMigrations)) return;
   Transaction transaction(database);
   database.run("CREATE TABLE IF NOT EXISTS migrations (number BIGINT PRIMARY KEY)");
   // Asked again, since another process may have been quicker.
