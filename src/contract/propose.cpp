@@ -1,11 +1,12 @@
 // The first rows suggest rules, and those that the whole table keeps are proposed.
 #include "contract/propose.h"
 
-#include <arrow/array/array_base.h>
+#include <arrow/array/array_binary.h>
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "contract/scans/value_key.h"
@@ -29,7 +30,7 @@ Json warning(const char* kind, const Json& parts) {
 }
 
 // Codes are of one length, and hold digits.
-std::optional<std::string> code_pattern(const KeySet& values) {
+std::optional<std::string> code_pattern(const std::set<std::string>& values) {
   const std::size_t length = values.begin()->size();
   const auto all_are = [&](const char* characters) {
     return std::ranges::all_of(values, [&](const std::string& value) {
@@ -42,26 +43,27 @@ std::optional<std::string> code_pattern(const KeySet& values) {
   return std::nullopt;
 }
 
-std::optional<Json> guess_from_texts(const std::string& column, const KeySet& seen, std::int64_t rows) {
+std::optional<Json> guess_from_texts(const std::string& column, const std::set<std::string>& seen, std::int64_t rows) {
   if (seen.empty()) return std::nullopt;
   if (const auto regex = code_pattern(seen)) return warning("pattern", {{"column", column}, {"regex", *regex}});
   if (seen.size() > kMostCategories || std::ssize(seen) * kRowsPerCategory > rows ||
       std::ranges::any_of(seen, [](const std::string& value) { return value.size() > kMostCategoryBytes; })) {
     return std::nullopt;
   }
-  std::vector<std::string> values(seen.begin(), seen.end());
-  std::ranges::sort(values);
-  return warning("accepted_values", {{"column", column}, {"values", values}});
+  return warning("accepted_values", {{"column", column}, {"values", seen}});
 }
 
 void guess_values(const TableFile& table, const std::vector<Field>& fields, std::vector<Json>& guesses) {
-  std::vector<KeySet> texts(fields.size());
+  std::vector<std::set<std::string>> texts(fields.size());
   std::vector<std::int64_t> filled(fields.size());
   table.read(0, kSampleRows, [&](const std::shared_ptr<arrow::RecordBatch>& batch) {
     for (std::size_t i = 0; i < fields.size(); ++i) {
       if (fields[i].type.id != TypeId::text) continue;
-      add_keys(texts[i], *batch, fields[i]);
-      filled[i] += batch->num_rows() - batch->column(fields[i].index)->null_count();
+      for (const auto text : arrow::StringArray(batch->column_data(fields[i].index))) {
+        if (!text) continue;
+        texts[i].emplace(*text);
+        ++filled[i];
+      }
     }
   });
   for (std::size_t i = 0; i < fields.size(); ++i) {

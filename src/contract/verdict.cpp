@@ -11,6 +11,14 @@
 namespace sheaf::contract {
 namespace {
 
+// Whether a column of this type keeps the rule `column`.
+bool has_type(ColumnType type, const std::string& wanted) {
+  // Inference gives the narrowest type that holds today's cells, and that is no fault of theirs.
+  return wanted.empty() || type.id == TypeId::empty || type_name(type) == wanted ||
+         (wanted == "decimal" && type.id == TypeId::decimal) || (wanted == "float64" && type.id == TypeId::int64) ||
+         (wanted == "timestamp" && type.id == TypeId::date);
+}
+
 class Judge {
  public:
   Judge(const Subject& subject, const TableFile& table, const Trial& trial)
@@ -83,7 +91,9 @@ class Judge {
     const Finding& obstacle = *trial_.obstacle;
     verdict_.unchecked = rule_.kind != Kind::column;
     if (!verdict_.unchecked) return find(obstacle.message, obstacle.remedy);
-    if (rule_.kind == Kind::range || rule_.kind == Kind::freshness) point_at_texts();
+    if ((rule_.kind == Kind::range || rule_.kind == Kind::freshness) && !trial_.fields.empty()) {
+      point_at_types([](ColumnType type) { return type.id == TypeId::text; });
+    }
     const std::string texts = list_examples(verdict_.examples, 0);
     find(fmt::format("the rule that {} cannot be checked: {}{}", describe(rule_), obstacle.message,
                      texts.empty() ? "" : fmt::format(" It holds {}.", texts)),
@@ -102,10 +112,6 @@ class Judge {
         if (verdict_.examples.size() == kMostExamples) return;
       }
     }
-  }
-
-  void point_at_texts() {
-    if (!trial_.fields.empty()) point_at_types([](ColumnType type) { return type.id == TypeId::text; });
   }
 
   void judge_type() {
@@ -158,13 +164,6 @@ class Judge {
 };
 
 }  // namespace
-
-bool has_type(ColumnType type, const std::string& wanted) {
-  // Inference gives the narrowest type that holds today's cells, and that is no fault of theirs.
-  return wanted.empty() || type.id == TypeId::empty || type_name(type) == wanted ||
-         (wanted == "decimal" && type.id == TypeId::decimal) || (wanted == "float64" && type.id == TypeId::int64) ||
-         (wanted == "timestamp" && type.id == TypeId::date);
-}
 
 Verdict judge(const Subject& subject, const TableFile& table, const Trial& trial) {
   return Judge(subject, table, trial).run();

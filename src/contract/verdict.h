@@ -16,9 +16,6 @@ struct Trial {
   std::optional<Finding> obstacle;  // Why it cannot be evaluated.
 };
 
-// Whether a column of this type keeps the rule `column`.
-bool has_type(ColumnType type, const std::string& wanted);
-
 Verdict judge(const Subject& subject, const TableFile& table, const Trial& trial);
 
 }  // namespace sheaf::contract

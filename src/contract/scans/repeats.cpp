@@ -2,9 +2,11 @@
 // pass compares the keys that have those hashes.
 #include <arrow/array/array_base.h>
 #include <arrow/record_batch.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "contract/scans/scan.h"
@@ -20,7 +22,7 @@ class RepeatScan : public Scan {
     const arrow::ArrayVector& columns = batch.columns();
     for (std::int64_t row = 0; row < batch.num_rows(); ++row) {
       if (!make_key(columns, row)) continue;
-      const std::size_t hash = KeyHash()(key_);
+      const std::size_t hash = XXH3_64bits(key_.data(), key_.size());
       if (suspects_.empty()) {
         hashes_.push_back(hash);
       } else if (suspects_.contains(hash)) {

@@ -15,28 +15,36 @@
 namespace sheaf::contract {
 namespace {
 
-// Asks `offends` about each value that is not null.
-template <class Test>
-class ValueScan : public Scan {
+template <class Look>
+class ColumnScan : public Scan {
  public:
-  ValueScan(int column, Test offends) : column_(column), offends_(std::move(offends)) {}
+  ColumnScan(int column, Look look) : column_(column), look_(std::move(look)) {}
 
   void add(const arrow::RecordBatch& batch, std::int64_t first_row) override {
-    const std::shared_ptr<arrow::Array> values = batch.column(column_);
-    const bool has_nulls = values->null_count() > 0;
-    for (std::int64_t row = 0; row < values->length(); ++row) {
-      if (!(has_nulls && values->IsNull(row)) && offends_(*values, row)) offenders.add(first_row + row);
-    }
+    look_(*batch.column(column_), first_row, offenders);
   }
 
  private:
   int column_;
-  Test offends_;
+  Look look_;
 };
 
+// Gives `look` each batch's values of one column, the row of the first of them, and the offenders so far.
+template <class Look>
+std::unique_ptr<Scan> scan_column(const Field& field, Look look) {
+  return std::make_unique<ColumnScan<Look>>(field.index, std::move(look));
+}
+
+// Asks `test` whether each value that is not null offends.
 template <class Test>
-std::unique_ptr<Scan> scan_values(const Field& field, Test offends) {
-  return std::make_unique<ValueScan<Test>>(field.index, std::move(offends));
+std::unique_ptr<Scan> scan_values(const Field& field, Test test) {
+  return scan_column(field, [offends = std::move(test)](const arrow::Array& values, std::int64_t first_row,
+                                                        Offenders& offenders) mutable {
+    const bool has_nulls = values.null_count() > 0;
+    for (std::int64_t row = 0; row < values.length(); ++row) {
+      if (!(has_nulls && values.IsNull(row)) && offends(values, row)) offenders.add(first_row + row);
+    }
+  });
 }
 
 // Copied out, since Arrow does not align decimals.
@@ -50,55 +58,6 @@ Value value_at(const arrow::Array& values, std::int64_t row) {
 Micros instant_at(const arrow::Array& values, ColumnType type, std::int64_t row) {
   return type.id == TypeId::date ? value_at<std::int32_t>(values, row) * kDay : value_at<Micros>(values, row);
 }
-
-class NullScan : public Scan {
- public:
-  explicit NullScan(int column) : column_(column) {}
-
-  void add(const arrow::RecordBatch& batch, std::int64_t first_row) override {
-    const std::shared_ptr<arrow::Array> values = batch.column(column_);
-    if (values->null_count() == 0) return;
-    for (std::int64_t row = 0; row < values->length(); ++row) {
-      if (values->IsNull(row)) offenders.add(first_row + row);
-    }
-  }
-
- private:
-  int column_;
-};
-
-class StrangerScan : public Scan {
- public:
-  StrangerScan(Field field, KeyHashes known) : field_(std::move(field)), known_(std::move(known)) {}
-
-  void add(const arrow::RecordBatch& batch, std::int64_t first_row) override {
-    known_.find_strangers(*batch.column(field_.index), field_.type,
-                          [&](std::int64_t row) { offenders.add(first_row + row); });
-  }
-
- private:
-  Field field_;
-  KeyHashes known_;
-};
-
-class LatestScan : public Scan {
- public:
-  explicit LatestScan(Field field) : field_(std::move(field)) {}
-
-  void add(const arrow::RecordBatch& batch, std::int64_t first_row) override {
-    const std::shared_ptr<arrow::Array> values = batch.column(field_.index);
-    for (std::int64_t row = 0; row < values->length(); ++row) {
-      if (values->IsNull(row) || instant_at(*values, field_.type, row) <= latest_) continue;
-      latest_ = instant_at(*values, field_.type, row);
-      offenders.count = 1;
-      offenders.examples.assign(1, first_row + row);
-    }
-  }
-
- private:
-  Field field_;
-  Micros latest_ = std::numeric_limits<Micros>::min();
-};
 
 // Beyond any value of 38 digits.
 constexpr __int128 kEndless = static_cast<__int128>(std::numeric_limits<std::int64_t>::max()) << 64;
@@ -152,12 +111,32 @@ void Offenders::add(std::int64_t row) {
   if (examples.size() > kMostExamples) examples.pop_back();
 }
 
-std::unique_ptr<Scan> scan_nulls(const Field& field) { return std::make_unique<NullScan>(field.index); }
+std::unique_ptr<Scan> scan_nulls(const Field& field) {
+  return scan_column(field, [](const arrow::Array& values, std::int64_t first_row, Offenders& offenders) {
+    if (values.null_count() == 0) return;
+    for (std::int64_t row = 0; row < values.length(); ++row) {
+      if (values.IsNull(row)) offenders.add(first_row + row);
+    }
+  });
+}
 
-std::unique_ptr<Scan> scan_latest(const Field& field) { return std::make_unique<LatestScan>(field); }
+std::unique_ptr<Scan> scan_latest(const Field& field) {
+  return scan_column(field, [type = field.type, latest = std::numeric_limits<Micros>::min()](
+                                const arrow::Array& values, std::int64_t first_row, Offenders& offenders) mutable {
+    for (std::int64_t row = 0; row < values.length(); ++row) {
+      if (values.IsNull(row) || instant_at(values, type, row) <= latest) continue;
+      latest = instant_at(values, type, row);
+      offenders.count = 1;
+      offenders.examples.assign(1, first_row + row);
+    }
+  });
+}
 
 std::unique_ptr<Scan> scan_strangers(const Field& field, KeyHashes known) {
-  return std::make_unique<StrangerScan>(field, std::move(known));
+  return scan_column(field, [type = field.type, keys = std::move(known)](const arrow::Array& values,
+                                                                         std::int64_t first_row, Offenders& offenders) {
+    keys.find_strangers(values, type, [&](std::int64_t row) { offenders.add(first_row + row); });
+  });
 }
 
 std::unique_ptr<Scan> scan_mismatches(const Field& field, const std::string& regex) {

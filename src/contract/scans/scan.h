@@ -11,6 +11,10 @@
 #include "contract/scans/key_hashes.h"
 #include "contract/scans/value_key.h"
 
+namespace arrow {
+class RecordBatch;
+}
+
 namespace sheaf::contract {
 
 inline constexpr std::size_t kMostExamples = 5;

@@ -1,9 +1,7 @@
 #include "contract/scans/value_key.h"
 
 #include <arrow/array/array_binary.h>
-#include <arrow/record_batch.h>
 #include <arrow/util/decimal.h>
-#include <xxhash.h>
 
 #include <cstring>
 
@@ -40,8 +38,6 @@ std::string exact_key(const ExactNumber& number) {
 
 }  // namespace
 
-std::size_t KeyHash::operator()(std::string_view key) const { return XXH3_64bits(key.data(), key.size()); }
-
 std::string_view key_at(const arrow::Array& values, ColumnType type, std::int64_t row, std::string& buffer) {
   if (type.id == TypeId::text) return static_cast<const arrow::StringArray&>(values).GetView(row);
   if (type.id == TypeId::timestamp || type.id == TypeId::utc_timestamp) {
@@ -66,15 +62,6 @@ std::string key_of(const std::string& written, ColumnType type) {
   append_number(key, number->nearest);
   drop_idle_zeros(key);
   return key;
-}
-
-void add_keys(KeySet& keys, const arrow::RecordBatch& batch, const Field& field) {
-  const std::shared_ptr<arrow::Array> values = batch.column(field.index);
-  std::string buffer;
-  for (std::int64_t row = 0; row < values->length(); ++row) {
-    if (values->IsNull(row)) continue;
-    if (const std::string_view key = key_at(*values, field.type, row, buffer); !keys.contains(key)) keys.emplace(key);
-  }
 }
 
 std::optional<ExactNumber> parse_exact_number(const std::string& written) {

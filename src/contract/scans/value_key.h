@@ -2,18 +2,15 @@
 // timestamp at midnight is its date.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 
 #include "table/column_type.h"
 
 namespace arrow {
 class Array;
-class RecordBatch;
-}  // namespace arrow
+}
 
 namespace sheaf::contract {
 
@@ -22,20 +19,11 @@ struct Field : Column {
   int index = 0;
 };
 
-struct KeyHash {
-  using is_transparent = void;
-  std::size_t operator()(std::string_view key) const;
-};
-
-using KeySet = std::unordered_set<std::string, KeyHash, std::equal_to<>>;
-
 // The value must not be null. The view is of `values` or of `buffer`.
 std::string_view key_at(const arrow::Array& values, ColumnType type, std::int64_t row, std::string& buffer);
 
 // The key of a value that a user wrote, for a column of this type.
 std::string key_of(const std::string& written, ColumnType type);
-
-void add_keys(KeySet& keys, const arrow::RecordBatch& batch, const Field& field);
 
 // A number as a user wrote it, held exactly: `digits` / 10^`scale`.
 struct ExactNumber {
