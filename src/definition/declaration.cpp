@@ -158,9 +158,9 @@ void require_usable_keys(const RefreshSettings& settings) {
     fail_usage("missing_setting", "the setting keys is missing, and mode append_by_key needs it.",
                "Name the columns that identify a row, or give keys: [_file] to have each file replace its own rows.");
   }
+  if (!settings.type->has(Needs::cells)) return;  // SQL may give a column any name.
   constexpr std::string_view kOrigins[] = {"_file", "_file_modified_at", "_file_name", "_file_id", "_sheet", "_row"};
   for (const std::string& key : settings.keys) {
-    if (!settings.type->has(Needs::cells)) break;  // SQL may give a column any name.
     if (key.empty()) fail_setting("keys", "holds an empty name.", "Name the columns that identify a row.");
     const bool is_parameter = ascii_lower(key).starts_with("_param_");
     if ((is_parameter || std::ranges::contains(kOrigins, ascii_lower(key))) && !settings.is_origin_column(key)) {

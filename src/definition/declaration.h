@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "base/finding.h"
 #include "base/setting.h"
 #include "definition/source_types.h"
 #include "store/home.h"
@@ -20,7 +19,6 @@ Settings settings_of(const SourceType& type);
 struct Declaration {
   Datasource datasource;  // For Catalog::save_datasource() or preview(). It has the ID of the existing one.
   bool changed = true;    // False if it is just what the catalog holds.
-  Findings findings;      // Notices for whoever saves it.
 };
 
 // Checks all the settings of the datasource `name` (not only those that change), and saves nothing. `given` names its

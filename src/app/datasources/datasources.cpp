@@ -58,7 +58,7 @@ std::optional<Change> try_to_save(const Context& context, const std::string& nam
   }
   Declaration declared = permitted_declaration(context, name, bound, existing, repoint);
   Datasource& datasource = declared.datasource;
-  Change change{"datasource", datasource.name, Change::Action::created, {}, std::move(declared.findings)};
+  Change change{"datasource", datasource.name, Change::Action::created};
   if (existing) {
     change.action = declared.changed ? Change::Action::updated : Change::Action::unchanged;
     change.settings =

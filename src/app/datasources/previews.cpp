@@ -18,7 +18,6 @@ class TriedDatasource {
         local_{context.home(), declared_.datasource, rights_, trial.draft ? &*trial.draft : nullptr} {}
 
   const LocalAccess& local() const { return local_; }
-  const Findings& findings() const { return declared_.findings; }
 
  private:
   static Declaration declare(const Context& context, const Trial& trial) {
@@ -47,10 +46,7 @@ class TriedDatasource {
 }  // namespace
 
 Preview preview_datasource(const Context& context, const Trial& trial, const Effort& effort) {
-  const TriedDatasource tried(context, trial);
-  Preview result = preview(tried.local(), effort);
-  append(result.findings, tried.findings());
-  return result;
+  return preview(TriedDatasource(context, trial).local(), effort);
 }
 
 std::vector<ProposedLayout> propose_datasource_layouts(const Context& context, const Trial& trial,
