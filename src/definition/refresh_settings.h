@@ -24,6 +24,8 @@ struct RefreshSettings : Definition {
   bool is_keyed_by_file() const { return has_key("_file") || has_key("_file_id"); }
   // Whether rows of one sheet can differ in their key.
   bool has_data_key() const;
+  // Removes the warnings and notices that accept_findings names.
+  void drop_accepted(Findings& findings) const { ReadSettings{.accept_findings = accepted}.drop_accepted(findings); }
   // Differs whenever the same bytes at `path` could give other rows.
   std::string rules_for(std::string_view path) const;
 };

@@ -30,7 +30,7 @@ class Courier {
       delivery.connection = destination.connection.name;
       delivery.target = destination.target.name;
       send_if_owed(destination, delivery);
-      ReadSettings{.accept_findings = parse_refresh_settings(datasource_).accepted}.drop_accepted(delivery.findings);
+      parse_refresh_settings(datasource_).drop_accepted(delivery.findings);
     } catch (const Error& error) {
       delivery.status = error.failure() == Failure::cancelled ? RunStatus::cancelled : RunStatus::failed;
       delivery.retry = error.failure() == Failure::try_later;
@@ -86,7 +86,7 @@ class Courier {
 
   std::optional<Finding> reason_to_wait(bool is_owed) const {
     if (std::optional<Finding> waiting = waiting_after_restore(home_.catalog())) return waiting;
-    if (!is_owed || run_.status == RunStatus::succeeded || run_.status == RunStatus::unchanged) return std::nullopt;
+    if (!is_owed || is_success(run_.status)) return std::nullopt;
     const std::optional<Micros> restored = restored_at(home_.catalog());
     if (!restored || datasource_.last_refresh >= restored) return std::nullopt;
     return make_warning("restored_version",
@@ -146,9 +146,7 @@ class Courier {
 void deliver(Home& home, const Datasource& datasource, const RunRequest& request, Run& run) {
   if (run.version == 0) return;
   Courier courier(home, datasource, request, run);
-  for (const Json& item : datasource.definition.destinations) {
-    run.deliveries.push_back(courier.deliver(item));
-  }
+  for (const Json& item : datasource.definition.destinations) run.deliveries.push_back(courier.deliver(item));
   courier.forget_other_destinations();
   if (!run.deliveries.empty()) DeliveryLog(home.catalog(), datasource).record(run);
 }

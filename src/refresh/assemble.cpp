@@ -1,6 +1,7 @@
 #include "refresh/assemble.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "refresh/reuse.h"
@@ -10,16 +11,12 @@ namespace sheaf {
 namespace {
 
 bool holds_plan(const StoredTable& table, const Plan& plan) {
-  return std::ranges::equal(table.parts, plan.parts, [&](const StackedPart& held, const PlannedPart& planned) {
-    return !planned.is_altered() && held.part == planned.stored.part &&
-           held.origin == origin_of(plan.files[planned.stored.file], planned.stored);
-  });
+  return std::ranges::equal(plan.parts, table.parts, std::bind_front(&Plan::is_stored_as, &plan));
 }
 
 std::shared_ptr<StoredTable> existing_table(const Work& work, const Plan& plan) {
   const ReadSettings& reading = work.settings.reading;
-  const bool has_rows = std::ranges::any_of(plan.parts, [](const PlannedPart& planned) { return planned.rows() > 0; });
-  if (!has_rows && !reading.allow_empty) return nullptr;
+  if (!plan.has_rows() && !reading.allow_empty) return nullptr;
   if (work.snapshot && work.previous.origin_columns == reading.origin_columns &&
       work.previous.rules == reading.common.fingerprint && holds_plan(*work.snapshot, plan)) {
     return work.snapshot;

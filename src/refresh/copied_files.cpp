@@ -1,8 +1,4 @@
 // Keeps a file's rows from entering the table twice, under two names.
-#include <fmt/format.h>
-
-#include <set>
-
 #include "history/submissions.h"
 #include "refresh/intake.h"
 #include "table/copies.h"
@@ -18,20 +14,17 @@ FileRows rows_of_file(const std::string& path, const std::vector<Parameter>& par
 
 // The found files, in their order, and then those whose rows an append mode keeps.
 std::vector<FileRows> files_to_compare(const Work& work, const Intake& intake) {
-  const std::vector<KnownFile>& known = work.previous.files;
   std::vector<FileRows> files;
-  std::set<std::size_t> found;
   for (const FoundFile& file : intake.files) {
     const bool was_read = file.outcome == FoundFile::Outcome::read;
-    const Reading earlier = file.known ? known[*file.known].reading.value_or(Reading()) : Reading();
+    const Reading earlier = last_reading(work, file).value_or(Reading());
     files.push_back(rows_of_file(file.item.path, file.parameters, was_read ? file.reading : earlier));
     if (!file.known) continue;
-    found.insert(*file.known);
-    files.back().settled = work.keeps_old_rows() && earlier.rows > 0 && !known[*file.known].is_copy;
+    files.back().settled = work.keeps_old_rows() && earlier.rows > 0 && !work.previous.files[*file.known].is_copy;
   }
-  for (std::size_t i = 0; i < known.size() && work.keeps_old_rows(); ++i) {
-    if (found.contains(i) || !known[i].reading || known[i].is_copy) continue;
-    files.push_back(rows_of_file(known[i].path, known[i].parameters, *known[i].reading));
+  for (const KnownFile* file : retained_files(work, intake)) {
+    if (file->is_copy) continue;
+    files.push_back(rows_of_file(file->path, file->parameters, *file->reading));
     files.back().settled = files.back().is_gone = true;
   }
   return files;
@@ -45,8 +38,7 @@ std::vector<FoundFile*> judge_copies(const Work& work, Intake& intake) {
   const std::vector<FileRows> files = files_to_compare(work, intake);
   Copies copies = is_harmless ? Copies{std::vector<bool>(files.size())} : find_copies(files);
   work.settings.reading.drop_accepted(copies.findings);
-  if (has_error(copies.findings)) throw Error(Failure::failed, std::move(copies.findings));
-  append(work.report.run.findings, std::move(copies.findings));
+  work.add_or_throw(std::move(copies.findings), Failure::failed);
 
   std::vector<FoundFile*> wanted;
   for (std::size_t i = 0; i < intake.files.size(); ++i) {

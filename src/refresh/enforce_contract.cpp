@@ -4,26 +4,8 @@
 
 #include "contract/check.h"
 #include "contract/declare.h"
-#include "store/snapshots.h"
 
 namespace sheaf {
-namespace {
-
-contract::Subject subject_of(const Work& work, const Assembled& assembled, bool accepts_drop) {
-  const Datasource& datasource = work.datasource;
-  const Version current = datasource.version == 0 ? Version() : History(work.home.catalog(), datasource).version();
-  return {.home = work.home,
-          .datasource = datasource,
-          .path = assembled.table->path,
-          .manifest = assembled.manifest,
-          .now = work.now(),
-          .rows_before = current.rows,
-          .accepts_drop = accepts_drop,
-          .rights = work.rights,
-          .effort = work.request.effort};
-}
-
-}  // namespace
 
 void enforce_contract(const Work& work, Assembled& assembled, bool accepts_drop) {
   std::vector<contract::Rule> rules = contract::current_rules(work.home.catalog(), work.datasource);
@@ -31,7 +13,15 @@ void enforce_contract(const Work& work, Assembled& assembled, bool accepts_drop)
   std::erase_if(rules, [](const auto& rule) { return rule.kind == contract::Kind::freshness && rule.columns.empty(); });
   if (rules.empty()) return;
   work.show("checking the contract");
-  const contract::Subject subject = subject_of(work, assembled, accepts_drop);
+  const contract::Subject subject{.home = work.home,
+                                  .datasource = work.datasource,
+                                  .path = assembled.table->path,
+                                  .manifest = assembled.manifest,
+                                  .now = work.now(),
+                                  .rows_before = work.current.rows,
+                                  .accepts_drop = accepts_drop,
+                                  .rights = work.rights,
+                                  .effort = work.request.effort};
   const bool is_same_table = !work.request.full && assembled.manifest.digest == work.previous.digest;
   std::vector<std::string>& kept = assembled.manifest.kept_rules;
 
@@ -58,8 +48,7 @@ void enforce_contract(const Work& work, Assembled& assembled, bool accepts_drop)
     }
   }
   std::ranges::sort(kept);
-  if (has_error(findings)) throw Error(Failure::refused, std::move(findings));
-  append(work.report.run.findings, std::move(findings));
+  work.add_or_throw(std::move(findings), Failure::refused);
 }
 
 }  // namespace sheaf

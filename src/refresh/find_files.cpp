@@ -52,7 +52,7 @@ class FileFinder {
   void give_times() {
     for (FoundFile& file : intake_.files) {
       if (file.item.modified_at != 0 || source_.traits().has_cheap_tags) continue;
-      const std::optional<Reading> last = file.known ? known_[*file.known].reading : std::nullopt;
+      const std::optional<Reading> last = last_reading(work_, file);
       file.item.modified_at = last && last->tag == file.item.tag ? last->modified_at : work_.now();
     }
   }
@@ -185,24 +185,41 @@ class FileFinder {
 
 }  // namespace
 
+std::set<std::size_t> Intake::known_found() const {
+  std::set<std::size_t> found;
+  for (const FoundFile& file : files) {
+    if (file.known) found.insert(*file.known);
+  }
+  return found;
+}
+
+std::vector<const KnownFile*> retained_files(const Work& work, const Intake& intake) {
+  if (!work.keeps_old_rows()) return {};
+  const std::set<std::size_t> found = intake.known_found();
+  std::vector<const KnownFile*> retained;
+  for (std::size_t i = 0; i < work.previous.files.size(); ++i) {
+    if (!found.contains(i) && work.previous.files[i].reading) retained.push_back(&work.previous.files[i]);
+  }
+  return retained;
+}
+
+std::optional<Reading> last_reading(const Work& work, const FoundFile& file) {
+  return file.known ? work.previous.files[*file.known].reading : std::nullopt;
+}
+
 void note_submissions(const Work& work, const Intake& intake) {
   if (work.settings.variables.empty()) return;
   using enum Submission::State;
-  const std::vector<KnownFile>& known = work.previous.files;
   std::vector<Submission> all;
-  std::vector<bool> is_found(known.size());
   for (const FoundFile& file : intake.files) {
     Submission& submission = all.emplace_back(file.parameters, received, file.item.path, file.item.modified_at);
-    if (file.known) is_found[*file.known] = true;
     if (file.outcome != FoundFile::Outcome::broken && file.outcome != FoundFile::Outcome::deferred) continue;
-    submission.state =
-        file.outcome == FoundFile::Outcome::deferred || (file.known && known[*file.known].reading) ? stale : refused;
+    submission.state = file.outcome == FoundFile::Outcome::deferred || last_reading(work, file) ? stale : refused;
     submission.finding = file.warning;
     submission.finding->place.file = file.item.path;
   }
-  for (std::size_t i = 0; i < known.size() && work.keeps_old_rows(); ++i) {
-    if (is_found[i] || !known[i].reading) continue;
-    all.push_back({known[i].parameters, received, known[i].path, known[i].reading->modified_at});
+  for (const KnownFile* file : retained_files(work, intake)) {
+    all.push_back({file->parameters, received, file->path, file->reading->modified_at});
   }
   for (const MissingFile& file : intake.missing) all.push_back({file.parameters, missing, file.path});
   work.report.submissions.emplace(work.settings.variables, std::move(all));

@@ -7,7 +7,7 @@
 namespace sheaf {
 
 std::vector<std::string> settings_changed_for(const Work& work, const KnownFile& file) {
-  // A new release changes the rules too, but old rows need no leave for that.
+  // A new release changes the rules too, but nobody has to accept that for the old rows.
   const Json& before = work.previous.shaping;
   const Json& after = work.settings.shaping;
   if (before == after || (file.reading && file.reading->rules == work.settings.rules_for(file.path) &&

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -45,7 +46,16 @@ struct Intake {
   std::string broken_link;  // One that leads nowhere, on the way to some of those.
   std::vector<MissingFile> missing;
   std::vector<UsedFile> inputs;  // See SourceListing.
+
+  // The places of the previous manifest's files that are among `files`.
+  std::set<std::size_t> known_found() const;
 };
+
+// The known files that were not found, and whose last reading an append mode keeps. None in snapshot mode.
+std::vector<const KnownFile*> retained_files(const Work& work, const Intake& intake);
+
+// What the previous manifest has of the file.
+std::optional<Reading> last_reading(const Work& work, const FoundFile& file);
 
 // These throw when the run cannot go on: no file, a broken one without `on_error: skip`, a store that does not answer.
 Intake take_files(const Work& work, TableSource& source);

@@ -38,19 +38,13 @@ void keep_latest_files(const Work& work, Intake& intake) {
     const auto [entry, is_new] = latest.try_emplace(group_of(work, parameters), item);
     if (is_later(item, entry->second)) entry->second = item;
   };
-  std::vector<bool> is_found(known.size());
-  for (const FoundFile& file : intake.files) {
-    consider(file.parameters, file.item);
-    if (file.known) is_found[*file.known] = true;
+  for (const FoundFile& file : intake.files) consider(file.parameters, file.item);
+  // An append mode still has the rows of a correction that was deleted after it was read.
+  for (const KnownFile* file : retained_files(work, intake)) {
+    consider(file->parameters, {.path = file->path, .modified_at = file->reading->modified_at});
   }
   std::map<std::vector<std::string>, std::size_t> in_table;
-  for (std::size_t i = 0; i < known.size(); ++i) {
-    in_table[group_of(work, known[i].parameters)] = i;
-    // An append mode still has the rows of a correction that was deleted after it was read.
-    if (work.keeps_old_rows() && !is_found[i] && known[i].reading) {
-      consider(known[i].parameters, {.path = known[i].path, .modified_at = known[i].reading->modified_at});
-    }
-  }
+  for (std::size_t i = 0; i < known.size(); ++i) in_table[group_of(work, known[i].parameters)] = i;
   std::vector<std::string> older;
   std::erase_if(intake.files, [&](const FoundFile& file) {
     const std::vector<std::string> group = group_of(work, file.parameters);

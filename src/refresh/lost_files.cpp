@@ -85,8 +85,7 @@ void report_lost_files(const Work& work, const Intake& intake, const Plan& plan)
   // Twelve months can give way to one file for the year, so rows count as well as files.
   const bool is_replaced = 2 * turnover.added.files() >= lost.files() || 2 * turnover.added.rows >= lost.rows;
   // A table without any row has an error of its own.
-  const bool has_rows = std::ranges::any_of(plan.parts, [](const PlannedPart& planned) { return planned.rows() > 0; });
-  if (2 * lost.files() <= held || is_replaced || !(has_rows || work.settings.reading.allow_empty)) return;
+  if (2 * lost.files() <= held || is_replaced || !(plan.has_rows() || work.settings.reading.allow_empty)) return;
   work.refuse_unless_accepted(
       make_error("most_files_gone",
                  fmt::format("{} of the table's {} went or were emptied, and it would lose {}: {}.", lost.files(),

@@ -62,10 +62,7 @@ void report_old_rows(const Work& work, const Intake& intake, const Plan& plan) {
 // Leaving an append mode drops the rows that only the table holds.
 void refuse_loss_of_old_rows(const Work& work, const Intake& intake) {
   if (!work.previous.keeps_old_rows || work.request.accept) return;
-  std::set<std::size_t> found;
-  for (const FoundFile& file : intake.files) {
-    if (file.known) found.insert(*file.known);
-  }
+  const std::set<std::size_t> found = intake.known_found();
   std::int64_t rows = 0;
   for (const StoredPart& stored : work.previous.parts) {
     if (!stored.latest || !found.contains(stored.file)) rows += stored.part.rows.size();
@@ -89,36 +86,9 @@ bool adapt_stale_part(const Work& work, const FoundFile& file, PlannedPart& plan
                              [](const PlannedColumn& each) { return each.column.type == each.own_type; });
 }
 
-}  // namespace
-
-std::vector<std::int64_t> Plan::rows_by_file() const {
-  std::vector<std::int64_t> rows(files.size());
-  for (const PlannedPart& planned : parts) rows[planned.stored.file] += planned.rows();
-  return rows;
-}
-
-KnownFile remember(const Work& work, const FoundFile& file) {
-  KnownFile next{file.item.path, file.item.id, file.parameters};
-  next.is_copy = file.is_copy;
-  if (file.known) next.reading = work.previous.files[*file.known].reading;
-  if (file.outcome == FoundFile::Outcome::read) next.reading = file.reading;
-  if (file.outcome == FoundFile::Outcome::read || file.outcome == FoundFile::Outcome::unchanged) return next;
-  next.state = FileState::stale;
-  // A limit can be raised while the file and the settings stay the same.
-  if (file.outcome == FoundFile::Outcome::broken &&
-      !std::ranges::contains(file.errors, "limit_exceeded", &Finding::code)) {
-    next.breakage = {file.item.tag, work.settings.rules_for(file.item.path), file.warning};
-    next.breakage->warning.place.file.clear();
-  }
-  return next;
-}
-
 Plan plan_snapshot(const Work& work, const Intake& intake) {
   refuse_loss_of_old_rows(work, intake);
-  std::vector<std::vector<const StoredPart*>> parts_of(work.previous.files.size());
-  for (const StoredPart& stored : work.previous.parts) {
-    if (stored.latest) parts_of[stored.file].push_back(&stored);
-  }
+  const auto parts_of = work.previous.latest_parts_by_file();
   Plan plan;
   for (const FoundFile& file : intake.files) {
     std::vector<PlannedPart> parts = file.parts;
@@ -139,6 +109,38 @@ Plan plan_snapshot(const Work& work, const Intake& intake) {
     }
   }
   return plan;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> Plan::rows_by_file() const {
+  std::vector<std::int64_t> rows(files.size());
+  for (const PlannedPart& planned : parts) rows[planned.stored.file] += planned.rows();
+  return rows;
+}
+
+bool Plan::has_rows() const {
+  return std::ranges::any_of(parts, [](const PlannedPart& planned) { return planned.rows() > 0; });
+}
+
+bool Plan::is_stored_as(const PlannedPart& planned, const StackedPart& held) const {
+  return !planned.is_altered() && held.part == planned.stored.part &&
+         held.origin == origin_of(files[planned.stored.file], planned.stored);
+}
+
+KnownFile remember(const Work& work, const FoundFile& file) {
+  KnownFile next{file.item.path, file.item.id, file.parameters};
+  next.is_copy = file.is_copy;
+  next.reading = file.outcome == FoundFile::Outcome::read ? file.reading : last_reading(work, file);
+  if (file.outcome == FoundFile::Outcome::read || file.outcome == FoundFile::Outcome::unchanged) return next;
+  next.state = FileState::stale;
+  // A limit can be raised while the file and the settings stay the same.
+  if (file.outcome == FoundFile::Outcome::broken &&
+      !std::ranges::contains(file.errors, "limit_exceeded", &Finding::code)) {
+    next.breakage = {file.item.tag, work.settings.rules_for(file.item.path), file.warning};
+    next.breakage->warning.place.file.clear();
+  }
+  return next;
 }
 
 Plan make_plan(const Work& work, const Intake& intake) {

@@ -14,13 +14,16 @@ struct Plan {
 
   const std::string& path_of(const PlannedPart& planned) const { return files[planned.stored.file].path; }
   std::vector<std::int64_t> rows_by_file() const;
+  bool has_rows() const;
+  // Whether `held` has the part's rows just as they are to be, origin columns included.
+  bool is_stored_as(const PlannedPart& planned, const StackedPart& held) const;
 };
 
-// By the datasource's mode. A `refused` Error if rows that exist nowhere else cannot follow a change of settings.
+// By the datasource's mode. Each found file is the file of the same index in the plan. A `refused` Error if rows that
+// exist nowhere else cannot follow a change of settings.
 Plan make_plan(const Work& work, const Intake& intake);
 
-// The two kinds of plan. Each found file is the file of the same index in the plan.
-Plan plan_snapshot(const Work& work, const Intake& intake);
+// For make_plan(), in the two append modes.
 Plan plan_append(const Work& work, const Intake& intake);
 
 // What the next manifest says of a found file.

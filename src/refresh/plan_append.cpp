@@ -117,6 +117,7 @@ class AppendPlanner {
     Fate& fate = fates_[*file.known];
     const bool has_same_bytes = known.reading && known.reading->content == file.reading.content;
     next.replaced = file.replaced.rows > 0 && has_same_bytes ? file.replaced : known.replaced;
+    if (!known.reading) return;
     // Under new settings, the rows that a growing file brought in several runs each stay in their place.
     const bool has_same_shape = std::ranges::all_of(file.parts, [&](const PlannedPart& planned) {
       return rows_in(fate, planned.stored.part.key()) == planned.rows();

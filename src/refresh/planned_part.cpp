@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "base/error.h"
@@ -118,10 +119,7 @@ bool PlannedPart::is_altered() const {
 }
 
 std::vector<PartColumn> PlannedPart::part_columns() const {
-  std::vector<PartColumn> described;
-  described.reserve(columns.size());
-  for (const PlannedColumn& column : columns) described.push_back(column.column);
-  return described;
+  return std::ranges::to<std::vector>(columns | std::views::transform(&PlannedColumn::column));
 }
 
 PlannedPart PlannedPart::part_of(std::int64_t offset, std::int64_t count) const {

@@ -46,7 +46,7 @@ struct PlannedPart {
   std::vector<bool> kept;  // For each row; empty keeps them all.
 
   std::int64_t rows() const;
-  // Whether rows are left out, or columns differ, so that part.part no longer describes it.
+  // Whether rows are left out, or columns differ, so that stored.part no longer describes it.
   bool is_altered() const;
   std::vector<PartColumn> part_columns() const;
   // Up to `count` of its rows from `offset`. None may have been left out yet.

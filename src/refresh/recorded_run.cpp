@@ -12,7 +12,6 @@
 #include "base/text.h"
 #include "definition/declaration.h"
 #include "store/snapshot.h"
-#include "store/snapshots.h"
 
 namespace sheaf {
 namespace {
@@ -30,11 +29,11 @@ void note_failure(const Work& work, const Error& error) {
 }
 
 // Until it publishes, a run reports the version that is being served.
-void note_current_version(const Work& work) {
+void note_current_version(Work& work) {
   if (work.datasource.version == 0) return;
-  const Version current = History(work.home.catalog(), work.datasource).version();
-  work.report.run.version = current.number;
-  work.report.run.rows = current.rows;
+  work.current = History(work.home.catalog(), work.datasource).version();
+  work.report.run.version = work.current.number;
+  work.report.run.rows = work.current.rows;
 }
 
 // Whether the two differ only in settings that neither the table nor its deliveries depend on.
@@ -238,7 +237,7 @@ std::vector<std::string> sort_findings(const Work& work) {
   RunReport& report = work.report;
   Findings all = std::exchange(report.run.findings, {});
   append(all, std::exchange(report.known, {}));
-  ReadSettings{.accept_findings = work.settings.accepted}.drop_accepted(all);
+  work.settings.drop_accepted(all);
   std::ranges::stable_sort(all, {}, &Finding::severity);
   std::set<std::string> hashes;
   for (Finding& finding : all) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <ranges>
 
 #include "base/text.h"
 #include "definition/source_types.h"
@@ -63,13 +64,11 @@ void fail_if_all_wait(const Intake& intake, const Plan& plan) {
 
 void check_schema(const Work& work, const std::vector<Column>& columns) {
   if (work.datasource.version == 0) return;
-  const Version current = History(work.home.catalog(), work.datasource).version();
   Findings findings;
-  for (const ColumnChange& change : column_changes(current.columns, columns)) {
+  for (const ColumnChange& change : column_changes(work.current.columns, columns)) {
     findings.push_back(describe_change(change, work.settings.refuse_schema_changes && !work.request.accept));
   }
-  if (has_error(findings)) throw Error(Failure::refused, std::move(findings));
-  append(work.report.run.findings, std::move(findings));
+  work.add_or_throw(std::move(findings), Failure::refused);
 }
 
 // Everything up to the commit: the table, checked, with its manifest.
@@ -88,12 +87,10 @@ Assembled build_table(Work& work) {
 }
 
 std::size_t file_to_forget(const Work& work, const std::string& given) {
-  if (std::ranges::contains(work.previous.files, "", &KnownFile::path)) {
+  const auto paths = std::ranges::to<std::vector>(work.previous.files | std::views::transform(&KnownFile::path));
+  if (std::ranges::contains(paths, "")) {
     fail("unknown_file", "this table keeps no rows of its own.", "Have the datasource that it reads forget the file.");
   }
-  std::vector<std::string> paths;
-  paths.reserve(work.previous.files.size());
-  for (const KnownFile& file : work.previous.files) paths.push_back(file.path);
   if (const auto exact = std::ranges::find(paths, given); exact != paths.end()) return exact - paths.begin();
   std::vector<std::string> candidates;
   for (const std::string& path : paths) {
@@ -183,7 +180,7 @@ void rollback(RecordedRun& run, std::int64_t version) {
 
 void forget(RecordedRun& run, const std::string& file) {
   run.publish([&](Work& work) {
-    History(work.home.catalog(), work.datasource).version();
+    History(work.home.catalog(), work.datasource).version();  // Throws if there is no table yet.
     load_previous(work);
     const std::size_t forgotten = file_to_forget(work, file);
     // The other rows stay just as they are, whatever has been set since they were read.

@@ -75,16 +75,11 @@ void add_sample(const Work& work, const PlannedPart& planned, std::vector<std::u
 
 // The files that the last run saw and that are gone now, each with a sample of its rows' hashes.
 std::map<std::size_t, std::vector<std::uint64_t>> sample_gone_files(const Work& work, const Intake& intake) {
-  std::map<std::size_t, std::string> gone = intake.vanished;
-  for (const FoundFile& file : intake.files) {
-    if (file.known) gone.erase(*file.known);
-  }
+  const std::set<std::size_t> found = intake.known_found();
   std::map<std::size_t, std::vector<std::uint64_t>> samples;
   for (const StoredPart& stored : work.previous.parts) {
-    if (!stored.latest || !gone.contains(stored.file) ||
-        work.previous.files[stored.file].state == FileState::retained) {
-      continue;
-    }
+    const bool is_gone = intake.vanished.contains(stored.file) && !found.contains(stored.file);
+    if (!stored.latest || !is_gone || work.previous.files[stored.file].state == FileState::retained) continue;
     add_sample(work, {stored, work.snapshot}, samples[stored.file]);
   }
   return samples;

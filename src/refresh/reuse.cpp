@@ -18,14 +18,10 @@ struct SharedRun {
   std::int64_t rows = 0;
 };
 
-// Whether the stored rows are as they are to be, origin columns included.
 bool is_stored_as_planned(const Plan& plan, const PlannedPart& planned) {
   const auto held =
       std::ranges::equal_range(planned.table->parts, planned.stored.first_row, {}, &StackedPart::first_row);
-  return !planned.is_altered() && std::ranges::any_of(held, [&](const StackedPart& each) {
-    return each.part == planned.stored.part &&
-           each.origin == origin_of(plan.files[planned.stored.file], planned.stored);
-  });
+  return std::ranges::any_of(held, [&](const StackedPart& each) { return plan.is_stored_as(planned, each); });
 }
 
 std::vector<SharedRun> shared_runs(const Plan& plan, const std::vector<Column>& columns) {

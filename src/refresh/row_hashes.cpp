@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/iso_time.h"
 #include "base/text.h"
 #include "table/rules/convert.h"
 #include "table/value_text.h"

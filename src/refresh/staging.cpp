@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -91,9 +91,7 @@ class ObservingSink final : public PartSink {
 
 // Without its key column, a file's rows could never be replaced.
 void require_key_columns(const RefreshSettings& settings, const Part& part, const std::string& path) {
-  std::vector<std::string> names;
-  names.reserve(part.columns.size());
-  for (const PartColumn& column : part.columns) names.push_back(column.name);
+  const auto names = std::ranges::to<std::vector>(part.columns | std::views::transform(&PartColumn::name));
   for (const std::string& key : settings.keys) {
     if (settings.is_origin_column(key) || std::ranges::contains(names, fold_case(key), fold_case)) continue;
     fail_file("missing_key", fmt::format("there is no column {}, which keys names.", in_quotes(key)),
@@ -117,11 +115,8 @@ Reading describe_reading(const Work& work, const Item& item, std::string content
 // their types need not agree with those of the other files any more.
 class AppliedContent {
  public:
-  explicit AppliedContent(const Work& work) : work_(work), in_table_(work.previous.files.size()) {
+  explicit AppliedContent(const Work& work) : work_(work), in_table_(work.previous.latest_parts_by_file()) {
     const std::vector<KnownFile>& known = work.previous.files;
-    for (const StoredPart& stored : work.previous.parts) {
-      if (stored.latest) in_table_[stored.file].push_back(&stored);
-    }
     for (std::size_t i = 0; i < known.size(); ++i) {
       if (known[i].reading && in_table_[i].empty() && !known[i].is_copy) {
         replaced_.insert({known[i].reading->digest, known[i].reading->content});
@@ -144,8 +139,7 @@ class AppliedContent {
   bool includes(const FoundFile& file) const {
     if (!work_.keeps_old_rows() || file.needs_rows) return false;
     if (replaced_.contains(file.reading.digest) || replaced_.contains(file.reading.content)) return true;
-    if (!file.known) return false;
-    const std::optional<Reading>& applied = work_.previous.files[*file.known].reading;
+    const std::optional<Reading> applied = last_reading(work_, file);
     return applied && !applied->rules.empty() && applied->digest == file.reading.digest;
   }
 
@@ -214,16 +208,13 @@ bool stage_file(const Work& work, const AppliedContent& applied, FoundFile& file
 
 void stage_files(const Work& work, TableSource& source, const std::vector<FoundFile*>& files) {
   if (files.empty()) return;
-  std::vector<Item> items;
-  items.reserve(files.size());
-  for (const FoundFile* file : files) items.push_back(file->item);
+  const auto items = std::ranges::to<std::vector>(files | std::views::transform(&FoundFile::item));
   source.read_ahead(items);
   const ReadSettings& settings = work.settings.reading;
   const AppliedContent applied(work);
   const LastSheets last_sheets(work);
   const auto produce = [&](std::size_t index, StackInput& input, const Effort& effort) {
-    const std::optional<std::size_t> known = files[index]->known;
-    const Reading earlier = known ? work.previous.files[*known].reading.value_or(Reading()) : Reading();
+    const Reading earlier = last_reading(work, *files[index]).value_or(Reading());
     const auto read_into = [&](PartSink& sink) {
       return source.read({items[index], index, earlier.size, earlier.content, last_sheets.of(*files[index])}, sink,
                          effort);
@@ -238,7 +229,9 @@ void stage_files(const Work& work, TableSource& source, const std::vector<FoundF
   std::shared_ptr<StoredTable> table;
   try {
     StackJob job{settings, files.size(), produce, progress, work.scratch_folder + "/read", true};
-    job.earlier_spellings = work.earlier_spellings();
+    for (const StoredPart& stored : work.previous.parts) {
+      if (work.has_same_source()) job.earlier_spellings.push_back(stored.part.spelling);
+    }
     table = std::make_shared<StoredTable>(stack(job, work.request.effort));
   } catch (Error& error) {
     // What these files lack, the others may have.

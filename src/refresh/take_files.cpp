@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 
 #include "base/text.h"
 #include "refresh/intake.h"
@@ -17,10 +18,6 @@ using Outcome = FoundFile::Outcome;
 void defer(FoundFile& file, std::string message, std::string remedy) {
   file.outcome = Outcome::deferred;
   file.warning = make_warning("file_deferred", std::move(message), std::move(remedy));
-}
-
-void defer_unsteady(FoundFile& file) {
-  defer(file, "it kept changing while it was being fetched.", "The next refresh will take it.");
 }
 
 // Whether to read a file although its tag may be the same.
@@ -60,9 +57,7 @@ bool needs_reading(const Work& work, FoundFile& file) {
 
 // Reads the files, and returns those that changed or went meanwhile, whose rows and errors it has dropped.
 std::vector<FoundFile*> read_once(const Work& work, TableSource& source, const std::vector<FoundFile*>& files) {
-  std::vector<Item> items;
-  items.reserve(files.size());
-  for (const FoundFile* file : files) items.push_back(file->item);
+  const auto items = std::ranges::to<std::vector>(files | std::views::transform(&FoundFile::item));
   stage_files(work, source, files);
   const std::vector<std::optional<std::string>> tags = source.current_tags(items);
   std::vector<FoundFile*> unsteady;
@@ -80,6 +75,13 @@ std::vector<FoundFile*> read_once(const Work& work, TableSource& source, const s
     unsteady.push_back(files[i]);
   }
   return unsteady;
+}
+
+// A second reading in one run: a file that does not hold still waits for the next.
+void read_or_defer(const Work& work, TableSource& source, const std::vector<FoundFile*>& files) {
+  for (FoundFile* file : read_once(work, source, files)) {
+    defer(*file, "it kept changing while it was being fetched.", "The next refresh will take it.");
+  }
 }
 
 // Brings the item up to date, under the path that the listing gave. False if the file is gone.
@@ -106,7 +108,7 @@ void read_changed_files(const Work& work, TableSource& source, Intake& intake) {
       if (file->known) intake.vanished[*file->known] = "";
     }
   }
-  for (FoundFile* file : read_once(work, source, again)) defer_unsteady(*file);
+  read_or_defer(work, source, again);
   std::erase_if(intake.files, [](const FoundFile& file) { return file.outcome == Outcome::unsteady; });
 }
 
@@ -117,7 +119,7 @@ void read_lookalikes(const Work& work, TableSource& source, Intake& intake) {
     file.needs_rows = file.outcome == Outcome::read && file.parts.empty() && !has_applied_content(work, file);
     if (file.needs_rows) copies.push_back(&file);
   }
-  for (FoundFile* file : read_once(work, source, copies)) defer_unsteady(*file);
+  read_or_defer(work, source, copies);
 }
 
 }  // namespace
@@ -132,7 +134,7 @@ Intake take_files(const Work& work, TableSource& source) {
   note_submissions(work, intake);
   conclude_intake(work, intake);
   if (const std::vector<FoundFile*> no_longer_copies = judge_copies(work, intake); !no_longer_copies.empty()) {
-    for (FoundFile* file : read_once(work, source, no_longer_copies)) defer_unsteady(*file);
+    read_or_defer(work, source, no_longer_copies);
     conclude_intake(work, intake);
   }
   if (work.keeps_old_rows()) refuse_edited_renames(work, source, intake);
