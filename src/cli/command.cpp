@@ -55,6 +55,12 @@ std::int64_t Invocation::number_argument(std::size_t index, std::string_view nou
   return *number;
 }
 
+void Invocation::record_failure(Failure failure) {
+  const int cancelled = exit_status(Failure::cancelled);
+  const int status = exit_status(failure);
+  if (status_ == 0 || status == cancelled || (status_ != cancelled && status < status_)) status_ = status;
+}
+
 void Invocation::misuse(std::string message) const {
   fail_usage("bad_usage", std::move(message),
              fmt::format("See `sheaf {} --help`. For example: {}", command_.name, split(command_.example, '\n')[0]));

@@ -40,8 +40,8 @@ struct Command {
   bool uses_home = true;     // Takes --home: see open_context.h.
   bool reports = true;       // Takes --json.
   std::string_view example;  // One whole command line, or several lines.
-  // Gives the exit status. A thrown Error is reported, and gives the status of its kind.
-  int (*run)(Invocation&) = nullptr;
+  // A thrown Error is reported, and gives the exit status of its kind.
+  void (*run)(Invocation&) = nullptr;
 };
 
 int exit_status(Failure failure);
@@ -73,12 +73,16 @@ class Invocation {
   const Command& command() const { return command_; }
   // A usage error whose remedy shows the command's example.
   [[noreturn]] void misuse(std::string message) const;
+  // For a failure that the command reports itself. Of several, a cancellation counts first, then the lowest status.
+  void record_failure(Failure failure);
+  int status() const { return status_; }
 
  private:
   const Command& command_;
   ParsedWords parsed_;
   Console& console_;
   std::stop_token stop_;
+  int status_ = 0;
 };
 
 }  // namespace sheaf::cli

@@ -132,7 +132,8 @@ int run_command(const Command& command, const Words& words, Console& console, co
   for (const Flag& flag : command_flags(command)) {
     if (flag.value.empty()) call.is_on(flag.name);
   }
-  return command.run(call);
+  command.run(call);
+  return call.status();
 }
 
 int dispatch(Words words, Console& console, const std::stop_token& stop) {

@@ -54,13 +54,7 @@ void note_known_findings(Console& console, const RunReport& report) {
 
 }  // namespace
 
-int worse_status(int left, int right) {
-  const int cancelled = exit_status(Failure::cancelled);
-  if (left == cancelled || right == cancelled) return cancelled;
-  return left == 0 || right == 0 ? std::max(left, right) : std::min(left, right);
-}
-
-int print_run_report(const Invocation& call, RunReport report) {
+void print_run_report(Invocation& call, RunReport report) {
   Console& console = call.console();
   // Each gets a line of its own.
   const std::vector<RunReport> flows = std::exchange(report.flows, {});
@@ -75,9 +69,8 @@ int print_run_report(const Invocation& call, RunReport report) {
     console.print(fmt::format("{}: {}", report.datasource, describe_outcome(report)));
   }
   print_deliveries(call, report.run);
-  int status = any_failure(report).transform(exit_status).value_or(0);
-  for (const RunReport& flow : flows) status = worse_status(status, print_run_report(call, flow));
-  return status;
+  if (const auto failure = any_failure(report)) call.record_failure(*failure);
+  for (const RunReport& flow : flows) print_run_report(call, flow);
 }
 
 void print_deliveries(const Invocation& call, const Run& run) {

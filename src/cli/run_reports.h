@@ -6,13 +6,10 @@
 
 namespace sheaf::cli {
 
-// With the reports of the flows that followed it. Gives the worst of their exit statuses.
-int print_run_report(const Invocation& call, RunReport report);
+// With the reports of the flows that followed it. Their failures set the exit status.
+void print_run_report(Invocation& call, RunReport report);
 
 // One line for each, with its findings. With --json, only the findings.
 void print_deliveries(const Invocation& call, const Run& run);
-
-// Of two exit statuses. A cancellation outranks a plain failure, 1, and that the others.
-int worse_status(int left, int right);
 
 }  // namespace sheaf::cli

@@ -5,7 +5,7 @@
 
 namespace sheaf::cli {
 
-// A line for each step, or with --json one for all. Gives the exit status.
-int report_test(const Invocation& call, const ConnectionTest& test);
+// A line for each step, or with --json one for all. A failed step sets the exit status.
+void report_test(Invocation& call, const ConnectionTest& test);
 
 }  // namespace sheaf::cli

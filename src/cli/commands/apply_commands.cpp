@@ -10,7 +10,7 @@
 namespace sheaf::cli {
 namespace {
 
-int run_apply(Invocation& call) {
+void run_apply(Invocation& call) {
   const std::string& path = call.arguments()[0];
   const bool piped = path == "-" || path.starts_with("/dev/");
   const ApplyRequest request{.text = read_small_file(path == "-" ? "/dev/stdin" : path),
@@ -20,13 +20,11 @@ int run_apply(Invocation& call) {
                              .repoint = call.is_on("repoint")};
   for (const Change& change : apply_declarations(open_context(call), request))
     print_change(call, change, request.dry_run);
-  return 0;
 }
 
-int run_dump(Invocation& call) {
+void run_dump(Invocation& call) {
   const Json declared = dump_declarations(open_context(call));
   call.console().print(call.json() ? json_line(declared) : yaml_text(declared));
-  return 0;
 }
 
 }  // namespace

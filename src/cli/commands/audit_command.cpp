@@ -11,7 +11,7 @@
 namespace sheaf::cli {
 namespace {
 
-int run_audit(Invocation& call) {
+void run_audit(Invocation& call) {
   const Context context = open_context(call);
   AuditFilter filter{call.text("actor").value_or(""), call.text("action").value_or(""),
                      call.text("object").value_or("")};
@@ -21,7 +21,7 @@ int run_audit(Invocation& call) {
   if (call.text("output") || call.text("to")) {
     const TableOutput output(call);
     output.write([&](const ByteSink& sink) { export_audit(context, filter, output.options(), sink, call.effort()); });
-    return 0;
+    return;
   }
   const auto row = [](const AuditEntry& entry) {
     return std::vector{
@@ -29,7 +29,6 @@ int run_audit(Invocation& call) {
   };
   print_listing(call, list_audit(context, filter), {"number", "at", "actor", "action", "object", "detail"}, row,
                 "The audit log has no such entries.");
-  return 0;
 }
 
 }  // namespace

@@ -17,14 +17,13 @@ const Settings& cells_settings() {
   return settings;
 }
 
-int run_cells(Invocation& call) {
+void run_cells(Invocation& call) {
   const CellsRequest request{.path = call.arguments()[0],
                              .sheet = call.text("sheet").value_or(""),
                              .csv = parse_read_settings(given_settings(call), Audience::one_off).common.csv,
                              .as_json = call.json()};
   Console& console = call.console();
   console.findings(list_cells(request, [&](std::string_view lines) { console.data(lines); }, call.effort()));
-  return 0;
 }
 
 }  // namespace

@@ -12,34 +12,30 @@
 namespace sheaf::cli {
 namespace {
 
-int run_channel_add(Invocation& call) {
+void run_channel_add(Invocation& call) {
   const Json given = given_settings(call);
   const Change change = add_channel(open_context(call), call.arguments()[0], given, ask_on_terminal(call));
   print_change(call, change);
   call.console().hint(fmt::format("Next: sheaf channel test {}", shell_word(change.name)));
-  return 0;
 }
 
-int run_channel_edit(Invocation& call) {
+void run_channel_edit(Invocation& call) {
   const Json edit = given_edit(call);
   if (edit.empty()) call.misuse("no setting to change is given.");
   print_change(call, edit_channel(open_context(call), call.arguments()[0], edit, ask_on_terminal(call)));
-  return 0;
 }
 
-int run_channel_remove(Invocation& call) {
+void run_channel_remove(Invocation& call) {
   print_change(call, delete_channel(open_context(call), call.arguments()[0]));
-  return 0;
 }
 
-int run_channel_test(Invocation& call) {
+void run_channel_test(Invocation& call) {
   const std::string& name = call.arguments()[0];
   test_channel(open_context(call), name, call.stop());
   print_outcome(call, {{"channel", name}, {"status", "succeeded"}}, fmt::format("channel {}: sent", name));
-  return 0;
 }
 
-int run_channel_list(Invocation& call) {
+void run_channel_list(Invocation& call) {
   const auto row = [](const Json& channel) {
     return std::vector<std::string>{channel["name"], channel["type"],
                                     list_some(channel["settings"].value("to", std::vector<std::string>())),
@@ -47,7 +43,6 @@ int run_channel_list(Invocation& call) {
   };
   print_listing(call, list_channels(open_context(call)), {"name", "type", "to", "datasources", "waiting"}, row,
                 "There are no channels yet. Make one with `sheaf channel add`.", {false, false, false, true, true});
-  return 0;
 }
 
 }  // namespace

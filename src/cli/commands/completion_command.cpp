@@ -31,7 +31,7 @@ _sheaf() {{
 
 complete -o default -F _sheaf sheaf)sh";
 
-int run_completion(Invocation& call) {
+void run_completion(Invocation& call) {
   std::map<std::string, std::set<std::string>> following;
   for (const Command& command : all_commands()) {
     std::string name = "sheaf";
@@ -46,7 +46,6 @@ int run_completion(Invocation& call) {
     cases += fmt::format("    '{}') echo '{}' ;;\n", name, join({words.begin(), words.end()}, " "));
   }
   call.console().print(fmt::format(kCompletionScript, cases));
-  return 0;
 }
 
 }  // namespace

@@ -14,46 +14,38 @@
 namespace sheaf::cli {
 namespace {
 
-int run_connection_add(Invocation& call) {
+void run_connection_add(Invocation& call) {
   const Json given = given_settings(call);
   const Change change = add_connection(open_context(call), call.arguments()[0], given, ask_on_terminal(call));
   print_change(call, change);
   call.console().hint(fmt::format("Next: sheaf connection test {}", shell_word(change.name)));
-  return 0;
 }
 
-int run_connection_edit(Invocation& call) {
+void run_connection_edit(Invocation& call) {
   const ConnectionEdit edit{given_edit(call), call.text("name"), call.is_on("ask-secret")};
   if (edit.settings.empty() && !edit.new_name && !edit.renew_secret) call.misuse("no setting to change is given.");
   print_change(call, edit_connection(open_context(call), call.arguments()[0], edit, ask_on_terminal(call)));
-  return 0;
 }
 
-int run_connection_remove(Invocation& call) {
+void run_connection_remove(Invocation& call) {
   print_change(call, delete_connection(open_context(call), call.arguments()[0]));
-  return 0;
 }
 
-int run_connection_list(Invocation& call) {
+void run_connection_list(Invocation& call) {
   const auto row = [](const ConnectionState& state) {
     return std::vector{state.connection.name, state.connection.type, std::to_string(state.datasources.size())};
   };
   print_listing(call, list_connections(open_context(call)), {"name", "type", "datasources"}, row,
                 "There are no connections yet. Make one with `sheaf connection add` or `sheaf apply`.");
-  return 0;
 }
 
-int run_connection_show(Invocation& call) {
+void run_connection_show(Invocation& call) {
   const ConnectionState state = show_connection(open_context(call), call.arguments()[0]);
-  if (call.json()) {
-    call.console().print_json(state);
-    return 0;
-  }
+  if (call.json()) return call.console().print_json(state);
   call.console().print(yaml_text(connection_declaration(state.connection)));
   for (const auto& [name, token] : state.connection.secrets) call.console().print(name + ": (stored, never shown)");
   call.console().print(state.datasources.empty() ? "\nNo datasource uses it."
                                                  : fmt::format("\nUsed by {}.", list_some(state.datasources, 20)));
-  return 0;
 }
 
 }  // namespace

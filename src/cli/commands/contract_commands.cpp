@@ -13,7 +13,7 @@
 namespace sheaf::cli {
 namespace {
 
-int run_contract_propose(Invocation& call) {
+void run_contract_propose(Invocation& call) {
   Console& console = call.console();
   const Context context = open_context(call);
   Json proposal = propose_contract(context, call.arguments()[0], call.effort());
@@ -27,10 +27,7 @@ int run_contract_propose(Invocation& call) {
     change = save_contract(context, name, proposal["contract"]);
     proposal["status"] = action_name(change->action);
   }
-  if (call.json()) {
-    console.print_json(proposal);
-    return 0;
-  }
+  if (call.json()) return console.print_json(proposal);
   console.print("contract:");
   for (const Json& rule : proposal["contract"]) console.print("  - " + yaml_line(escape_variables(rule)));
   if (change) {
@@ -39,7 +36,6 @@ int run_contract_propose(Invocation& call) {
   } else {
     console.hint("Nothing was saved. Put this in the datasource's YAML, or add --apply.");
   }
-  return 0;
 }
 
 // A list of rules, or what `contract propose` prints.
@@ -68,21 +64,17 @@ void print_verdicts(Console& console, const Json& report) {
                             with_thousands(rules - std::ssize(findings)), count_of(rules, "rule")));
 }
 
-int run_contract_check(Invocation& call) {
+void run_contract_check(Invocation& call) {
   const auto draft = call.text("rules").transform([&](const std::string& path) { return draft_from(call, path); });
   const Json report = check_contract(open_context(call), call.arguments()[0], draft, call.effort());
-  if (call.json()) {
-    call.console().print_json(report);
-  } else {
-    print_verdicts(call.console(), report);
-  }
-  return report["status"] == "passed" ? 0 : exit_status(Failure::refused);
+  if (report["status"] != "passed") call.record_failure(Failure::refused);
+  if (call.json()) return call.console().print_json(report);
+  print_verdicts(call.console(), report);
 }
 
-int run_contract_export(Invocation& call) {
+void run_contract_export(Invocation& call) {
   const Json document = export_contract(open_context(call), call.arguments()[0]);
   call.console().print(call.json() ? json_line(document) : yaml_text(document));
-  return 0;
 }
 
 }  // namespace

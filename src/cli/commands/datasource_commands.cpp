@@ -16,7 +16,7 @@
 namespace sheaf::cli {
 namespace {
 
-int run_datasource_add(Invocation& call) {
+void run_datasource_add(Invocation& call) {
   const std::string& name = call.arguments()[0];
   const Json typed = given_settings(call);
   const Context context = open_context(call);
@@ -25,30 +25,27 @@ int run_datasource_add(Invocation& call) {
   if (call.is_on("dry-run")) {
     call.console().progress("reading the first rows");
     const Preview preview = preview_datasource(context, {name, given}, call.effort());
-    print_preview(call, name, preview);
-    return has_error(preview.findings) ? exit_status(Failure::failed) : 0;
+    if (has_error(preview.findings)) call.record_failure(Failure::failed);
+    return print_preview(call, name, preview);
   }
   const Change change = add_datasource(context, name, given);
   print_change(call, change);
   call.console().hint(fmt::format("Next: sheaf refresh {}", shell_word(change.name)));
-  return 0;
 }
 
-int run_datasource_edit(Invocation& call) {
+void run_datasource_edit(Invocation& call) {
   const Json edit = given_edit(call);
   const bool take_over = call.is_on("take-over");
   if (edit.empty() && !take_over) call.misuse("no setting to change is given.");
   print_change(call, edit_datasource(open_context(call), call.arguments()[0],
                                      {.settings = edit, .repoint = call.is_on("repoint"), .take_over = take_over}));
-  return 0;
 }
 
-int run_datasource_move(Invocation& call) {
+void run_datasource_move(Invocation& call) {
   print_change(call, move_datasource(open_context(call), call.arguments()[0], call.arguments()[1]));
-  return 0;
 }
 
-int run_datasource_remove(Invocation& call) {
+void run_datasource_remove(Invocation& call) {
   const Context context = open_context(call);
   const DatasourceState state = show_datasource(context, call.arguments()[0]);
   if (state.version && !call.is_on("yes")) {
@@ -61,20 +58,15 @@ int run_datasource_remove(Invocation& call) {
     }
   }
   print_change(call, delete_datasource(context, state.datasource.name));
-  return 0;
 }
 
-int run_datasource_list(Invocation& call) {
-  print_datasources(call, list_datasources(open_context(call)));
-  return 0;
-}
+void run_datasource_list(Invocation& call) { print_datasources(call, list_datasources(open_context(call))); }
 
-int run_datasource_show(Invocation& call) {
+void run_datasource_show(Invocation& call) {
   const Context context = open_context(call);
   const DatasourceState state = show_datasource(context, call.arguments()[0]);
   print_datasource(call, state, schedule_state(context.home(), state.datasource, kFiringsShown),
                    open_current_table(context, state).get());
-  return 0;
 }
 
 }  // namespace

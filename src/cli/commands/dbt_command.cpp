@@ -9,7 +9,7 @@
 namespace sheaf::cli {
 namespace {
 
-int run_dbt(Invocation& call) {
+void run_dbt(Invocation& call) {
   const std::string& folder = call.arguments()[0];
   if (folder.empty()) call.misuse("the folder's name is empty.");
   const Context context = open_context(call);
@@ -18,19 +18,17 @@ int run_dbt(Invocation& call) {
   const DbtReport report = write_dbt_project(context, folder, call.text("sources").value_or(""), call.effort());
   console.findings(report.findings);
   if (call.json()) {
-    console.print_json({{"status", "succeeded"},
-                        {"seeds", report.seeds},
-                        {"sources", report.sources},
-                        {"models", report.models},
-                        {"tests", report.tests},
-                        {"findings", report.findings}});
-    return 0;
+    return console.print_json({{"status", "succeeded"},
+                               {"seeds", report.seeds},
+                               {"sources", report.sources},
+                               {"models", report.models},
+                               {"tests", report.tests},
+                               {"findings", report.findings}});
   }
   console.print(fmt::format(
       "Wrote {}{}, {} and {} to {}.", report.sources > 0 ? count_of(report.sources, "source") + ", " : "",
       count_of(report.seeds, "seed"), count_of(report.models, "model"), count_of(report.tests, "test"), folder));
   console.hint(fmt::format("Next: cd {} && dbt build", shell_word(folder)));
-  return 0;
 }
 
 }  // namespace

@@ -96,19 +96,15 @@ void print_diff(Console& console, const Diff& diff) {
   print_diff_section(console, "Removed rows", diff.rows_removed, grid_of_diff_rows(diff.removed));
 }
 
-int run_diff(Invocation& call) {
+void run_diff(Invocation& call) {
   DiffRequest request{.most_shown = call.integer("limit", 0).value_or(kDifferencesShown), .effort = call.effort()};
   if (call.arguments().size() > 1) request.from = call.number_argument(1, "version");
   if (call.arguments().size() > 2) request.to = call.number_argument(2, "version");
   call.console().progress("comparing");
   const Diff diff = diff_versions(open_context(call), call.arguments()[0], request);
   call.console().findings(diff.findings);
-  if (call.json()) {
-    call.console().print_json(diff_json(diff));
-  } else {
-    print_diff(call.console(), diff);
-  }
-  return 0;
+  if (call.json()) return call.console().print_json(diff_json(diff));
+  print_diff(call.console(), diff);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ void report_discovery(Console& console, const Discovery& discovery) {
                            count(Proposal::State::changed), discovery.stale.size()));
 }
 
-int run_discover(Invocation& call) {
+void run_discover(Invocation& call) {
   Console& console = call.console();
   const auto progress = [&](std::int64_t done, std::int64_t total) {
     console.progress(fmt::format("sampling {} of {}", done, total), done, total);
@@ -65,8 +65,7 @@ int run_discover(Invocation& call) {
   if (call.json()) {
     Json report = discovery;
     if (applies) report["changes"] = changes;
-    console.print_json(report);
-    return 0;
+    return console.print_json(report);
   }
   if (applies) {
     for (const Change& change : changes) print_change(call, change);
@@ -76,7 +75,6 @@ int run_discover(Invocation& call) {
   }
   report_discovery(console, discovery);
   if (!discovery.tables.empty()) console.hint(applies ? "Next: sheaf refresh --all" : "Add --apply to create them.");
-  return 0;
 }
 
 }  // namespace

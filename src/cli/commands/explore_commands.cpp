@@ -6,12 +6,12 @@
 namespace sheaf::cli {
 namespace {
 
-int run_connection_test(Invocation& call) {
+void run_connection_test(Invocation& call) {
   call.console().progress("testing");
-  return report_test(call, test_connection(open_context(call), call.arguments()[0], call.stop()));
+  report_test(call, test_connection(open_context(call), call.arguments()[0], call.stop()));
 }
 
-int run_connection_browse(Invocation& call) {
+void run_connection_browse(Invocation& call) {
   const std::vector<std::string>& words = call.arguments();
   const BrowseRequest request{words[0], words.size() > 1 ? words[1] : "", call.text("search").value_or("")};
   call.console().progress("listing");
@@ -24,7 +24,6 @@ int run_connection_browse(Invocation& call) {
     browsed.rows.insert(browsed.rows.begin(), browsed.heading);
     call.console().print_grid({.rows = std::move(browsed.rows), .right_aligned = {false, false, true}});
   }
-  return 0;
 }
 
 }  // namespace

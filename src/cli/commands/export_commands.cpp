@@ -6,7 +6,7 @@
 namespace sheaf::cli {
 namespace {
 
-int run_export(Invocation& call) {
+void run_export(Invocation& call) {
   const TableOutput output(call);
   const ExportRequest request{call.arguments()[0], call.integer("version", 1).value_or(0), output.options(),
                               output.path()};
@@ -16,13 +16,11 @@ int run_export(Invocation& call) {
   const Version& version = exported.version;
   output.report({{"datasource", exported.datasource}, {"status", "succeeded"}, {"version", version.number}},
                 version.rows, version.columns, exported.findings);
-  return 0;
 }
 
-int run_path(Invocation& call) {
+void run_path(Invocation& call) {
   const std::string path = current_snapshot_path(open_context(call), call.arguments()[0]);
   call.console().print(call.json() ? json_line({{"path", path}}) : path);
-  return 0;
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ std::vector<std::string> severity_names(const codes::Code& code) {
   return names;
 }
 
-int run_findings(Invocation& call) {
+void run_findings(Invocation& call) {
   Console& console = call.console();
   std::map<int, std::vector<std::string>> by_status;
   console.print(kFindingsIntroduction);
@@ -46,7 +46,6 @@ int run_findings(Invocation& call) {
   }
   console.print(kStatusesIntroduction);
   for (const auto& [status, names] : by_status) console.print(fmt::format("| {} | {} |", status, join(names, ", ")));
-  return 0;
 }
 
 }  // namespace

@@ -8,26 +8,18 @@
 namespace sheaf::cli {
 namespace {
 
-int run_folder_list(Invocation& call) {
+void run_folder_list(Invocation& call) {
   for (const FolderState& folder : list_folders(open_context(call)))
     print_outcome(call, folder, folder_label(folder.name));
-  return 0;
 }
 
-int run_folder_add(Invocation& call) {
-  print_change(call, add_folder(open_context(call), call.arguments()[0]));
-  return 0;
-}
+void run_folder_add(Invocation& call) { print_change(call, add_folder(open_context(call), call.arguments()[0])); }
 
-int run_folder_move(Invocation& call) {
+void run_folder_move(Invocation& call) {
   print_change(call, move_folder(open_context(call), call.arguments()[0], call.arguments()[1]));
-  return 0;
 }
 
-int run_folder_remove(Invocation& call) {
-  print_change(call, delete_folder(open_context(call), call.arguments()[0]));
-  return 0;
-}
+void run_folder_remove(Invocation& call) { print_change(call, delete_folder(open_context(call), call.arguments()[0])); }
 
 }  // namespace
 

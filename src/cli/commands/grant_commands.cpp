@@ -28,25 +28,22 @@ void print_grant(const Invocation& call, const Grant& grant, std::string_view ve
                             grant_holder(grant), verb));
 }
 
-int run_grant_list(Invocation& call) {
+void run_grant_list(Invocation& call) {
   const auto row = [](const Grant& grant) {
     return std::vector<std::string>{folder_label(grant.folder), capability_name(grant.capability), grant_holder(grant)};
   };
   print_listing(call, list_grants(open_context(call)), {"folder", "capability", "for"}, row,
                 "There are no grants yet. Give one with `sheaf grant add`.");
-  return 0;
 }
 
-int run_grant_add(Invocation& call) {
+void run_grant_add(Invocation& call) {
   const Grant given = given_grant(call);
   print_grant(call, add_grant(open_context(call), given), "granted");
-  return 0;
 }
 
-int run_grant_remove(Invocation& call) {
+void run_grant_remove(Invocation& call) {
   const Grant given = given_grant(call);
   print_grant(call, delete_grant(open_context(call), given), "removed");
-  return 0;
 }
 
 }  // namespace

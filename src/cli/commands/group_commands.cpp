@@ -9,13 +9,12 @@
 namespace sheaf::cli {
 namespace {
 
-int run_group_list(Invocation& call) {
+void run_group_list(Invocation& call) {
   const auto row = [](const Group& group) {
     return std::vector{group.name, join(group.members, ", "), join(group.sso_groups, ", ")};
   };
   print_listing(call, list_groups(open_context(call)), {"name", "members", "single sign-on"}, row,
                 "There are no groups yet. Make one with `sheaf group add`.");
-  return 0;
 }
 
 void print_group(const Invocation& call, const Group& group, std::string_view verb) {
@@ -27,25 +26,22 @@ std::optional<std::vector<std::string>> given_sso_groups(const Invocation& call)
   return call.texts("sso-group").empty() ? std::nullopt : std::optional(call.texts("sso-group"));
 }
 
-int run_group_add(Invocation& call) {
+void run_group_add(Invocation& call) {
   const std::vector<std::string>& words = call.arguments();
   print_group(call,
               add_group(open_context(call), words[0],
                         {.add = {words.begin() + 1, words.end()}, .sso_groups = given_sso_groups(call)}),
               "created");
-  return 0;
 }
 
-int run_group_edit(Invocation& call) {
+void run_group_edit(Invocation& call) {
   const GroupEdit edit{.add = call.texts("add"), .remove = call.texts("remove"), .sso_groups = given_sso_groups(call)};
   if (edit.add.empty() && edit.remove.empty() && !edit.sso_groups) call.misuse("nothing to change is given.");
   print_group(call, edit_group(open_context(call), call.arguments()[0], edit), "updated");
-  return 0;
 }
 
-int run_group_remove(Invocation& call) {
+void run_group_remove(Invocation& call) {
   print_group(call, delete_group(open_context(call), call.arguments()[0]), "removed");
-  return 0;
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ void print_layout(Console& console, std::size_t number, const ProposedLayout& la
   print_first_rows(console, layout);
 }
 
-int run_layout(Invocation& call) {
+void run_layout(Invocation& call) {
   Console& console = call.console();
   Json settings = given_settings(call);
   const std::vector<std::string> paths = with_folders_as_globs(call.arguments(), settings, call.effort());
@@ -60,12 +60,11 @@ int run_layout(Invocation& call) {
     if (index > 0) console.print("");
     print_layout(console, index + 1, layouts[index]);
   }
-  if (call.json()) return 0;
+  if (call.json()) return;
   std::vector<std::string> words;
   words.reserve(paths.size());
   for (const std::string& path : paths) words.push_back(shell_word(path));
   console.hint(fmt::format("Next: sheaf read {} --layout 1, with the same settings as here", join(words, " ")));
-  return 0;
 }
 
 }  // namespace

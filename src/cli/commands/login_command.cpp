@@ -59,12 +59,11 @@ std::string login_on_device(const Invocation& call, const Context& context) {
   return complete_device_login(context, login.ticket, call.stop());
 }
 
-int run_connection_login(Invocation& call) {
+void run_connection_login(Invocation& call) {
   const Context context = open_context(call);
   const std::string name = call.is_on("device-code") ? login_on_device(call, context) : login_in_browser(call, context);
   print_outcome(call, {{"connection", name}, {"status", "succeeded"}}, fmt::format("connection {}: signed in", name));
   call.console().hint(fmt::format("Next: sheaf discover {} --format excel", shell_word(name)));
-  return 0;
 }
 
 }  // namespace

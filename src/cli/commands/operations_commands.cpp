@@ -6,6 +6,7 @@
 #include "app/operations/keys.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/listing.h"
 #include "cli/open_context.h"
 #include "cli/test_report.h"
 #include "cli/wording.h"
@@ -13,14 +14,13 @@
 namespace sheaf::cli {
 namespace {
 
-int run_worker(Invocation& call) {
+void run_worker(Invocation& call) {
   const std::shared_ptr<Home> home = open_context(call).shared_home();
   const Background background(home, timed_log(call.console(), home->clock()));
   call.console().print("Working for " + home->catalog().database().name());
   try {
     while (true) system_clock().sleep(kDay, call.stop());
-  } catch (const Error&) {
-    return 0;  // Being stopped is how a worker ends.
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): being stopped is how a worker ends.
   }
 }
 
@@ -32,70 +32,60 @@ BackupRequest backup_request(const Invocation& call) {
 }
 
 // `done` reads "backed up to".
-int report_backup(const Invocation& call, const BackupReport& report, const char* done) {
+void report_backup(Invocation& call, const BackupReport& report, const char* done) {
   const bool failed = has_error(report.findings);
+  if (failed) call.record_failure(Failure::failed);
   call.console().findings(report.findings);
-  if (call.json()) {
-    call.console().print_json({{"status", failed ? "failed" : "succeeded"},
-                               {"folder", call.arguments()[0]},
-                               {"datasources", report.datasources},
-                               {"files", report.files},
-                               {"bytes", report.bytes},
-                               {"holds_key", report.holds_key},
-                               {"findings", report.findings}});
-  } else {
-    call.console().print(fmt::format("{} {} {}: {}, {}", count_of(report.datasources, "datasource"), done,
-                                     call.arguments()[0], count_of(report.files, "file"),
-                                     count_of(report.bytes, "byte")));
-  }
-  return failed ? exit_status(Failure::failed) : 0;
+  const Json facts = {{"status", failed ? "failed" : "succeeded"},
+                      {"folder", call.arguments()[0]},
+                      {"datasources", report.datasources},
+                      {"files", report.files},
+                      {"bytes", report.bytes},
+                      {"holds_key", report.holds_key},
+                      {"findings", report.findings}};
+  print_outcome(call, facts,
+                fmt::format("{} {} {}: {}, {}", count_of(report.datasources, "datasource"), done, call.arguments()[0],
+                            count_of(report.files, "file"), count_of(report.bytes, "byte")));
 }
 
-int run_backup(Invocation& call) {
+void run_backup(Invocation& call) {
   BackupRequest request = backup_request(call);
   request.with_key = call.is_on("with-key");
   const BackupReport report = back_up(open_context(call), request);
-  const int status = report_backup(call, report, "backed up to");
+  report_backup(call, report, "backed up to");
   call.console().hint(report.holds_key ? "It holds the key to the connections' secrets, so keep it private."
                                        : "It holds no key. Keep your secret.key or SECURITY__FERNET_KEY safe too.");
-  return status;
 }
 
-int run_restore(Invocation& call) {
+void run_restore(Invocation& call) {
   BackupRequest request = backup_request(call);
   request.key_file = call.text("key-file").value_or("");
-  return report_backup(call, restore(open_context(call), request), "restored from");
+  report_backup(call, restore(open_context(call), request), "restored from");
 }
 
-int run_resume(Invocation& call) {
+void run_resume(Invocation& call) {
   const bool was_waiting = resume(open_context(call));
-  if (call.json()) {
-    call.console().print_json({{"status", was_waiting ? "succeeded" : "unchanged"}});
-  } else {
-    call.console().print(was_waiting ? "Schedules and deliveries go on." : "Nothing was waiting after a restore.");
-  }
-  return 0;
+  print_outcome(call, {{"status", was_waiting ? "succeeded" : "unchanged"}},
+                was_waiting ? "Schedules and deliveries go on." : "Nothing was waiting after a restore.");
 }
 
-int run_key_rotate(Invocation& call) {
+void run_key_rotate(Invocation& call) {
   const Rotation rotation = rotate_key(open_context(call));
   const bool in_file = !rotation.key_file.empty();
   if (call.json()) {
-    call.console().print_json({{"status", "succeeded"},
-                               {"secrets", rotation.secrets},
-                               {"key_file", in_file ? Json(rotation.key_file) : Json()}});
-    return 0;
+    return call.console().print_json({{"status", "succeeded"},
+                                      {"secrets", rotation.secrets},
+                                      {"key_file", in_file ? Json(rotation.key_file) : Json()}});
   }
   call.console().print(
       fmt::format("{} now under {}", count_of(rotation.secrets, "secret"),
                   in_file ? "a new key in " + rotation.key_file : "the first key of SECURITY__FERNET_KEY"));
   if (!in_file) call.console().hint("The old key is now needed only for older backups.");
-  return 0;
 }
 
-int run_doctor(Invocation& call) {
+void run_doctor(Invocation& call) {
   call.console().progress("checking");
-  return report_test(call, {.steps = examine_installation(home_flag(call), call.is_on("deep"), call.effort())});
+  report_test(call, {.steps = examine_installation(home_flag(call), call.is_on("deep"), call.effort())});
 }
 
 }  // namespace

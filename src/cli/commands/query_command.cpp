@@ -7,7 +7,7 @@
 namespace sheaf::cli {
 namespace {
 
-int run_query_command(Invocation& call) {
+void run_query_command(Invocation& call) {
   const TableOutput output(call);
   const std::string& given = call.arguments()[0];
   const std::string sql = given == "-" ? read_small_file("/dev/stdin") : given;
@@ -19,7 +19,6 @@ int run_query_command(Invocation& call) {
     append(result.findings, write_table(result.path, output.options(), sink, call.effort()));
   });
   output.report({{"status", "succeeded"}}, result.rows, result.columns, result.findings);
-  return 0;
 }
 
 }  // namespace

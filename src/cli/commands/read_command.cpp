@@ -18,7 +18,7 @@ void show_reading(Console& console, std::int64_t done, std::int64_t total) {
   console.progress(fmt::format("file {} of {}", with_thousands(done + 1), with_thousands(total)), done, total);
 }
 
-int run_read(Invocation& call) {
+void run_read(Invocation& call) {
   const Json given = given_settings(call);
   const std::vector<std::string> paths =
       call.text("layout") ? with_folders_as_globs(call.arguments(), given, call.effort()) : call.arguments();
@@ -47,7 +47,6 @@ int run_read(Invocation& call) {
   }
   const Json files = {{"matched", matched}, {"read", matched - skipped}, {"skipped", skipped}};
   output.report({{"status", "succeeded"}, {"files", files}}, table.rows, table.columns, table.findings);
-  return 0;
 }
 
 }  // namespace

@@ -23,11 +23,10 @@ RunRequest run_request(const Invocation& call, const std::string& name) {
 }
 
 // With no server, as under cron, the command that changed a datasource's state also tells its channels.
-int finish_run(const Invocation& call, const Context& context, RunReport report) {
+void finish_run(Invocation& call, const Context& context, RunReport report) {
   const bool is_recorded = report.run.number != 0;
-  const int status = print_run_report(call, std::move(report));
+  print_run_report(call, std::move(report));
   if (is_recorded) call.console().findings(send_unless_served(context, call.stop()));
-  return status;
 }
 
 std::vector<std::string> chosen_names(const Invocation& call, const Context& context) {
@@ -37,38 +36,36 @@ std::vector<std::string> chosen_names(const Invocation& call, const Context& con
 }
 
 // One datasource's failure does not keep the others from their turn.
-int run_each_datasource(const Invocation& call, decltype(refresh_datasources) run) {
+void run_each_datasource(Invocation& call, decltype(refresh_datasources) run) {
   if (call.is_on("all") != call.arguments().empty()) call.misuse("give the names of datasources, or --all.");
   const Context context = open_context(call);
-  int worst = 0;
   run(
       context, chosen_names(call, context), [&](const std::string& name) { return run_request(call, name); },
-      [&](const RunReport& report) { worst = worse_status(worst, finish_run(call, context, report)); });
-  return worst;
+      [&](const RunReport& report) { finish_run(call, context, report); });
 }
 
-int run_rollback(Invocation& call) {
+void run_rollback(Invocation& call) {
   const std::string& name = call.arguments()[0];
   const std::int64_t version = call.number_argument(1, "version");
   const Context context = open_context(call);
-  return finish_run(call, context, roll_back(context, name, version, run_request(call, name)));
+  finish_run(call, context, roll_back(context, name, version, run_request(call, name)));
 }
 
-int run_forget(Invocation& call) {
+void run_forget(Invocation& call) {
   const std::string& name = call.arguments()[0];
   const std::optional<std::string> file = call.text("file");
   if (!file || file->empty()) call.misuse("--file must name the file whose rows are to go.");
   const Context context = open_context(call);
-  return finish_run(call, context, forget_file(context, name, *file, run_request(call, name)));
+  finish_run(call, context, forget_file(context, name, *file, run_request(call, name)));
 }
 
-int run_upload(Invocation& call) {
+void run_upload(Invocation& call) {
   const std::string& name = call.arguments()[0];
   const File file = File::open(call.arguments()[1]);
   const Context context = open_context(call);
   Upload upload(context, name, file.path(), given_edit(call));
   for_each_block(file, call.stop(), [&](std::string_view bytes) { upload.write(bytes); });
-  return finish_run(call, context, upload.run(run_request(call, name)));
+  finish_run(call, context, upload.run(run_request(call, name)));
 }
 
 Flag accept_flag() { return {"accept", "", "Go on despite a change of columns or settings that would be refused."}; }
@@ -87,7 +84,7 @@ Command refresh_command() {
                 {"full", "", "Read the unchanged files too, and deliver to every destination again."},
                 accept_flag()},
       .example = "sheaf refresh stock_counts",
-      .run = [](Invocation& call) { return run_each_datasource(call, refresh_datasources); }};
+      .run = [](Invocation& call) { run_each_datasource(call, refresh_datasources); }};
 }
 
 Command upload_command() {
@@ -107,7 +104,7 @@ Command check_command() {
           .arguments = {"NAME...", 0, Arguments::kAny},
           .flags = {{"all", "", "Check every datasource."}, accept_flag()},
           .example = "sheaf check stock_counts",
-          .run = [](Invocation& call) { return run_each_datasource(call, check_datasources); }};
+          .run = [](Invocation& call) { run_each_datasource(call, check_datasources); }};
 }
 
 Command rollback_command() {

@@ -56,12 +56,11 @@ void print_one_run(const Invocation& call, const RunDetails& details) {
   print_deliveries(call, details.run);
 }
 
-int run_runs(Invocation& call) {
+void run_runs(Invocation& call) {
   const std::string& name = call.arguments()[0];
   if (call.arguments().size() > 1) {
     const std::int64_t number = call.number_argument(1, "run");
-    print_one_run(call, show_run(open_context(call), name, number));
-    return 0;
+    return print_one_run(call, show_run(open_context(call), name, number));
   }
   const std::int64_t most = call.integer("limit", 1).value_or(kRunsListed);
   const std::vector<Run> runs = list_runs(open_context(call), name, most);
@@ -72,7 +71,6 @@ int run_runs(Invocation& call) {
   } else {
     call.console().print_grid(grid_of_runs(runs));
   }
-  return 0;
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ void announce_server(const Invocation& call, const server::Listening& listening)
   if (needs_setup) console.print("Create the first administrator, within a day, at " + listening.setup_link);
 }
 
-int run_serve(Invocation& call) {
+void run_serve(Invocation& call) {
   const std::int64_t port = call.integer("port", 0).value_or(8470);
   if (port > 65'535) call.misuse("--port may be at most 65535.");
   const std::string host = call.text("host").value_or("127.0.0.1");
@@ -32,13 +32,9 @@ int run_serve(Invocation& call) {
   const std::shared_ptr<Home> home = open_context(call).shared_home();
   server::serve(home, options, std::bind_front(announce_server, std::cref(call)),
                 timed_log(call.console(), home->clock()), call.stop());
-  return 0;
 }
 
-int run_openapi(Invocation& call) {
-  call.console().print(Json::parse(server::openapi_text()).dump(2));
-  return 0;
-}
+void run_openapi(Invocation& call) { call.console().print(Json::parse(server::openapi_text()).dump(2)); }
 
 }  // namespace
 

@@ -70,7 +70,7 @@ std::string markdown_cell(std::string_view text) {
   return cell;
 }
 
-int run_settings(Invocation& call) {
+void run_settings(Invocation& call) {
   Console& console = call.console();
   if (!call.json()) console.print(kSettingsIntroduction);
   for (const auto& [title, summary, settings] : settings_sections()) {
@@ -86,7 +86,6 @@ int run_settings(Invocation& call) {
       }
     }
   }
-  return 0;
 }
 
 }  // namespace

@@ -17,13 +17,10 @@ std::string submission_text(const Json& cell) {
                                      : cell.value("state", "");
 }
 
-int run_submissions(Invocation& call) {
+void run_submissions(Invocation& call) {
   Console& console = call.console();
   const Json submissions = show_submissions(open_context(call), call.arguments()[0]);
-  if (call.json()) {
-    console.print_json(submissions);
-    return 0;
-  }
+  if (call.json()) return console.print_json(submissions);
   const std::vector<std::string> periods = submissions["periods"];
   const auto first =
       std::max<std::int64_t>(0, std::ssize(periods) - call.integer("periods", 1).value_or(kPeriodsShown));
@@ -45,7 +42,6 @@ int run_submissions(Invocation& call) {
     if (!late[i].empty()) console.print(printable(fmt::format("Missing for {}: {}", periods[i], join(late[i], ", "))));
   }
   console.findings(findings, submissions.value("datasource", ""));
-  return 0;
 }
 
 }  // namespace

@@ -9,30 +9,27 @@
 namespace sheaf::cli {
 namespace {
 
-int run_token_list(Invocation& call) {
+void run_token_list(Invocation& call) {
   const auto row = [](const Credential& token) {
     return std::vector<std::string>{token.id, token.name, token.user, token.read_only ? "read-only" : "full",
                                     token.expires_at ? to_the_second(*token.expires_at) : "never"};
   };
   print_listing(call, list_tokens(open_context(call)), {"id", "name", "user", "access", "expires"}, row,
                 "There are no tokens yet. Make one with `sheaf token add`.");
-  return 0;
 }
 
-int run_token_add(Invocation& call) {
+void run_token_add(Invocation& call) {
   const Context context = open_context(call);
   NewToken given{call.arguments()[0], call.text("user").value_or(""), call.is_on("read-only")};
   if (const auto expiry = call.text("expires")) given.expires_at = parse_expiry(*expiry, context.home().clock().now());
   const IssuedToken issued = add_token(context, given);
   print_outcome(call, issued, issued.secret);
   call.console().hint("Copy it now: it is not shown again. Send it as `Authorization: Bearer TOKEN`.");
-  return 0;
 }
 
-int run_token_revoke(Invocation& call) {
+void run_token_revoke(Invocation& call) {
   const Credential token = revoke_token(open_context(call), call.arguments()[0]);
   print_outcome(call, token, fmt::format("token {} of {}: revoked", token.name, token.user));
-  return 0;
 }
 
 }  // namespace

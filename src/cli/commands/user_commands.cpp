@@ -31,17 +31,16 @@ std::optional<bool> given_switch(const Invocation& call, std::string_view flag) 
   return call.texts(flag).empty() ? std::nullopt : std::optional(call.is_on(flag));
 }
 
-int run_user_list(Invocation& call) {
+void run_user_list(Invocation& call) {
   const auto row = [](const User& user) {
     return std::vector<std::string>{user.name, user.administrator ? "administrator" : "user",
                                     user.disabled ? "disabled" : "active", join(user.groups, ", ")};
   };
   print_listing(call, list_users(open_context(call)), {"name", "role", "state", "groups"}, row,
                 "There are no users yet. Make one with `sheaf user add`.");
-  return 0;
 }
 
-int run_user_add(Invocation& call) {
+void run_user_add(Invocation& call) {
   NewUser given{.name = call.arguments()[0], .administrator = call.is_on("administrator")};
   if (!call.is_on("no-password")) {
     given.password = given_password(call);
@@ -52,29 +51,25 @@ int run_user_add(Invocation& call) {
   print_outcome(call, user, fmt::format("user {}: created", user.name));
   if (!user.administrator)
     call.console().hint(fmt::format("Next: sheaf grant add VIEW FOLDER --user {}", shell_word(user.name)));
-  return 0;
 }
 
-int run_user_edit(Invocation& call) {
+void run_user_edit(Invocation& call) {
   const UserEdit edit{call.text("name"), given_switch(call, "administrator"), given_switch(call, "disabled")};
   if (!edit.name && !edit.administrator && !edit.disabled) call.misuse("nothing to change is given.");
   const User user = edit_user(open_context(call), call.arguments()[0], edit);
   print_outcome(call, user, fmt::format("user {}: updated", user.name));
-  return 0;
 }
 
-int run_user_password(Invocation& call) {
+void run_user_password(Invocation& call) {
   const Context context = open_context(call);
   const std::string name = show_user(context, call.arguments()[0]).name;
   const User user = reset_password(context, name, given_password(call));
   print_outcome(call, user, fmt::format("user {}: password set", user.name));
-  return 0;
 }
 
-int run_user_remove(Invocation& call) {
+void run_user_remove(Invocation& call) {
   const User user = delete_user(open_context(call), call.arguments()[0]);
   print_outcome(call, user, fmt::format("user {}: removed", user.name));
-  return 0;
 }
 
 }  // namespace
