@@ -1,5 +1,5 @@
-// A command is plain data and one function. To add one, write a function that returns it, and list that in
-// commands.cpp. Parsing, help, suggestions, signals and the reporting of a thrown Error then come with it.
+// A command is plain data and one function. Add one to its group in commands/, or list it in commands.cpp.
+// Parsing, help, suggestions, signals and the reporting of a thrown Error then come with it.
 #pragma once
 
 #include <cstddef>

@@ -29,24 +29,21 @@ void run_dump(Invocation& call) {
 
 }  // namespace
 
-Command apply_command() {
-  return {.name = "apply",
-          .summary = "Create or update the connections and datasources that a YAML file declares.",
-          .details =
-              "All of it is saved, or nothing. Nothing is refreshed or deleted. ${NAME} in a value is taken from "
-              "the environment, and local paths are relative to the file. A FILE of - is standard input. "
-              "`sheaf settings` lists the keys.",
-          .arguments = {"FILE", 1, 1},
-          .flags = {{"dry-run", "", "Say what would change, and save nothing."}, repoint_flag()},
-          .example = "sheaf apply sheaf.yaml",
-          .run = run_apply};
-}
-
-Command dump_command() {
-  return {.name = "dump",
-          .summary = "Print all connections and datasources as YAML for `apply`, without secrets.",
-          .example = "sheaf dump > sheaf.yaml",
-          .run = run_dump};
+std::vector<Command> apply_commands() {
+  return {
+      {.name = "apply",
+       .summary = "Create or update the connections and datasources that a YAML file declares.",
+       .details = "All of it is saved, or nothing. Nothing is refreshed or deleted. ${NAME} in a value is taken from "
+                  "the environment, and local paths are relative to the file. A FILE of - is standard input. "
+                  "`sheaf settings` lists the keys.",
+       .arguments = {"FILE", 1, 1},
+       .flags = {{"dry-run", "", "Say what would change, and save nothing."}, repoint_flag()},
+       .example = "sheaf apply sheaf.yaml",
+       .run = run_apply},
+      {.name = "dump",
+       .summary = "Print all connections and datasources as YAML for `apply`, without secrets.",
+       .example = "sheaf dump > sheaf.yaml",
+       .run = run_dump}};
 }
 
 }  // namespace sheaf::cli

@@ -79,32 +79,26 @@ void run_contract_export(Invocation& call) {
 
 }  // namespace
 
-Command contract_propose_command() {
-  return {.name = "contract propose",
-          .summary = "Draft a contract: rules that hold for a datasource's current table.",
-          .details = "Columns and their types are errors; what merely holds today is a warning.",
-          .arguments = {"NAME", 1, 1},
-          .flags = {{"apply", "", "Save it, if the datasource has no contract yet."}},
-          .example = "sheaf contract propose stock --apply",
-          .run = run_contract_propose};
-}
-
-Command contract_check_command() {
-  return {.name = "contract check",
-          .summary = "Check a datasource's current table against its contract.",
-          .details = "It reads no source file. `sheaf check` tells what a refresh would make of those.",
-          .arguments = {"NAME", 1, 1},
-          .flags = {{"rules", "FILE", "Try the rules of this YAML file instead; - is standard input."}},
-          .example = "sheaf contract check stock --rules draft.yaml",
-          .run = run_contract_check};
-}
-
-Command contract_export_command() {
-  return {.name = "contract export",
-          .summary = "Print a datasource's contract in the Open Data Contract Standard 3.1.0.",
-          .arguments = {"NAME", 1, 1},
-          .example = "sheaf contract export stock > stock.odcs.yaml",
-          .run = run_contract_export};
+std::vector<Command> contract_commands() {
+  return {{.name = "contract propose",
+           .summary = "Draft a contract: rules that hold for a datasource's current table.",
+           .details = "Columns and their types are errors; what merely holds today is a warning.",
+           .arguments = {"NAME", 1, 1},
+           .flags = {{"apply", "", "Save it, if the datasource has no contract yet."}},
+           .example = "sheaf contract propose stock --apply",
+           .run = run_contract_propose},
+          {.name = "contract check",
+           .summary = "Check a datasource's current table against its contract.",
+           .details = "It reads no source file. `sheaf check` tells what a refresh would make of those.",
+           .arguments = {"NAME", 1, 1},
+           .flags = {{"rules", "FILE", "Try the rules of this YAML file instead; - is standard input."}},
+           .example = "sheaf contract check stock --rules draft.yaml",
+           .run = run_contract_check},
+          {.name = "contract export",
+           .summary = "Print a datasource's contract in the Open Data Contract Standard 3.1.0.",
+           .arguments = {"NAME", 1, 1},
+           .example = "sheaf contract export stock > stock.odcs.yaml",
+           .run = run_contract_export}};
 }
 
 }  // namespace sheaf::cli

@@ -71,69 +71,54 @@ void run_datasource_show(Invocation& call) {
 
 }  // namespace
 
-Command datasource_add_command() {
+std::vector<Command> datasource_commands() {
   return {
-      .name = "datasource add",
-      .summary = "Define a table: what to read through a connection, or SQL to compute it.",
-      .details =
-          "NAME may have folders, as in Operations/Tables/stock. Files need --connection and --path; a "
-          "Google Sheet needs --connection and --spreadsheet; a flow needs only --sql. Nothing is read until `sheaf "
-          "refresh`.",
-      .arguments = {"NAME", 1, 1},
-      .flags = {{"dry-run", "", "Show the files, the sheets and the first typed rows, and save nothing."},
-                layout_flag()},
-      .settings = datasource_settings,
-      .example = "sheaf datasource add stock --connection inbox --path 'counts/*.xlsx' --sheet Inventario --dry-run",
-      .run = run_datasource_add};
-}
-
-Command datasource_edit_command() {
-  return {.name = "datasource edit",
-          .summary = "Change some settings of a datasource, from its next run on.",
-          .details =
-              "A list that is given replaces the stored one. KEY=VALUE changes that one entry of a map, and "
-              "KEY= takes it out.",
-          .arguments = {"NAME", 1, 1},
-          .flags = {unset_flag(),
-                    repoint_flag(),
-                    {"take-over", "", "Become its author: its schedule, flow and contract then act with your rights."}},
-          .settings = datasource_settings,
-          .example = "sheaf datasource edit stock --column-types code=text --unset date_order",
-          .run = run_datasource_edit};
-}
-
-Command datasource_move_command() {
-  return {.name = "datasource move",
-          .summary = "Rename a datasource, or move it to another folder.",
-          .details = "A NEW_NAME that ends with / is a folder. The versions and runs stay.",
-          .arguments = {"NAME NEW_NAME", 2, 2},
-          .example = "sheaf datasource move stock Operations/Tables/",
-          .run = run_datasource_move};
-}
-
-Command datasource_remove_command() {
-  return {.name = "datasource remove",
-          .summary = "Delete a datasource with its versions and runs.",
-          .details = "The files that it reads are not touched.",
-          .arguments = {"NAME", 1, 1},
-          .flags = {{"yes", "", "Do not ask first. Without a terminal, one that has a table needs this.", 'y'}},
-          .example = "sheaf datasource remove stock",
-          .run = run_datasource_remove};
-}
-
-Command datasource_list_command() {
-  return {.name = "datasource list",
-          .summary = "List the datasources with their state.",
-          .example = "sheaf datasource list",
-          .run = run_datasource_list};
-}
-
-Command datasource_show_command() {
-  return {.name = "datasource show",
-          .summary = "Show a datasource's settings, state, columns and first rows.",
-          .arguments = {"NAME", 1, 1},
-          .example = "sheaf datasource show stock",
-          .run = run_datasource_show};
+      {.name = "datasource add",
+       .summary = "Define a table: what to read through a connection, or SQL to compute it.",
+       .details =
+           "NAME may have folders, as in Operations/Tables/stock. Files need --connection and --path; a "
+           "Google Sheet needs --connection and --spreadsheet; a flow needs only --sql. Nothing is read until `sheaf "
+           "refresh`.",
+       .arguments = {"NAME", 1, 1},
+       .flags = {{"dry-run", "", "Show the files, the sheets and the first typed rows, and save nothing."},
+                 layout_flag()},
+       .settings = datasource_settings,
+       .example = "sheaf datasource add stock --connection inbox --path 'counts/*.xlsx' --sheet Inventario --dry-run",
+       .run = run_datasource_add},
+      {.name = "datasource list",
+       .summary = "List the datasources with their state.",
+       .example = "sheaf datasource list",
+       .run = run_datasource_list},
+      {.name = "datasource show",
+       .summary = "Show a datasource's settings, state, columns and first rows.",
+       .arguments = {"NAME", 1, 1},
+       .example = "sheaf datasource show stock",
+       .run = run_datasource_show},
+      {.name = "datasource edit",
+       .summary = "Change some settings of a datasource, from its next run on.",
+       .details = "A list that is given replaces the stored one. KEY=VALUE changes that one entry of a map, and "
+                  "KEY= takes it out.",
+       .arguments = {"NAME", 1, 1},
+       .flags = {unset_flag(),
+                 repoint_flag(),
+                 {"take-over", "", "Become its author: its schedule, flow and contract then act with your rights."}},
+       .settings = datasource_settings,
+       .example = "sheaf datasource edit stock --column-types code=text --unset date_order",
+       .run = run_datasource_edit},
+      {.name = "datasource move",
+       .summary = "Rename a datasource, or move it to another folder.",
+       .details = "A NEW_NAME that ends with / is a folder. The versions and runs stay.",
+       .arguments = {"NAME NEW_NAME", 2, 2},
+       .example = "sheaf datasource move stock Operations/Tables/",
+       .run = run_datasource_move},
+      forget_command(),
+      {.name = "datasource remove",
+       .summary = "Delete a datasource with its versions and runs.",
+       .details = "The files that it reads are not touched.",
+       .arguments = {"NAME", 1, 1},
+       .flags = {{"yes", "", "Do not ask first. Without a terminal, one that has a table needs this.", 'y'}},
+       .example = "sheaf datasource remove stock",
+       .run = run_datasource_remove}};
 }
 
 }  // namespace sheaf::cli

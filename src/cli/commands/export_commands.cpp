@@ -25,23 +25,20 @@ void run_path(Invocation& call) {
 
 }  // namespace
 
-Command export_command() {
+std::vector<Command> export_commands() {
   std::vector<Flag> flags = table_output_flags();
   flags.push_back({"version", "N", "An earlier version. Default: the current one."});
-  return {.name = "export",
-          .summary = "Write the rows of a datasource.",
-          .arguments = {"NAME", 1, 1},
-          .flags = std::move(flags),
-          .example = "sheaf export stock -o stock.xlsx",
-          .run = run_export};
-}
-
-Command path_command() {
-  return {.name = "path",
-          .summary = "Print the path of the Parquet file that always holds a datasource's current table.",
-          .arguments = {"NAME", 1, 1},
-          .example = "duckdb -c \"select * from '$(sheaf path stock)'\"",
-          .run = run_path};
+  return {{.name = "export",
+           .summary = "Write the rows of a datasource.",
+           .arguments = {"NAME", 1, 1},
+           .flags = std::move(flags),
+           .example = "sheaf export stock -o stock.xlsx",
+           .run = run_export},
+          {.name = "path",
+           .summary = "Print the path of the Parquet file that always holds a datasource's current table.",
+           .arguments = {"NAME", 1, 1},
+           .example = "duckdb -c \"select * from '$(sheaf path stock)'\"",
+           .run = run_path}};
 }
 
 }  // namespace sheaf::cli

@@ -72,52 +72,6 @@ Flag accept_flag() { return {"accept", "", "Go on despite a change of columns or
 
 }  // namespace
 
-Command refresh_command() {
-  return {
-      .name = "refresh",
-      .summary = "Read the files that changed, and publish a new version of the table.",
-      .details =
-          "Whatever goes wrong, the previous version stays whole. If the table would be the same, no version is made. "
-          "The flows that read it are refreshed after it.",
-      .arguments = {"NAME...", 0, Arguments::kAny},
-      .flags = {{"all", "", "Refresh every datasource, and go on after a failure."},
-                {"full", "", "Read the unchanged files too, and deliver to every destination again."},
-                accept_flag()},
-      .example = "sheaf refresh stock_counts",
-      .run = [](Invocation& call) { run_each_datasource(call, refresh_datasources); }};
-}
-
-Command upload_command() {
-  return {.name = "upload",
-          .summary = "Make a datasource, or its next version, from one file.",
-          .details = "The file is copied, and the settings that are given stay for later uploads.",
-          .arguments = {"NAME FILE", 2, 2},
-          .flags = {accept_flag(), unset_flag()},
-          .settings = upload_settings,
-          .example = "sheaf upload Finance/budget budget.xlsx --sheet 2026",
-          .run = run_upload};
-}
-
-Command check_command() {
-  return {.name = "check",
-          .summary = "Read every file as a refresh would, report every finding, and change nothing.",
-          .arguments = {"NAME...", 0, Arguments::kAny},
-          .flags = {{"all", "", "Check every datasource."}, accept_flag()},
-          .example = "sheaf check stock_counts",
-          .run = [](Invocation& call) { run_each_datasource(call, check_datasources); }};
-}
-
-Command rollback_command() {
-  return {.name = "rollback",
-          .summary = "Publish an earlier version again, as a new one.",
-          .details =
-              "The schedule is paused until the next refresh by hand. That refresh reads what has changed since the "
-              "earlier version, so correct the files first.",
-          .arguments = {"NAME VERSION", 2, 2},
-          .example = "sheaf rollback stock_counts 3",
-          .run = run_rollback};
-}
-
 Command forget_command() {
   return {.name = "datasource forget",
           .summary = "Drop the rows that a table keeps from one file.",
@@ -127,6 +81,46 @@ Command forget_command() {
                     accept_flag()},
           .example = "sheaf datasource forget stock_counts --file 2025/napoli.xlsx",
           .run = run_forget};
+}
+
+std::vector<Command> run_commands() {
+  return {
+      {.name = "check",
+       .summary = "Read every file as a refresh would, report every finding, and change nothing.",
+       .arguments = {"NAME...", 0, Arguments::kAny},
+       .flags = {{"all", "", "Check every datasource."}, accept_flag()},
+       .example = "sheaf check stock_counts",
+       .run = [](Invocation& call) { run_each_datasource(call, check_datasources); }},
+      {.name = "refresh",
+       .summary = "Read the files that changed, and publish a new version of the table.",
+       .details =
+           "Whatever goes wrong, the previous version stays whole. If the table would be the same, no version is made. "
+           "The flows that read it are refreshed after it.",
+       .arguments = {"NAME...", 0, Arguments::kAny},
+       .flags = {{"all", "", "Refresh every datasource, and go on after a failure."},
+                 {"full", "", "Read the unchanged files too, and deliver to every destination again."},
+                 accept_flag()},
+       .example = "sheaf refresh stock_counts",
+       .run = [](Invocation& call) { run_each_datasource(call, refresh_datasources); }},
+      {.name = "upload",
+       .summary = "Make a datasource, or its next version, from one file.",
+       .details = "The file is copied, and the settings that are given stay for later uploads.",
+       .arguments = {"NAME FILE", 2, 2},
+       .flags = {accept_flag(), unset_flag()},
+       .settings = upload_settings,
+       .example = "sheaf upload Finance/budget budget.xlsx --sheet 2026",
+       .run = run_upload},
+      runs_command(),
+      submissions_command(),
+      diff_command(),
+      {.name = "rollback",
+       .summary = "Publish an earlier version again, as a new one.",
+       .details =
+           "The schedule is paused until the next refresh by hand. That refresh reads what has changed since the "
+           "earlier version, so correct the files first.",
+       .arguments = {"NAME VERSION", 2, 2},
+       .example = "sheaf rollback stock_counts 3",
+       .run = run_rollback}};
 }
 
 }  // namespace sheaf::cli

@@ -38,23 +38,20 @@ void run_openapi(Invocation& call) { call.console().print(Json::parse(server::op
 
 }  // namespace
 
-Command serve_command() {
-  return {.name = "serve",
-          .summary = "Run the web app, the API and the schedules, until stopped.",
-          .details = "The first start prints a link that creates the first administrator.",
-          .flags = {{"host", "ADDRESS", "Where to listen (127.0.0.1). 0.0.0.0 lets other machines connect."},
-                    {"port", "N", "The port (8470). 0 takes any that is free."}},
-          .example = "sheaf serve --port 8470",
-          .run = run_serve};
-}
-
-Command openapi_command() {
-  return {.name = "openapi",
-          .summary = "Print the OpenAPI document of the server's API.",
-          .uses_home = false,
-          .reports = false,
-          .example = "sheaf openapi > openapi.json",
-          .run = run_openapi};
+std::vector<Command> serve_commands() {
+  return {{.name = "serve",
+           .summary = "Run the web app, the API and the schedules, until stopped.",
+           .details = "The first start prints a link that creates the first administrator.",
+           .flags = {{"host", "ADDRESS", "Where to listen (127.0.0.1). 0.0.0.0 lets other machines connect."},
+                     {"port", "N", "The port (8470). 0 takes any that is free."}},
+           .example = "sheaf serve --port 8470",
+           .run = run_serve},
+          {.name = "openapi",
+           .summary = "Print the OpenAPI document of the server's API.",
+           .uses_home = false,
+           .reports = false,
+           .example = "sheaf openapi > openapi.json",
+           .run = run_openapi}};
 }
 
 }  // namespace sheaf::cli
