@@ -45,6 +45,11 @@ void require_administrator(const Context& context) {
   fail("forbidden", "only an administrator may do this.", "Ask one to do it.");
 }
 
+void require_administrator_change(const Context& context) {
+  require_administrator(context);
+  require_writable(context);
+}
+
 void require_on_folder(const Context& context, Capability capability, std::string_view folder) {
   if (context.has(capability, folder)) {
     if (capability != Capability::view && capability != Capability::connect) require_writable(context);

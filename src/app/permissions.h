@@ -15,8 +15,10 @@ namespace sheaf {
 
 // Refuses a read-only token.
 void require_writable(const Context& context);
-// To read what only administrators may. For a change, call require_writable() too.
+// To read what only administrators may.
 void require_administrator(const Context& context);
+// To change it, which a read-only token may not.
+void require_administrator_change(const Context& context);
 // On the folder that holds `name`. RUN, EDIT and MANAGE also refuse a read-only token.
 void require_capability(const Context& context, Capability capability, const std::string& name);
 // The same on the folder itself.

@@ -16,11 +16,6 @@
 namespace sheaf {
 namespace {
 
-void require_account_change(const Context& context) {
-  require_administrator(context);
-  require_writable(context);
-}
-
 // Asked after the change, before it is committed.
 void require_an_administrator_left(const Context& context, Accounts& accounts) {
   const auto can_administer = [](const User& user) { return user.administrator && !user.disabled; };
@@ -75,7 +70,7 @@ User show_user(const Context& context, const std::string& name) {
 }
 
 User add_user(const Context& context, const NewUser& given) {
-  require_account_change(context);
+  require_administrator_change(context);
   const std::string hash = given.password ? hash_new_password(*given.password) : "";
   auto transaction = context.catalog().begin();
   Accounts accounts(context.catalog().database());
@@ -88,7 +83,7 @@ User add_user(const Context& context, const NewUser& given) {
 }
 
 User edit_user(const Context& context, const std::string& name, const UserEdit& edit) {
-  require_account_change(context);
+  require_administrator_change(context);
   auto transaction = context.catalog().begin();
   Accounts accounts(context.catalog().database());
   const User before = accounts.user(name);
@@ -112,7 +107,7 @@ User edit_user(const Context& context, const std::string& name, const UserEdit& 
 }
 
 User delete_user(const Context& context, const std::string& name) {
-  require_account_change(context);
+  require_administrator_change(context);
   auto transaction = context.catalog().begin();
   Accounts accounts(context.catalog().database());
   User user = accounts.user(name);
@@ -124,7 +119,7 @@ User delete_user(const Context& context, const std::string& name) {
 }
 
 User reset_password(const Context& context, const std::string& name, const std::string& password) {
-  require_account_change(context);
+  require_administrator_change(context);
   const std::string hash = hash_new_password(password);
   auto transaction = context.catalog().begin();
   Accounts accounts(context.catalog().database());
@@ -160,7 +155,7 @@ Group show_group(const Context& context, const std::string& name) {
 }
 
 Group add_group(const Context& context, const std::string& name, const GroupEdit& content) {
-  require_account_change(context);
+  require_administrator_change(context);
   auto transaction = context.catalog().begin();
   Grants grants(context.catalog().database());
   save_members(context, grants.add_group(name), content);
@@ -171,7 +166,7 @@ Group add_group(const Context& context, const std::string& name, const GroupEdit
 }
 
 Group edit_group(const Context& context, const std::string& name, const GroupEdit& edit) {
-  require_account_change(context);
+  require_administrator_change(context);
   auto transaction = context.catalog().begin();
   Grants grants(context.catalog().database());
   const Group before = grants.group(name);
@@ -188,7 +183,7 @@ Group edit_group(const Context& context, const std::string& name, const GroupEdi
 }
 
 Group delete_group(const Context& context, const std::string& name) {
-  require_account_change(context);
+  require_administrator_change(context);
   auto transaction = context.catalog().begin();
   Grants grants(context.catalog().database());
   Group group = grants.group(name);

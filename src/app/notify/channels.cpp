@@ -16,11 +16,6 @@
 namespace sheaf {
 namespace {
 
-void require_channel_rights(const Context& context) {
-  require_administrator(context);
-  require_writable(context);
-}
-
 // Commas part the names in --notify, and slashes those in the API's paths.
 std::string checked_channel_name(const std::string& given) {
   std::string name = checked_name(given);
@@ -114,7 +109,7 @@ const Settings& channel_settings() {
 }
 
 Change add_channel(const Context& context, const std::string& name, const Json& given, const AskSecret& ask) {
-  require_channel_rights(context);
+  require_administrator_change(context);
   const notify::Channel blank{checked_channel_name(name), std::string(given_type(given).name)};
   const notify::Channel channel = declared_channel(context.home(), blank, given, ask);
   Change change{"channel", channel.name, Change::Action::created};
@@ -128,7 +123,7 @@ Change add_channel(const Context& context, const std::string& name, const Json& 
 
 Change edit_channel(const Context& context, const std::string& name, const Json& edit, const AskSecret& ask,
                     const Json& expected) {
-  require_channel_rights(context);
+  require_administrator_change(context);
   const notify::Channel before = notify::require_channel(context.catalog(), name);
   const std::string what = "the channel " + in_quotes(before.name);
   require_expected(what, before.settings, expected);
@@ -150,7 +145,7 @@ Change edit_channel(const Context& context, const std::string& name, const Json&
 }
 
 Change delete_channel(const Context& context, const std::string& name) {
-  require_channel_rights(context);
+  require_administrator_change(context);
   auto transaction = context.catalog().begin();
   const notify::Channel channel = notify::require_channel(context.catalog(), name);
   if (const auto users = users_of(channel, context.catalog().datasources()); !users.empty()) {
@@ -181,7 +176,7 @@ Json list_channels(const Context& context) {
 }
 
 void test_channel(const Context& context, const std::string& name, const std::stop_token& stop) {
-  require_channel_rights(context);
+  require_administrator_change(context);
   const notify::Channel channel = notify::require_channel(context.catalog(), name);
   notify::send(context.home(), channel,
                {.id = random_hex(12),

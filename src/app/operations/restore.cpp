@@ -162,8 +162,7 @@ BackupReport restore(const Context& context, const BackupRequest& request) {
 }
 
 bool resume(const Context& context) {
-  require_administrator(context);
-  require_writable(context);
+  require_administrator_change(context);
   Transaction transaction = context.catalog().begin();
   if (!record_resumption(context.catalog())) return false;
   audit(context, "installation.resume", "");
