@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "app/audit.h"
-#include "app/datasources/authors.h"
 #include "app/datasources/datasources.h"
-#include "app/flows/flows.h"
 #include "app/permissions.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -15,30 +13,36 @@
 namespace sheaf {
 namespace {
 
-// Call it after refuse_if_read_by_flows(): any reader that is left has a contract that names the datasource.
-void refuse_if_read_by_contracts(const Context& context, const Datasource& datasource) {
-  std::vector<std::string> owners;
-  std::int64_t hidden = 0;
-  for (const Datasource& owner : context.catalog().datasources()) {
-    if (owner.id == datasource.id || !std::ranges::contains(owner.definition.input_ids(), datasource.id)) continue;
-    if (can_see(context, owner)) {
-      owners.push_back(in_quotes(owner.name));
-    } else {
-      ++hidden;
-    }
+// Names those that the user may view, and only counts the others.
+std::string list_readers(const Context& context, const std::vector<Datasource>& readers, std::string_view noun) {
+  std::vector<std::string> names;
+  for (const Datasource& reader : readers) {
+    if (can_see(context, reader)) names.push_back(in_quotes(reader.name));
   }
-  if (hidden > 0) owners.push_back(count_of(hidden, "datasource") + " that you may not view");
-  if (owners.empty()) return;
-  fail("datasource_in_use",
-       fmt::format("{} is read by the contract of {}.", in_quotes(datasource.name), list_some(owners, owners.size())),
-       "Remove the rules that name it first.");
+  const std::int64_t hidden = std::ssize(readers) - std::ssize(names);
+  if (hidden > 0) names.push_back(count_of(hidden, noun) + " that you may not view");
+  return list_some(names, names.size());
 }
 
 }  // namespace
 
 void require_unused(const Context& context, const Datasource& datasource) {
-  refuse_if_read_by_flows(context, datasource);
-  refuse_if_read_by_contracts(context, datasource);
+  std::vector<Datasource> flows;
+  std::vector<Datasource> owners;  // Of contracts that name it.
+  for (Datasource& reader : context.catalog().datasources()) {
+    if (reader.id == datasource.id || !reader.definition.input_ids().contains(datasource.id)) continue;
+    const bool is_input = std::ranges::contains(reader.definition.inputs, datasource.id, &FlowInput::id);
+    (is_input ? flows : owners).push_back(std::move(reader));
+  }
+  const std::string name = in_quotes(datasource.name);
+  if (!flows.empty()) {
+    fail("datasource_in_use", fmt::format("{} is read by {}.", name, list_readers(context, flows, "flow")),
+         "Remove those flows first, or change their SQL.");
+  }
+  if (owners.empty()) return;
+  fail("datasource_in_use",
+       fmt::format("{} is read by the contract of {}.", name, list_readers(context, owners, "datasource")),
+       "Remove the rules that name it first.");
 }
 
 Change delete_datasource(const Context& context, const std::string& name) {

@@ -115,22 +115,4 @@ std::vector<std::size_t> saving_order(const Context& context, const Json& entrie
   return dependency_order(nodes);
 }
 
-void refuse_if_read_by_flows(const Context& context, const Datasource& datasource) {
-  std::vector<std::string> readers;
-  std::int64_t hidden = 0;
-  for (const Datasource& flow : context.catalog().datasources()) {
-    if (!std::ranges::contains(flow.definition.inputs, datasource.id, &FlowInput::id)) continue;
-    if (can_see(context, flow)) {
-      readers.push_back(in_quotes(flow.name));
-    } else {
-      ++hidden;
-    }
-  }
-  if (hidden > 0) readers.push_back(count_of(hidden, "flow") + " that you may not view");
-  if (readers.empty()) return;
-  fail("datasource_in_use",
-       fmt::format("{} is read by {}.", in_quotes(datasource.name), list_some(readers, readers.size())),
-       "Remove those flows first, or change their SQL.");
-}
-
 }  // namespace sheaf

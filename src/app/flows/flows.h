@@ -18,9 +18,6 @@ Json with_bound_inputs(const Context& context, Json given, const std::optional<D
 // The places of a file's entries, each flow after what it reads. A cycle among them is an Error.
 std::vector<std::size_t> saving_order(const Context& context, const Json& entries);
 
-// For a datasource that is about to be removed.
-void refuse_if_read_by_flows(const Context& context, const Datasource& datasource);
-
 struct RefreshSeries {
   std::function<RunRequest(const std::string& name)> request;
   std::function<void(RunReport)> take;  // Not given the runs of flows that the user may not view.
