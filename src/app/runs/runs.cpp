@@ -7,12 +7,10 @@
 #include "app/audit.h"
 #include "app/datasources/authors.h"
 #include "app/datasources/hidden_inputs.h"
-#include "app/flows/flows.h"
 #include "app/permissions.h"
 #include "app/runs/run_one.h"
 #include "app/turns.h"
 #include "base/text.h"
-#include "definition/flow.h"
 #include "store/snapshots.h"
 
 namespace sheaf {
@@ -39,24 +37,22 @@ RunReport refresh_on_schedule(const Context& author, const Datasource& datasourc
 
 RunReport refresh_datasource(const Context& context, const std::string& name, RunRequest request) {
   std::vector<RunReport> reports;
-  refresh_datasources(
-      context, {name}, [&](const std::string& /*name*/) { return request; },
-      [&](RunReport report) { reports.push_back(std::move(report)); });
+  refresh_datasources(context, {name},
+                      {[&](const std::string& /*name*/) { return request; },
+                       [&](RunReport report) { reports.push_back(std::move(report)); }});
   RunReport first = std::move(reports.front());
   first.flows.assign(reports.begin() + 1, reports.end());
   return first;
 }
 
-void refresh_datasources(const Context& context, const std::vector<std::string>& names, const RequestFor& request,
-                         const TakeReport& take) {
-  refresh_in_order(context, names, {}, {request, take});
+void refresh_datasources(const Context& context, const std::vector<std::string>& names, const RefreshSeries& series) {
+  refresh_in_order(context, names, {}, series);
 }
 
-void check_datasources(const Context& context, const std::vector<std::string>& names, const RequestFor& request,
-                       const TakeReport& take) {
+void check_datasources(const Context& context, const std::vector<std::string>& names, const RefreshSeries& series) {
   for (const std::string& name : names) {
-    const RunReport report = check_datasource(context, name, request(name));
-    take(report);
+    const RunReport report = check_datasource(context, name, series.request(name));
+    series.take(report);
     if (report.failure == Failure::cancelled) return;
   }
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/context.h"
+#include "app/flows/flows.h"
 #include "history/diff.h"
 #include "refresh/refresh.h"
 
@@ -22,14 +23,9 @@ RunReport forget_file(const Context& context, const std::string& name, const std
 // For a firing of its schedule. The report holds the flows that `author` may view.
 RunReport refresh_on_schedule(const Context& author, const Datasource& datasource, const RunRequest& request);
 
-using RequestFor = std::function<RunRequest(const std::string& name)>;
-using TakeReport = std::function<void(RunReport)>;
-
 // A flow that reads several of them runs once. Each report, a flow's too, is given by itself as its run ends.
-void refresh_datasources(const Context& context, const std::vector<std::string>& names, const RequestFor& request,
-                         const TakeReport& take);
-void check_datasources(const Context& context, const std::vector<std::string>& names, const RequestFor& request,
-                       const TakeReport& take);
+void refresh_datasources(const Context& context, const std::vector<std::string>& names, const RefreshSeries& series);
+void check_datasources(const Context& context, const std::vector<std::string>& names, const RefreshSeries& series);
 
 std::vector<std::string> datasource_names(const Context& context);
 

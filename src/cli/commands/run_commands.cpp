@@ -39,9 +39,9 @@ std::vector<std::string> chosen_names(const Invocation& call, const Context& con
 void run_each_datasource(Invocation& call, decltype(refresh_datasources) run) {
   if (call.is_on("all") != call.arguments().empty()) call.misuse("give the names of datasources, or --all.");
   const Context context = open_context(call);
-  run(
-      context, chosen_names(call, context), [&](const std::string& name) { return run_request(call, name); },
-      [&](const RunReport& report) { finish_run(call, context, report); });
+  run(context, chosen_names(call, context),
+      {[&](const std::string& name) { return run_request(call, name); },
+       [&](const RunReport& report) { finish_run(call, context, report); }});
 }
 
 void run_rollback(Invocation& call) {
