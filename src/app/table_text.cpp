@@ -5,9 +5,11 @@
 
 namespace sheaf {
 
+Json column_json(const Column& column) { return {{"name", column.name}, {"type", type_name(column.type)}}; }
+
 Json columns_json(const std::vector<Column>& columns) {
   Json list = Json::array();
-  for (const Column& column : columns) list.push_back({{"name", column.name}, {"type", type_name(column.type)}});
+  for (const Column& column : columns) list.push_back(column_json(column));
   return list;
 }
 

@@ -11,7 +11,8 @@ namespace sheaf {
 
 inline constexpr std::int64_t kFirstRows = 10;
 
-// [{"name": ..., "type": ...}, ...]
+// {"name": ..., "type": ...}, and a list of those.
+Json column_json(const Column& column);
 Json columns_json(const std::vector<Column>& columns);
 
 // One line: `report` with `columns` and `first_rows`, which are empty without a table.

@@ -8,6 +8,7 @@
 
 #include "app/datasources/datasources.h"
 #include "app/permissions.h"
+#include "app/table_text.h"
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -114,12 +115,9 @@ void to_json(Json& json, const Proposal& proposal) {
   json = {{"name", proposal.name()},
           {"state", kStates[std::to_underlying(proposal.state)]},
           {"files", proposal.files},
-          {"columns", Json::array()},
+          {"columns", columns_json(proposal.columns)},
           {"new_columns", proposal.new_columns},
           {"datasource", proposal.declaration}};
-  for (const Column& column : proposal.columns) {
-    json["columns"].push_back({{"name", column.name}, {"type", type_name(column.type)}});
-  }
 }
 
 void to_json(Json& json, const Discovery& discovery) {

@@ -5,6 +5,7 @@
 
 #include "app/audit.h"
 #include "app/permissions.h"
+#include "app/table_text.h"
 #include "app/views/recent.h"
 #include "app/views/shown_table.h"
 #include "refresh/source_cells.h"
@@ -62,7 +63,7 @@ Json range_bars(TableSql& sql, const std::string& name, ColumnType type) {
 
 Json profile_column(TableSql& sql, std::int64_t index, const Column& column) {
   const std::string name = fmt::format("c{}", index);
-  Json profile = shown_column(column);
+  Json profile = column_json(column);
   sql.select(fmt::format("SELECT count(*) - count({0}), count(DISTINCT {0}), min({0}), max({0}) FROM t", name),
              [&](const arrow::RecordBatch& batch) {
                profile["nulls"] = integer_at(batch, 0, 0);

@@ -11,6 +11,7 @@
 #include "app/audit.h"
 #include "app/json_object.h"
 #include "app/permissions.h"
+#include "app/table_text.h"
 #include "app/views/recent.h"
 #include "app/views/row_order.h"
 #include "app/views/shown_table.h"
@@ -54,8 +55,7 @@ struct Rows {
 };
 
 std::string page_text(const std::vector<Column>& columns, const Rows& rows, std::int64_t offset, Json head) {
-  head["columns"] = Json::array();
-  for (const Column& column : columns) head["columns"].push_back(shown_column(column));
+  head["columns"] = columns_json(columns);
   head["offset"] = offset;
   head["total"] = rows.total;
   return json_line_with(head, "rows", fmt::format("[{}]", join(rows.texts, ",")));

@@ -43,8 +43,6 @@ std::int64_t TableSql::select_integer(const std::string& sql) {
   return value;
 }
 
-Json shown_column(const Column& column) { return {{"name", column.name}, {"type", type_name(column.type)}}; }
-
 void append_exact_value(std::string& json, const arrow::Array& values, ColumnType type, std::int64_t row) {
   const bool quoted = (type.id == TypeId::int64 || type.id == TypeId::decimal) && !values.IsNull(row);
   if (quoted) json += '"';

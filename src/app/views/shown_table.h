@@ -40,8 +40,6 @@ class TableSql {
   SqlSession session_;
 };
 
-Json shown_column(const Column& column);
-
 // As JSON, with integers and decimals as strings: a browser would round them.
 void append_exact_value(std::string& json, const arrow::Array& values, ColumnType type, std::int64_t row);
 
