@@ -3,15 +3,52 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
 
 #include "app/datasources/datasources.h"
 #include "app/permissions.h"
-#include "app/sql/flow_graph.h"
 #include "definition/destinations.h"
+#include "definition/flow.h"
 #include "definition/source_types.h"
 
 namespace sheaf {
 namespace {
+
+// Both are whole names of datasources.
+struct FlowEdge {
+  std::string input;
+  std::string flow;
+};
+
+// What the datasource is made from and what is made from it, at any distance, as far as the user may view them. An edge
+// comes after those that lead to its input.
+std::vector<FlowEdge> flow_graph(const Context& context, const std::string& name) {
+  const std::string id = permitted_datasource(context, name, Capability::view).id;
+  const std::vector<Datasource> visible = visible_datasources(context);
+  std::map<std::string, std::string> names;
+  for (const Datasource& datasource : visible) names[datasource.id] = datasource.name;
+  const std::vector<Datasource> flows = flows_in_order(visible);
+
+  std::set<std::string> upstream = {id};
+  for (const Datasource& flow : flows | std::views::reverse) {
+    if (!upstream.contains(flow.id)) continue;
+    for (const FlowInput& input : flow.definition.inputs) upstream.insert(input.id);
+  }
+  std::set<std::string> downstream = {id};
+  std::vector<FlowEdge> edges;
+  for (const Datasource& flow : flows) {
+    std::set<std::string> seen;
+    for (const FlowInput& input : flow.definition.inputs) {
+      if (!names.contains(input.id) || !seen.insert(input.id).second) continue;
+      const bool leads_down = downstream.contains(input.id);
+      if (leads_down) downstream.insert(flow.id);
+      if (leads_down || upstream.contains(flow.id)) edges.push_back({names[input.id], flow.name});
+    }
+  }
+  return edges;
+}
 
 // The edges into a flow all come before those out of it, so its last mention as a flow is late enough.
 std::vector<std::string> in_dependency_order(const std::vector<FlowEdge>& edges) {
