@@ -2,10 +2,10 @@
 #include "app/datasources/schedules.h"
 #include "app/runs/runs.h"
 #include "app/table_text.h"
-#include "app/views/form_declarations.h"
 #include "app/views/recipes.h"
 #include "app/views/rows.h"
 #include "definition/source_types.h"
+#include "server/routes/fields.h"
 #include "server/routes/route_table.h"
 
 namespace sheaf::server {
@@ -62,13 +62,8 @@ Reply answer_recipes(Call& call) {
 }
 
 Reply answer_export(Call& call) {
-  const ExportRequest request{
-      call.name(), call.query.value("version", std::int64_t{0}), {call.format(), csv_dialect(call.query)}};
-  const RowsRequest view{.datasource = request.datasource,
-                         .version = request.version,
-                         .sort = call.query.value("sort", ""),
-                         .descending = call.query.value("descending", false),
-                         .filters = call.query.value("filters", "")};
+  const RowsRequest view = rows_request(call);
+  const ExportRequest request{view.datasource, view.version, {call.format(), csv_dialect(call.query)}};
   return download_table(call.name(), request.options.format,
                         [context = call.context(), request, view, effort = call.effort()](const ByteSink& sink) {
                           if (view.sort.empty() && view.filters.empty()) {

@@ -4,21 +4,11 @@
 #include "app/views/lineage.h"
 #include "app/views/profile.h"
 #include "app/views/rows.h"
+#include "server/routes/fields.h"
 #include "server/routes/route_table.h"
 
 namespace sheaf::server {
 namespace {
-
-RowsRequest rows_request(const Call& call) {
-  const PageRange range = call.page_range();
-  return {.datasource = call.name(),
-          .version = call.query.value("version", std::int64_t{0}),
-          .offset = range.offset,
-          .limit = range.limit,
-          .sort = call.query.value("sort", ""),
-          .descending = call.query.value("descending", false),
-          .filters = call.query.value("filters", "")};
-}
 
 Reply answer_rows(Call& call) {
   return json_text_reply(datasource_rows(call.context(), rows_request(call), call.effort()));
