@@ -10,7 +10,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "store/accounts/accounts.h"
-#include "store/folders.h"
 
 namespace sheaf {
 namespace {

@@ -20,10 +20,6 @@
 namespace sheaf::cli {
 namespace {
 
-std::string state_word(const DatasourceState& state) {
-  return state.last_run ? status_name(state.last_run->status) : "new";
-}
-
 std::string health_words(const Health& health) {
   if (health.state == Health::State::warning) return count_of(std::ssize(health.warnings), "warning");
   std::string words = health_name(health.state);
@@ -63,8 +59,8 @@ void print_state(const Invocation& call, const DatasourceState& state) {
   console.print(fmt::format("Health: {}.", health_words(state.health)));
   console.findings(problems, state.datasource.name);
   if (!state.last_run) return;
-  console.print(
-      fmt::format("Last run: {}, started at {}.", state_word(state), to_the_second(state.last_run->started_at)));
+  console.print(fmt::format("Last run: {}, started at {}.", status_name(state.last_run->status),
+                            to_the_second(state.last_run->started_at)));
   Run run = *state.last_run;
   const auto is_shown_above = [&](const Finding& finding) { return std::ranges::contains(problems, finding); };
   std::erase_if(run.findings, is_shown_above);
@@ -93,7 +89,7 @@ void print_datasources(const Invocation& call, const std::vector<DatasourceState
         state.datasource.name,
         state.declaration.value("connection", fmt::format("({})", source_type_of(state.datasource).kind)),
         health_words(state.health),
-        state.last_run ? state_word(state) : "none",
+        state.last_run ? status_name(state.last_run->status) : "none",
         state.version ? std::to_string(state.version->number) : "",
         state.version ? with_thousands(state.version->rows) : "",
         refreshed ? to_the_second(*refreshed) : ""};

@@ -13,7 +13,6 @@
 #include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/signals.h"
-#include "cli/wording.h"
 #include "outputs/lineage.h"
 #include "sql/sql_child.h"
 

@@ -47,7 +47,7 @@ void require_setup_link(Home& home, std::string_view secret) {
        "Sign in. If there is no administrator yet, start the server again for a new link.");
 }
 
-Context pass_context(std::shared_ptr<Home> home, Credential::Kind kind, std::string_view secret) {
+Context credential_context(std::shared_ptr<Home> home, Credential::Kind kind, std::string_view secret) {
   Accounts accounts(home->catalog().database());
   const auto credential = accounts.find_credential(kind, secret, home->clock().now());
   const auto user = credential ? accounts.user_by_id(credential->user_id) : std::nullopt;
@@ -161,11 +161,11 @@ void change_password(const Context& context, const std::string& current, const s
 }
 
 Context session_context(std::shared_ptr<Home> home, std::string_view secret) {
-  return pass_context(std::move(home), Credential::Kind::session, secret);
+  return credential_context(std::move(home), Credential::Kind::session, secret);
 }
 
 Context token_context(std::shared_ptr<Home> home, std::string_view secret) {
-  return pass_context(std::move(home), Credential::Kind::token, secret);
+  return credential_context(std::move(home), Credential::Kind::token, secret);
 }
 
 }  // namespace sheaf

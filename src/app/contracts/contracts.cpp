@@ -13,7 +13,6 @@
 #include "contract/declare.h"
 #include "contract/propose.h"
 #include "store/snapshot.h"
-#include "store/snapshots.h"
 
 namespace sheaf {
 namespace {

@@ -11,7 +11,6 @@
 #include "app/datasources/hidden_inputs.h"
 #include "app/datasources/saving_rights.h"
 #include "app/datasources/schedules.h"
-#include "app/flows/flows.h"
 #include "app/permissions.h"
 #include "app/turns.h"
 #include "base/error.h"

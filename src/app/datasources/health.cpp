@@ -9,7 +9,6 @@
 #include "app/datasources/authors.h"
 #include "base/text.h"
 #include "contract/rule.h"
-#include "definition/flow.h"
 #include "definition/refresh_settings.h"
 #include "schedule/cron.h"
 #include "store/history.h"

@@ -104,7 +104,7 @@ void compare_with_told(Home& home, const std::string& id) {
 
 void start_watching(Home& home, const Datasource& datasource) {
   Catalog& catalog = home.catalog();
-  const std::vector<std::string> names = datasource.definition.channels;
+  const std::vector<std::string>& names = datasource.definition.channels;
   if (names.empty()) return save_told_state(catalog, datasource.id, std::nullopt);
   for (const std::string& name : names) require_channel(catalog, name);
   if (told_state(catalog, datasource.id)) return;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/datasources/authors.h"
 #include "app/permissions.h"
 #include "base/text.h"
 

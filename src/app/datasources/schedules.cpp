@@ -47,7 +47,7 @@ std::optional<ScheduleState> schedule_state(Home& home, const Datasource& dataso
 }
 
 Findings start_schedule(Home& home, const Datasource& datasource) {
-  const std::string cron = datasource.definition.schedule;
+  const std::string& cron = datasource.definition.schedule;
   const bool may_fire = !cron.empty() && !schedule_problem(home, datasource);
   if (!save_schedule(home.catalog(), {datasource.id, cron, home.clock().now()}, may_fire)) return {};
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "app/audit.h"
-#include "app/datasources/health_messages.h"
 #include "app/permissions.h"
 #include "base/error.h"
 #include "base/file.h"

@@ -11,7 +11,7 @@
 
 namespace sheaf {
 
-// `type` (webhook or email), then the settings of both.
+// `type`, then the settings of all types.
 const Settings& channel_settings();
 
 // `given` holds the secrets in clear. Refuses a name that is taken.

@@ -18,7 +18,6 @@
 #include "store/manifest.h"
 #include "store/restore_state.h"
 #include "store/snapshot.h"
-#include "store/snapshots.h"
 #include "store/worker_lease.h"
 
 namespace sheaf {

@@ -11,7 +11,7 @@ namespace sheaf {
 
 struct SecretsSurvey {
   std::int64_t readable = 0;
-  std::vector<std::string> unreadable;  // "connection Operations/sharepoint"
+  std::vector<std::string> unreadable;  // Each reads `the connection "Operations/sharepoint"`.
 };
 
 // Which secrets `keys` open. With `target`, those are also encrypted anew under its key.

@@ -10,10 +10,8 @@
 #include "app/turns.h"
 #include "app/yaml.h"
 #include "base/text.h"
-#include "definition/flow.h"
 #include "sql/sandbox.h"
 #include "store/snapshot.h"
-#include "store/snapshots.h"
 #include "writers/table_writers.h"
 
 namespace sheaf {
@@ -51,7 +49,7 @@ std::string model_sql(const Context& context, const DbtNodes& nodes, const Datas
 
 Json node_properties(const DbtNode& node, const DbtTests& tests) {
   const Definition& definition = node.datasource.definition;
-  const Json descriptions = definition.column_descriptions;
+  const Json& descriptions = definition.column_descriptions;
   Json properties = {{"name", node.name}};
   if (!definition.description.empty()) properties["description"] = jinja_literal(definition.description);
   if (!node.version) return properties;
@@ -64,7 +62,7 @@ Json node_properties(const DbtNode& node, const DbtTests& tests) {
     if (tests.by_column.contains(column.name)) entry["data_tests"] = tests.by_column[column.name];
   }
   // Left to guess, dbt would make the number 123 of the code 00123.
-  if (!node.datasource.definition.has_sql() && !node.relation)
+  if (!definition.has_sql() && !node.relation)
     properties["config"] = {{"quote_columns", true}, {"column_types", std::move(types)}};
   properties["columns"] = std::move(columns);
   return properties;
@@ -156,12 +154,11 @@ DbtReport make_dbt_project(const Context& context, const std::string& sources, c
       continue;
     }
     const Turn turn = Turn::for_download(context, node.version->columns.size(), OutputFormat::csv, effort.stop);
-    const auto table =
-        std::make_unique<TableFile>(Snapshot(context.home(), node.datasource, node.version->number).path());
+    const TableFile table(Snapshot(context.home(), node.datasource, node.version->number).path());
     warn_of_column_names(node, report.findings);
-    warn_of_null_texts(node, *table, report.findings);
+    warn_of_null_texts(node, table, report.findings);
     sink(fmt::format("seeds/sheaf/{}.csv", node.name),
-         [&](const ByteSink& bytes) { write_csv(*table, {.raw = true}, bytes, effort); });
+         [&](const ByteSink& bytes) { write_csv(table, {.raw = true}, bytes, effort); });
   }
   if (!source_groups.empty()) {
     Json groups = Json::array();

@@ -90,7 +90,7 @@ DbtNodes::DbtNodes(const Context& context, const std::string& sources, Findings&
     }
   }
   for (const Datasource& flow : flows_in_order(visible)) {
-    const std::vector<FlowInput> inputs = flow.definition.inputs;
+    const std::vector<FlowInput>& inputs = flow.definition.inputs;
     const auto missing = std::ranges::find_if(inputs, [&](const FlowInput& input) { return !find(input.id); });
     if (missing == inputs.end()) {
       add(flow);

@@ -5,10 +5,8 @@
 #include "app/permissions.h"
 #include "base/text.h"
 #include "definition/declaration.h"
-#include "definition/flow.h"
 #include "sql/result_table.h"
 #include "store/snapshot.h"
-#include "store/snapshots.h"
 
 namespace sheaf {
 

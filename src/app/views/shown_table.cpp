@@ -8,7 +8,6 @@
 #include "app/views/recent.h"
 #include "base/text.h"
 #include "store/snapshot.h"
-#include "store/snapshots.h"
 #include "writers/table_writers.h"
 
 namespace sheaf {

@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/shell_word.h"
 #include "base/text.h"
-#include "cli/changes.h"
 #include "cli/commands.h"
 #include "cli/open_context.h"
 

@@ -10,7 +10,6 @@
 #include "cli/layout_choice.h"
 #include "cli/open_context.h"
 #include "cli/setting_flags.h"
-#include "cli/wording.h"
 #include "definition/declaration.h"
 
 namespace sheaf::cli {

@@ -1,11 +1,5 @@
 #include "app/apply.h"
-#include "app/connections/discover.h"
 #include "app/views/form_declarations.h"
-#include "connectors/connection.h"
-#include "contract/rule.h"
-#include "definition/declaration.h"
-#include "definition/destinations.h"
-#include "schedule/cron.h"
 #include "server/routes/route_table.h"
 
 namespace sheaf::server {
