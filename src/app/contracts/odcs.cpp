@@ -115,8 +115,7 @@ class OdcsTable {
       for (const std::string& name : rule.columns) property(name);
       if (!rule.type.empty()) set_type(property(rule.columns[0]), rule.type);
     }
-    const Json& descriptions = datasource.definition.column_descriptions;
-    for (const auto& [name, text] : descriptions.items()) {
+    for (const auto& [name, text] : datasource.definition.column_descriptions) {
       if (places_.contains(fold_case(name))) property(name)["description"] = text;
     }
   }

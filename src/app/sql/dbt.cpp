@@ -49,7 +49,7 @@ std::string model_sql(const Context& context, const DbtNodes& nodes, const Datas
 
 Json node_properties(const DbtNode& node, const DbtTests& tests) {
   const Definition& definition = node.datasource.definition;
-  const Json& descriptions = definition.column_descriptions;
+  const auto& descriptions = definition.column_descriptions;
   Json properties = {{"name", node.name}};
   if (!definition.description.empty()) properties["description"] = jinja_literal(definition.description);
   if (!node.version) return properties;
@@ -58,7 +58,7 @@ Json node_properties(const DbtNode& node, const DbtTests& tests) {
   for (const Column& column : node.version->columns) {
     Json& entry = columns.emplace_back(Json{{"name", jinja_literal(column.name)}, {"quote", true}});
     types[column.name] = entry["data_type"] = warehouse_type(column.type);
-    if (descriptions.contains(column.name)) entry["description"] = jinja_literal(descriptions.value(column.name, ""));
+    if (descriptions.contains(column.name)) entry["description"] = jinja_literal(descriptions.at(column.name));
     if (tests.by_column.contains(column.name)) entry["data_tests"] = tests.by_column[column.name];
   }
   // Left to guess, dbt would make the number 123 of the code 00123.
