@@ -161,6 +161,7 @@ void export_rows(const Context& context, const RowsRequest& request, const Outpu
   const ScratchFolder folder;
   const std::string path = folder.path() + "/rows.parquet";
   save_ordered_rows(context, table, order, path, effort);
+  const Turn turn = Turn::for_download(context, table.file->columns().size(), options.format, effort.stop);
   audit(context, "datasource.export", permitted_datasource(context, request.datasource, Capability::view).name,
         fmt::format("version {}{}", table.version, request.filters.empty() ? "" : ", filtered"));
   write_table(path, options, sink, effort);

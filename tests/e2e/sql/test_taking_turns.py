@@ -92,11 +92,12 @@ def test_a_killed_sql_process_fails_only_its_query(server, begin):
     assert server.admin.post("/query", {"sql": "select 2"})["rows"] == [["2"]]
 
 
-def test_stalled_downloads_wait_behind_each_other_and_hold_up_nobody_else(sheaf, server, begin):
+@pytest.mark.parametrize("query", ["", "?sort=line"])
+def test_stalled_downloads_wait_behind_each_other_and_hold_up_nobody_else(sheaf, server, begin, query):
     text = "line\n" + ("x" * 999 + "\n") * 24_000  # More than the sockets hold.
     set_up(sheaf, imported(sheaf, "long", text))
     greedy, other = server.user("greta", "VIEW"), server.user("otto", "VIEW")
-    asked = [begin(greedy, "/datasources/long/rows.csv") for _ in range(4)]
+    asked = [begin(greedy, "/datasources/long/rows.csv" + query) for _ in range(4)]
     wait_for(lambda: len(answered(asked)) >= 3)
     assert other.request("GET", "/datasources/long/rows.csv").body.count(b"x" * 999) == 24_000
     (waiting,) = set(asked) - set(answered(asked))
