@@ -1,5 +1,5 @@
-// A command is plain data and one function. To add one, write a function that returns it, and list that in
-// commands.cpp. Parsing, help, suggestions, signals and the reporting of a thrown Error then come with it.
+// A command is plain data and one function. Add one to its group in commands/, or list it in commands.cpp.
+// Parsing, help, suggestions, signals and the reporting of a thrown Error then come with it.
 #pragma once
 
 #include <cstddef>
@@ -40,8 +40,8 @@ struct Command {
   bool uses_home = true;     // Takes --home: see open_context.h.
   bool reports = true;       // Takes --json.
   std::string_view example;  // One whole command line, or several lines.
-  // Gives the exit status. A thrown Error is reported, and gives the status of its kind.
-  int (*run)(Invocation&) = nullptr;
+  // A thrown Error is reported, and gives the exit status of its kind.
+  void (*run)(Invocation&) = nullptr;
 };
 
 int exit_status(Failure failure);
@@ -73,12 +73,16 @@ class Invocation {
   const Command& command() const { return command_; }
   // A usage error whose remedy shows the command's example.
   [[noreturn]] void misuse(std::string message) const;
+  // For a failure that the command reports itself. Of several, a cancellation counts first, then the lowest status.
+  void record_failure(Failure failure);
+  int status() const { return status_; }
 
  private:
   const Command& command_;
   ParsedWords parsed_;
   Console& console_;
   std::stop_token stop_;
+  int status_ = 0;
 };
 
 }  // namespace sheaf::cli

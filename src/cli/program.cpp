@@ -13,7 +13,6 @@
 #include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/signals.h"
-#include "cli/wording.h"
 #include "outputs/lineage.h"
 #include "sql/sql_child.h"
 
@@ -132,7 +131,8 @@ int run_command(const Command& command, const Words& words, Console& console, co
   for (const Flag& flag : command_flags(command)) {
     if (flag.value.empty()) call.is_on(flag.name);
   }
-  return command.run(call);
+  command.run(call);
+  return call.status();
 }
 
 int dispatch(Words words, Console& console, const std::stop_token& stop) {

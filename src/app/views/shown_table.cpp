@@ -8,7 +8,6 @@
 #include "app/views/recent.h"
 #include "base/text.h"
 #include "store/snapshot.h"
-#include "store/snapshots.h"
 #include "writers/table_writers.h"
 
 namespace sheaf {
@@ -42,8 +41,6 @@ std::int64_t TableSql::select_integer(const std::string& sql) {
   select(sql, [&](const arrow::RecordBatch& batch) { value = integer_at(batch, 0, 0); });
   return value;
 }
-
-Json shown_column(const Column& column) { return {{"name", column.name}, {"type", type_name(column.type)}}; }
 
 void append_exact_value(std::string& json, const arrow::Array& values, ColumnType type, std::int64_t row) {
   const bool quoted = (type.id == TypeId::int64 || type.id == TypeId::decimal) && !values.IsNull(row);

@@ -6,14 +6,13 @@
 #include "base/file.h"
 #include "base/shell_word.h"
 #include "base/text.h"
-#include "cli/changes.h"
 #include "cli/commands.h"
 #include "cli/open_context.h"
 
 namespace sheaf::cli {
 namespace {
 
-int run_contract_propose(Invocation& call) {
+void run_contract_propose(Invocation& call) {
   Console& console = call.console();
   const Context context = open_context(call);
   Json proposal = propose_contract(context, call.arguments()[0], call.effort());
@@ -27,10 +26,7 @@ int run_contract_propose(Invocation& call) {
     change = save_contract(context, name, proposal["contract"]);
     proposal["status"] = action_name(change->action);
   }
-  if (call.json()) {
-    console.print_json(proposal);
-    return 0;
-  }
+  if (call.json()) return console.print_json(proposal);
   console.print("contract:");
   for (const Json& rule : proposal["contract"]) console.print("  - " + yaml_line(escape_variables(rule)));
   if (change) {
@@ -39,7 +35,6 @@ int run_contract_propose(Invocation& call) {
   } else {
     console.hint("Nothing was saved. Put this in the datasource's YAML, or add --apply.");
   }
-  return 0;
 }
 
 // A list of rules, or what `contract propose` prints.
@@ -68,51 +63,41 @@ void print_verdicts(Console& console, const Json& report) {
                             with_thousands(rules - std::ssize(findings)), count_of(rules, "rule")));
 }
 
-int run_contract_check(Invocation& call) {
+void run_contract_check(Invocation& call) {
   const auto draft = call.text("rules").transform([&](const std::string& path) { return draft_from(call, path); });
   const Json report = check_contract(open_context(call), call.arguments()[0], draft, call.effort());
-  if (call.json()) {
-    call.console().print_json(report);
-  } else {
-    print_verdicts(call.console(), report);
-  }
-  return report["status"] == "passed" ? 0 : exit_status(Failure::refused);
+  if (report["status"] != "passed") call.record_failure(Failure::refused);
+  if (call.json()) return call.console().print_json(report);
+  print_verdicts(call.console(), report);
 }
 
-int run_contract_export(Invocation& call) {
+void run_contract_export(Invocation& call) {
   const Json document = export_contract(open_context(call), call.arguments()[0]);
   call.console().print(call.json() ? json_line(document) : yaml_text(document));
-  return 0;
 }
 
 }  // namespace
 
-Command contract_propose_command() {
-  return {.name = "contract propose",
-          .summary = "Draft a contract: rules that hold for a datasource's current table.",
-          .details = "Columns and their types are errors; what merely holds today is a warning.",
-          .arguments = {"NAME", 1, 1},
-          .flags = {{"apply", "", "Save it, if the datasource has no contract yet."}},
-          .example = "sheaf contract propose stock --apply",
-          .run = run_contract_propose};
-}
-
-Command contract_check_command() {
-  return {.name = "contract check",
-          .summary = "Check a datasource's current table against its contract.",
-          .details = "It reads no source file. `sheaf check` tells what a refresh would make of those.",
-          .arguments = {"NAME", 1, 1},
-          .flags = {{"rules", "FILE", "Try the rules of this YAML file instead; - is standard input."}},
-          .example = "sheaf contract check stock --rules draft.yaml",
-          .run = run_contract_check};
-}
-
-Command contract_export_command() {
-  return {.name = "contract export",
-          .summary = "Print a datasource's contract in the Open Data Contract Standard 3.1.0.",
-          .arguments = {"NAME", 1, 1},
-          .example = "sheaf contract export stock > stock.odcs.yaml",
-          .run = run_contract_export};
+std::vector<Command> contract_commands() {
+  return {{.name = "contract propose",
+           .summary = "Draft a contract: rules that hold for a datasource's current table.",
+           .details = "Columns and their types are errors; what merely holds today is a warning.",
+           .arguments = {"NAME", 1, 1},
+           .flags = {{"apply", "", "Save it, if the datasource has no contract yet."}},
+           .example = "sheaf contract propose stock --apply",
+           .run = run_contract_propose},
+          {.name = "contract check",
+           .summary = "Check a datasource's current table against its contract.",
+           .details = "It reads no source file. `sheaf check` tells what a refresh would make of those.",
+           .arguments = {"NAME", 1, 1},
+           .flags = {{"rules", "FILE", "Try the rules of this YAML file instead; - is standard input."}},
+           .example = "sheaf contract check stock --rules draft.yaml",
+           .run = run_contract_check},
+          {.name = "contract export",
+           .summary = "Print a datasource's contract in the Open Data Contract Standard 3.1.0.",
+           .arguments = {"NAME", 1, 1},
+           .example = "sheaf contract export stock > stock.odcs.yaml",
+           .run = run_contract_export}};
 }
 
 }  // namespace sheaf::cli
