@@ -20,7 +20,7 @@ from bench.peers import CORES, PEERS
 from bench.postgres_load import postgres_load
 from bench.report import Target, print_targets
 from bench.scaling import Scaling, repeated_files, repeated_lines
-from bench.server_load import ServerLoad
+from bench.server_load import server_load
 from bench.wide_table import sparse, wide
 
 WORKLOADS: dict[str, Callable[[Context], list[Target]]] = {
@@ -44,7 +44,7 @@ WORKLOADS: dict[str, Callable[[Context], list[Target]]] = {
     "wide": wide,
     "postgres": postgres_load,
     "contract": contract,
-    "server": ServerLoad(),
+    "server": server_load,
     "crowd": crowd,
 }
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bench import data, ledger
 from bench.agreement import require_agreement
-from bench.context import PROGRAM, Context
+from bench.context import PROGRAM, Context, folder_connection
 from bench.measure import Contestant, race, run
 from bench.report import Target, print_costs
 
@@ -29,7 +29,7 @@ def contract(context: Context) -> list[Target]:
     workbook = data.ledger_xlsx()
     print(f"A first refresh of {workbook.name}: {data.LEDGER_ROWS:,} rows.\n")
     (context.scratch / "products.csv").write_text("\n".join(["product", *ledger.PRODUCTS]))
-    connection = {"name": "data", "type": "folder", "root": str(workbook.parent)}
+    connection = folder_connection(workbook.parent)
     first = context.first_refresh(PLAIN, connection, {"path": workbook.name}, {})
 
     def sheaf(*arguments: str) -> str:

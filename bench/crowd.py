@@ -2,7 +2,6 @@
 
 import contextlib
 import http.client
-import json
 import random
 import re
 import threading
@@ -11,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from bench.context import PROGRAM, Context
+from bench.context import PROGRAM, Context, folder_connection
 from bench.measure import run
 from bench.report import Target
-from bench.server_load import Server, serving
+from bench.server_load import Server, new_user, serving
 
 COLUMNS, ROWS = 2000, 12_000
 DOWNLOADS = 12
@@ -29,7 +28,8 @@ GREEDY_SQL = [
 ]
 
 
-def load_tables(scratch: Path, env: dict[str, str]) -> None:
+def load_tables(context: Context, env: dict[str, str]) -> None:
+    scratch = context.scratch
     (scratch / "files").mkdir()
     chance = random.Random(1)
     with (scratch / "files/wide.csv").open("w") as wide:
@@ -38,21 +38,14 @@ def load_tables(scratch: Path, env: dict[str, str]) -> None:
             print(",".join(map(str, chance.choices(range(1000), k=COLUMNS))), file=wide)
     (scratch / "files/narrow.csv").write_text("number\n" + "".join(f"{number}\n" for number in range(100_000)))
     datasources = [{"name": name, "connection": "files", "path": f"{name}.csv"} for name in ("wide", "narrow")]
-    files = {"name": "files", "type": "folder", "root": "files"}
-    (scratch / "sheaf.yaml").write_text(json.dumps({"connections": [files], "datasources": datasources}))
-    run([PROGRAM, "apply", scratch / "sheaf.yaml"], env)
+    context.apply(folder_connection(scratch / "files"), datasources, env)
     run([PROGRAM, "refresh", "--all"], env)
-
-
-def send(server: Server, connection: http.client.HTTPConnection, path: str, sql: str | None = None) -> None:
-    method, body = ("GET", None) if sql is None else ("POST", json.dumps({"sql": sql}).encode())
-    connection.request(method, "/api/v1" + path, body, {"Authorization": f"Bearer {server.token}"})
 
 
 def keep_asking(server: Server, sql: str, done: threading.Event) -> None:
     with contextlib.suppress(OSError, http.client.HTTPException), server.connect() as connection:
         while not done.is_set():
-            send(server, connection, "/query", sql)
+            server.send(connection, "/query", {"sql": sql})
             connection.getresponse().read()
 
 
@@ -81,10 +74,8 @@ def crowd(context: Context) -> list[Target]:
     # With a short time limit, each of the six queries gets its turn.
     env = {"SHEAF_HOME": str(context.scratch / "home"), "LIMITS__MAX_SQL_SECONDS": "5"}
     env["SERVER__CLIENT_TIMEOUT_SECONDS"] = "600"
-    load_tables(context.scratch, env)
-    run([PROGRAM, "user", "add", "other", "--no-password"], env)
-    run([PROGRAM, "grant", "add", "VIEW", "/", "--user", "other"], env)
-    token = json.loads(run([PROGRAM, "token", "add", "bench", "--user", "other", "--json"], env))["token"]
+    load_tables(context, env)
+    token = new_user("other", "VIEW", env)
     done = threading.Event()
     with (
         ThreadPoolExecutor(len(GREEDY_SQL)) as pool,
@@ -93,7 +84,7 @@ def crowd(context: Context) -> list[Target]:
     ):
         for number in range(DOWNLOADS):
             path = f"/datasources/wide/rows.{('csv', 'xlsx')[number % 2]}"
-            send(server, stalled.enter_context(server.connect()), path)
+            server.send(stalled.enter_context(server.connect()), path)
         for sql in GREEDY_SQL:
             pool.submit(keep_asking, server, sql, done)
         query, page = slowest_answers(replace(server, token=token))

@@ -18,9 +18,8 @@ def google_tab(context: Context) -> list[Target]:
     rows = list(ledger.rows(ROWS))
     requests = []
     with Google() as google:
-        google.switches.reads_per_account = google.switches.reads_per_project = (
-            None  # The runs come too close together.
-        )
+        # The runs come too close together for the quotas.
+        google.switches.reads_per_account = google.switches.reads_per_project = None
         tab = google.add_spreadsheet("Ledger").add_tab(ledger.SHEET, [ledger.Row._fields, *rows], (ROWS + 1, COLUMNS))
         refresh = context.first_refresh("sheaf refresh", google.connection(), {"spreadsheet": tab.url}, google.env)
 

@@ -10,8 +10,8 @@ import polars as pl
 
 from bench import data
 from bench.agreement import load, require_same
-from bench.context import PROGRAM, Context
-from bench.measure import Contestant, Cost, race, run
+from bench.context import PROGRAM, Context, folder_connection
+from bench.measure import Command, Contestant, Cost, race, run
 from bench.report import Target, memory_target, print_costs
 
 FILES, ROWS = 200, 50_000
@@ -47,7 +47,7 @@ def first_refresh(context: Context, settings: Mapping[str, object]) -> tuple[Con
     folder.mkdir()
     for file in files():
         (folder / file.name).hardlink_to(file)
-    connection = {"name": "files", "type": "folder", "root": str(folder)}
+    connection = folder_connection(folder)
     source = {"path": "*.csv", "keep_versions": 2, **settings}
     return context.first_refresh(FIRST, connection, source, {}), sorted(folder.iterdir())
 
@@ -84,11 +84,9 @@ def references(context: Context) -> list[Target]:
     run([PROGRAM, "refresh", "other"], first.env)
 
     def checking(rule: Mapping[str, str]) -> Contestant:
-        declare = [PROGRAM, "datasource", "edit", "ledger", f"--contract={json.dumps(rule)}"]
-        command = [str(PROGRAM), "contract", "check", "ledger"]
-        return replace(
-            first, name=rule["rule"], command=command, before=lambda: run([str(one) for one in declare], first.env)
-        )
+        declare: Command = [PROGRAM, "datasource", "edit", "ledger", f"--contract={json.dumps(rule)}"]
+        command: Command = [PROGRAM, "contract", "check", "ledger"]
+        return replace(first, name=rule["rule"], command=command, before=lambda: run(declare, first.env))
 
     rules = [{"rule": "unique", "column": "row"}, {"rule": "references", "column": "row", "datasource": "other"}]
     costs = race([checking(rule) for rule in rules], context.runs)

@@ -12,7 +12,7 @@ from bench.agreement import require_same
 from bench.context import PROGRAM, Context
 from bench.measure import Command, Contestant, race, run
 from bench.report import Target, memory_target, print_costs, speed_target
-from bench.scaling import TIMES
+from bench.scaling import TIMES, time_target
 
 PACKS = 200
 MONTHS = 12
@@ -35,17 +35,12 @@ def packs(count: int) -> list[Path]:
     return sorted(data.kept(f"packs{count}", make).iterdir())
 
 
-def writing(context: Context, name: str, command: Command) -> Contestant:
-    output = context.scratch / f"{name}.parquet"
-    return Contestant(name, [*command, "-o", output], lambda: output, before=lambda: output.unlink(missing_ok=True))
-
-
 def reading(context: Context, name: str, files: list[Path]) -> Contestant:
     flags = []
     for setting, value in LAYOUT.items():
         for item in value if isinstance(value, list) else [value]:
             flags.append(f"--{setting.replace('_', '-')}={json.dumps(item) if isinstance(item, dict) else item}")
-    return writing(context, name, [PROGRAM, "read", *files, *flags])
+    return context.writing(name, [PROGRAM, "read", *files, *flags])
 
 
 def require_rows(contestant: Contestant, count: int) -> None:
@@ -58,7 +53,7 @@ def unpivot(context: Context) -> list[Target]:
     files = packs(PACKS)
     print(f"{PACKS} packs of {len(CENTRES)} sheets, which give {PACKS * ROWS_PER_PACK:,} rows.\n", flush=True)
     ours = reading(context, "sheaf read", files)
-    script = writing(context, "pandas", [sys.executable, "-m", "bench.unpivot_script", *files])
+    script = context.writing("pandas", [sys.executable, "-m", "bench.unpivot_script", *files])
     costs = race([ours, script] if "pandas" in context.peers else [ours], context.runs)
     require_rows(ours, PACKS)
     print_costs(costs)
@@ -77,8 +72,7 @@ def unpivot_scaling(context: Context) -> list[Target]:
     costs = race([once, larger], context.runs)
     require_rows(larger, PACKS * TIMES)
     print_costs(costs)
-    time = costs[larger.name].wall / costs[once.name].wall
-    return [Target("at most 11 times the time", f"{time:.1f} times", time <= 11)]
+    return [time_target(costs[once.name], costs[larger.name])]
 
 
 def propose(context: Context) -> list[Target]:

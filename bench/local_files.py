@@ -11,8 +11,8 @@ from pathlib import Path
 from isal import isal_zlib
 
 from bench.agreement import require_agreement
-from bench.context import PROGRAM, Context
-from bench.measure import Command, Contestant, race
+from bench.context import PROGRAM, Context, folder_connection
+from bench.measure import Contestant, race
 from bench.report import Target, memory_target, print_costs, speed_target
 
 COMPRESSED_BLOCK_BYTES = 32 * 1024
@@ -50,16 +50,12 @@ class LocalFiles:
         size = sum(len(file.read_bytes()) for file in files)  # Reading them also puts them in the page cache.
         print(f"{self.rows:,} rows in {len(files)} {suffix} file(s) of {size / 1e6:.0f} MB in all.\n", flush=True)
 
-        def writing(name: str, command: Callable[[Path], Command]) -> Contestant:
-            output = context.scratch / f"{name}.parquet"
-            return Contestant(name, command(output), lambda: output, before=lambda: output.unlink(missing_ok=True))
-
         def peer(name: str) -> Contestant:
-            return writing(name, lambda output: [sys.executable, "-m", "bench.peers", name, output, *files])
+            return context.writing(name, [sys.executable, "-m", "bench.peers", name, *files])
 
-        folder = {"name": "files", "type": "folder", "root": str(files[0].parent)}
+        folder = folder_connection(files[0].parent)
         ours = [
-            writing("sheaf read", lambda output: [PROGRAM, "read", *files, "-o", output]),
+            context.writing("sheaf read", [PROGRAM, "read", *files]),
             context.first_refresh("sheaf refresh", folder, {"path": files[0].name if len(files) == 1 else "*"}, {}),
         ]
         peers = [peer(name) for name in context.peers if name != "duckdb" or suffix == ".csv"]

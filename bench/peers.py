@@ -1,4 +1,4 @@
-"""The same job done with other tools: `python -m bench.peers PEER OUTPUT FILE...`.
+"""The same job done with other tools: `python -m bench.peers PEER FILE... -o OUTPUT`.
 
 Each is told what it needs to get the ledger right, and uses every core. Each imports only its own library, since the
 whole process is timed.
@@ -61,4 +61,5 @@ def with_duckdb(output: str, files: list[str]) -> None:
 PEERS = {"polars": with_polars, "pandas": with_pandas, "duckdb": with_duckdb}
 
 if __name__ == "__main__":
-    PEERS[sys.argv[1]](sys.argv[2], sys.argv[3:])
+    peer, *files, _, output = sys.argv[1:]
+    PEERS[peer](output, files)

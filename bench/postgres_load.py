@@ -1,12 +1,11 @@
 """Delivering the ledger to PostgreSQL, beside psql loading the same rows from CSV."""
 
-import json
 from dataclasses import replace
 
 from local_servers import Postgres
 
 from bench import data
-from bench.context import PROGRAM, Context
+from bench.context import PROGRAM, Context, folder_connection
 from bench.measure import Contestant, race, run
 from bench.report import Target, print_costs
 
@@ -17,11 +16,11 @@ MOST_RATIO = 1.5
 def postgres_load(context: Context) -> list[Target]:
     source = data.postgres_csv()
     print(f"{data.POSTGRES_ROWS:,} rows, into a server on loopback with its default settings.\n")
-    folder = {"name": "data", "type": "folder", "root": str(source.parent)}
+    folder = folder_connection(source.parent)
     refresh = context.first_refresh(NEW, folder, {"path": source.name}, {})
     refresh.before()
     run(refresh.command, refresh.env)
-    exported, declared = context.scratch / "ledger.csv", context.scratch / "destination.yaml"
+    exported = context.scratch / "ledger.csv"
     run([PROGRAM, "export", "ledger", "-o", exported], refresh.env)
 
     with Postgres() as server:
@@ -30,10 +29,8 @@ def postgres_load(context: Context) -> list[Target]:
         def owe_delivery(sql: str) -> None:
             """A destination that is added anew is owed the current version, so the timed refresh reads no file."""
             for destinations in ([], [{"connection": "warehouse", "table": "delivered"}]):
-                ledger = {"name": "ledger", "connection": "data", "path": source.name, "destinations": destinations}
-                warehouse = server.connection("warehouse", database)
-                declared.write_text(json.dumps({"connections": [warehouse], "datasources": [ledger]}))
-                run([PROGRAM, "apply", declared], refresh.env)
+                ledger = {"name": "ledger", "connection": "files", "path": source.name, "destinations": destinations}
+                context.apply(server.connection("warehouse", database), [ledger], refresh.env)
                 if not destinations:
                     run(refresh.command, refresh.env)
             settle(sql)

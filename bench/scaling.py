@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from bench.context import PROGRAM, Context
-from bench.measure import Contestant, race
+from bench.measure import Contestant, Cost, race
 from bench.report import Target, print_costs
 
 TIMES = 10
@@ -35,6 +35,11 @@ def rows_and_quantity(path: Path) -> tuple[int, ...]:
     return tuple(pl.scan_parquet(path).select(pl.len(), pl.col("quantity").sum()).collect().row(0))
 
 
+def time_target(once: Cost, larger: Cost) -> Target:
+    times = larger.wall / once.wall
+    return Target("at most 11 times the time", f"{times:.1f} times", times <= 11)
+
+
 @dataclass
 class Scaling:
     files: Callable[[], list[Path]]
@@ -42,9 +47,7 @@ class Scaling:
 
     def __call__(self, context: Context) -> list[Target]:
         def reading(name: str, files: list[Path]) -> Contestant:
-            output = context.scratch / f"{name}.parquet"
-            command: list[str | Path] = [PROGRAM, "read", *files, "-o", output]
-            return Contestant(name, command, lambda: output, LARGE_FILES, before=lambda: output.unlink(missing_ok=True))
+            return context.writing(name, [PROGRAM, "read", *files], LARGE_FILES)
 
         files = self.files()
         once, larger = reading("once", files), reading(f"{TIMES} times", self.enlarge(files, context.scratch))
@@ -52,9 +55,8 @@ class Scaling:
         if rows_and_quantity(larger.table()) != tuple(TIMES * total for total in rows_and_quantity(once.table())):
             raise SystemExit(f"The larger table is not {TIMES} times the smaller one.")
         print_costs(costs)
-        time = costs[larger.name].wall / costs[once.name].wall
         memory = costs[larger.name].mebibytes / costs[once.name].mebibytes
         return [
-            Target("at most 11 times the time", f"{time:.1f} times", time <= 11),
+            time_target(costs[once.name], costs[larger.name]),
             Target("at most 1.5 times the memory", f"{memory:.2f} times", memory <= 1.5),
         ]

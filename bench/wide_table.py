@@ -11,7 +11,7 @@ import polars as pl
 import xlsxwriter
 
 from bench import data
-from bench.context import PROGRAM, Context
+from bench.context import PROGRAM, Context, folder_connection
 from bench.measure import Contestant, race, run
 from bench.report import Target, print_costs
 
@@ -73,7 +73,7 @@ def wide(context: Context) -> list[Target]:
     folder.mkdir()
     for number in range(FILES):
         write_wide(folder / f"{number}.csv", number)
-    connection = {"name": "files", "type": "folder", "root": str(folder)}
+    connection = folder_connection(folder)
     first = context.first_refresh("first refresh", connection, {"path": "*.csv", "keys": ["c0"]}, {})
     seeds = iter(range(FILES, 1000))
     changed = replace(first, name="one change", before=lambda: write_wide(folder / "4.csv", next(seeds)))
