@@ -5,33 +5,23 @@ with Provider("entra") as provider:
     run(env=provider.env(public_url))
 """
 
-import base64
 import hashlib
 import hmac
-import json
 import secrets
-from functools import cache
+from collections.abc import Callable
 from typing import Literal
 from urllib.parse import urlencode
 
 from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import padding, rsa
+from cryptography.hazmat.primitives.asymmetric import padding
 
+from simulators.signing import base64url, rsa_key, web_token
 from simulators.simulator import Simulator
 from simulators.wire import Json, Reply, Request, html_reply, json_reply
 
 TENANT = "7d3c1f52-9b0e-4a67-8c21-5e4f6a7b8c90"
 DOMAIN = "acme.example"
 MOST_GROUPS = 200
-
-
-def _encoded(data: bytes) -> str:
-    return base64.urlsafe_b64encode(data).decode().rstrip("=")
-
-
-@cache
-def _key(name: str) -> rsa.RSAPrivateKey:
-    return rsa.generate_private_key(public_exponent=65537, key_size=2048)
 
 
 class Provider(Simulator):
@@ -82,7 +72,7 @@ class Provider(Simulator):
 
     def _keys(self, _: Request) -> Reply:
         def jwk(name: str) -> Json:
-            modulus = _encoded(_key(name).public_key().public_numbers().n.to_bytes(256))
+            modulus = base64url(rsa_key(name).public_key().public_numbers().n.to_bytes(256))
             algorithm = {"alg": "RS256"} if self.vendor == "google" else {}
             return {"kty": "RSA", "use": "sig", "kid": name, "n": modulus, "e": "AQAB", **algorithm}
 
@@ -109,7 +99,7 @@ class Provider(Simulator):
         if (form.get("client_id"), form.get("client_secret")) != (self.client_id, self.secret):
             return json_reply({"error": "invalid_client", "error_codes": [7000215]}, 401)
         asked, person = self._codes.pop(form["code"], ({}, {}))
-        challenge = _encoded(hashlib.sha256(form["code_verifier"].encode()).digest())
+        challenge = base64url(hashlib.sha256(form["code_verifier"].encode()).digest())
         if (challenge, form["redirect_uri"]) != (asked.get("code_challenge"), asked.get("redirect_uri")):
             return json_reply({"error": "invalid_grant"}, 400)
         return json_reply({"access_token": "opaque", "id_token": self._signed(self._claims(person, asked["nonce"]))})
@@ -124,10 +114,10 @@ class Provider(Simulator):
 
     def _signed(self, claims: Json) -> str:
         header = {"alg": "RS256", "kid": self.signing_key} | self.header
-        text = ".".join(_encoded(json.dumps(part).encode()) for part in (header, claims)).encode()
-        signatures = {
-            "RS256": _key(self.signing_key).sign(text, padding.PKCS1v15(), hashes.SHA256()),
-            "HS256": hmac.digest(self.secret.encode(), text, "sha256"),
-            "none": b"",
+        key = rsa_key(self.signing_key)
+        signers: dict[str, Callable[[bytes], bytes]] = {
+            "RS256": lambda text: key.sign(text, padding.PKCS1v15(), hashes.SHA256()),
+            "HS256": lambda text: hmac.digest(self.secret.encode(), text, "sha256"),
+            "none": lambda _: b"",
         }
-        return f"{text.decode()}.{_encoded(signatures[header['alg']])}"
+        return web_token(header, claims, signers[header["alg"]])

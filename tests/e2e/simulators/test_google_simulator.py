@@ -1,6 +1,5 @@
 """The Google simulator shows each behaviour that docs/maintainers/simulators.md lists. Sheaf takes no part."""
 
-import base64
 import datetime as dt
 import gzip
 import json
@@ -13,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import padding
 from plain_http import connect, fetch, post_form
 from simulators.google import Cell, Error, Project, checkbox, currency, percent
 from simulators.google.cells import ERROR_TEXTS
+from simulators.signing import web_token
 
 AUTH = "https://www.googleapis.com/auth/"
 SCOPES = f"{AUTH}spreadsheets.readonly {AUTH}drive.metadata.readonly"
@@ -20,18 +20,13 @@ CELLS = "effectiveValue,effectiveFormat(numberFormat)"
 SPREADSHEETS = "mimeType='application/vnd.google-apps.spreadsheet'"
 
 
-def base64url(data):
-    return base64.urlsafe_b64encode(data).decode().rstrip("=")
-
-
 def jwt(key, header=None, **changes):
     now = int(time.time())
     claims = {"iss": key["client_email"], "scope": SCOPES, "aud": "https://oauth2.googleapis.com/token"}
     claims |= {"iat": now, "exp": now + 3600} | changes
     header = header or {"alg": "RS256", "typ": "JWT", "kid": key["private_key_id"]}
-    signed = ".".join(base64url(json.dumps(part).encode()) for part in (header, claims))
     signer = serialization.load_pem_private_key(key["private_key"].encode(), None, unsafe_skip_rsa_key_validation=True)
-    return f"{signed}.{base64url(signer.sign(signed.encode(), padding.PKCS1v15(), hashes.SHA256()))}"
+    return web_token(header, claims, lambda text: signer.sign(text, padding.PKCS1v15(), hashes.SHA256()))
 
 
 def exchange(google, assertion):

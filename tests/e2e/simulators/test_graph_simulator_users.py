@@ -10,7 +10,8 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import padding
 from plain_http import fetch, post_form
 from simulators.graph import User
-from simulators.graph.certificates import ASSERTION_TYPE, base64url, make_certificate
+from simulators.graph.certificates import ASSERTION_TYPE, make_certificate
+from simulators.signing import base64url, web_token
 
 # RFC 7636, appendix B.
 VERIFIER = "dBjftJeZ4CVP-mB92K27uhbUJU1p1r_wW1gFWFOEjXk"
@@ -69,9 +70,8 @@ def assert_with(graph, certificate, key=None, **changes):
     header = {"alg": "PS256", "x5t#S256": base64url(hashlib.sha256(certificate.der).digest())}
     claims = {"aud": endpoint(graph, "token"), "iss": graph.app.client_id, "sub": graph.app.client_id, "jti": "1"}
     claims |= {"nbf": now, "exp": now + 300} | changes
-    text = ".".join(base64url(json.dumps(part).encode()) for part in (header, claims))
     scheme = padding.PSS(padding.MGF1(hashes.SHA256()), 32)
-    assertion = f"{text}.{base64url((key or certificate.key).sign(text.encode(), scheme, hashes.SHA256()))}"
+    assertion = web_token(header, claims, lambda text: (key or certificate.key).sign(text, scheme, hashes.SHA256()))
     form = {"client_assertion": assertion, "client_assertion_type": ASSERTION_TYPE}
     return ask_token(graph, "client_credentials", scope=f"{graph.urls['graph']}/.default", **form)
 

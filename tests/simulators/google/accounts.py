@@ -1,19 +1,16 @@
 """Projects, service accounts, and the exchange of a signed JWT for a token."""
 
-import base64
 import json
-import re
 import secrets
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Literal
 
 from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 from simulators.google.errors import ApiError, missing_scope
-from simulators.google.switches import Switches
+from simulators.signing import from_base64url, key_pem, rsa_key
 from simulators.simulator import Clock
 from simulators.wire import Json, Reply, Request, json_reply
 
@@ -22,6 +19,8 @@ GRANT_TYPE = "urn:ietf:params:oauth:grant-type:jwt-bearer"
 SCOPE_PREFIX = "https://www.googleapis.com/auth/"
 SCOPES = {"spreadsheets", "spreadsheets.readonly", "drive", "drive.file", "drive.readonly", "drive.metadata.readonly"}
 MAX_JWT_SECONDS = 65 * 60
+CLOCK_SKEW_SECONDS = 300
+TOKEN_SECONDS = 3600
 
 State = Literal["active", "key_revoked", "deleted", "disabled", "robot_disabled"]
 REFUSALS = {
@@ -38,12 +37,6 @@ REFUSALS = {
     "delegation": ("unauthorized_client", "Client is unauthorized to retrieve access tokens using this method."),
     "grant_type": ("unsupported_grant_type", "Invalid grant_type."),
 }
-
-
-@cache
-def _private_key(number: int) -> rsa.RSAPrivateKey:
-    """Making one takes a tenth of a second, so the nth account of every simulator in a process has the same."""
-    return rsa.generate_private_key(public_exponent=65537, key_size=2048)
 
 
 @dataclass(eq=False, slots=True)
@@ -69,19 +62,16 @@ class Account:
 
     @property
     def private_key(self) -> rsa.RSAPrivateKey:
-        return _private_key(self.number)
+        return rsa_key(f"account {self.number}")
 
     @property
     def key(self) -> Json:
         """What the downloaded key file holds."""
-        pem = self.private_key.private_bytes(
-            serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-        )
         return {
             "type": "service_account",
             "project_id": self.project.id,
             "private_key_id": self.key_id,
-            "private_key": pem.decode(),
+            "private_key": key_pem(self.private_key),
             "client_email": self.email,
             "client_id": str(10**20 + self.number),
             "token_uri": self.token_uri,
@@ -106,11 +96,10 @@ class GrantRefused(Exception):
 
 
 class TokenService:
-    def __init__(self, clock: Clock, switches: Switches) -> None:
+    def __init__(self, clock: Clock) -> None:
         self.accounts: list[Account] = []
         self.tokens: dict[str, Token] = {}
         self._clock = clock
-        self._switches = switches
 
     def issue(self, request: Request) -> Reply:
         try:
@@ -121,11 +110,10 @@ class TokenService:
             scopes = _scopes(claims)
         except GrantRefused as refusal:
             error, description = REFUSALS[refusal.args[0]]
-            return json_reply({"error": error, "error_description": description}, self._switches.token_error_status)
+            return json_reply({"error": error, "error_description": description}, 400)
         text = f"ya29.c.{secrets.token_urlsafe(48)}"
-        lifetime = self._switches.token_lifetime
-        self.tokens[text] = Token(account, scopes, self._clock.now() + lifetime)
-        return json_reply({"access_token": text, "expires_in": lifetime, "token_type": "Bearer"})
+        self.tokens[text] = Token(account, scopes, self._clock.now() + TOKEN_SECONDS)
+        return json_reply({"access_token": text, "expires_in": TOKEN_SECONDS, "token_type": "Bearer"})
 
     def verify(self, request: Request) -> Token:
         token = self.tokens.get(request.bearer)
@@ -155,17 +143,14 @@ class TokenService:
         issued, expires = claims.get("iat"), claims.get("exp")
         if not isinstance(issued, int) or not isinstance(expires, int) or not 0 < expires - issued <= MAX_JWT_SECONDS:
             raise GrantRefused("times")
-        skew = self._switches.clock_skew
-        if not issued - skew <= self._clock.now() <= expires + skew:
+        if not issued - CLOCK_SKEW_SECONDS <= self._clock.now() <= expires + CLOCK_SKEW_SECONDS:
             raise GrantRefused("times")
 
 
 def _decode(jwt: str) -> tuple[Json, Json, bytes]:
     """A badly encoded JWT is answered like a bad signature."""
-    if not re.fullmatch(r"[\w-]+\.[\w-]+\.[\w-]+", jwt, re.ASCII):
-        raise GrantRefused("key_revoked")
     try:
-        *texts, signature = (base64.urlsafe_b64decode(part + "==") for part in jwt.split("."))
+        *texts, signature = map(from_base64url, jwt.split("."))
         header, claims = (dict(json.loads(text)) for text in texts)
     except (ValueError, TypeError):
         raise GrantRefused("key_revoked") from None

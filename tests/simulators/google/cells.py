@@ -66,8 +66,8 @@ def percent(value: float) -> Cell:
     return Cell(value, "PERCENT", "0%")
 
 
-def currency(value: float, pattern: str = "#,##0.00 [$€]") -> Cell:
-    return Cell(value, "CURRENCY", pattern)
+def currency(value: float) -> Cell:
+    return Cell(value, "CURRENCY", "#,##0.00 [$€]")
 
 
 def checkbox(ticked: bool = False) -> Cell:

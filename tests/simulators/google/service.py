@@ -27,7 +27,7 @@ class Google(Simulator):
         self.switches = Switches()
         self.files: dict[str, DriveFile] = {}
         """By ID."""
-        self._token_service = TokenService(self.clock, self.switches)
+        self._token_service = TokenService(self.clock)
         self._quota = Quota(self.clock, self.switches)
         self._sheets = sheets.Sheets(self.files, self.switches)
         self._drive = drive.Drive(self.files, self.switches)
@@ -42,9 +42,9 @@ class Google(Simulator):
             "GOOGLE__DRIVE_BASE": self.urls["drive"],
         }
 
-    def connection(self, name: str = "google", account: Account | None = None) -> Json:
+    def connection(self, name: str = "google") -> Json:
         """An entry for `connections` in a YAML file, with the key pasted in."""
-        return {"name": name, "type": "google_sheets", "key": json.dumps((account or self.account).key, indent=2)}
+        return {"name": name, "type": "google_sheets", "key": json.dumps(self.account.key, indent=2)}
 
     def add_account(self, name: str, project: Project | None = None) -> Account:
         """Its key's token_uri is the origin "foreign", where a client that obeys it is seen and refused."""

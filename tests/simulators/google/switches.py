@@ -5,11 +5,6 @@ from dataclasses import dataclass
 class Switches:
     """Where the real service varies, or is not known to do one thing. A client must work with every value."""
 
-    token_lifetime: int = 3600
-    clock_skew: float = 300
-    """Seconds by which a JWT's times may be off."""
-    token_error_status: int = 400
-
     reverse_keys: bool = False
     """The keys of every JSON object come in the opposite order."""
     gzip_needs_user_agent: bool = True

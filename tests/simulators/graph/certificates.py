@@ -1,11 +1,9 @@
 """An application's certificates, and the assertions that it signs with them."""
 
-import base64
 import datetime as dt
 import hashlib
 import json
 from dataclasses import dataclass
-from functools import cache
 
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature
@@ -13,22 +11,11 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 from simulators.graph.accounts import App, refusal
+from simulators.signing import base64url, from_base64url, key_pem, rsa_key
 
 ASSERTION_TYPE = "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"
 LONGEST_ASSERTION_SECONDS = 600
 CLOCK_SKEW_SECONDS = 300
-
-
-def base64url(data: bytes) -> str:
-    return base64.urlsafe_b64encode(data).decode().rstrip("=")
-
-
-def from_base64url(text: str) -> bytes:
-    """Strictly: no padding, and no other alphabet."""
-    data = base64.urlsafe_b64decode(text + "==")
-    if base64url(data) != text:
-        raise ValueError("not base64url")
-    return data
 
 
 @dataclass
@@ -46,22 +33,16 @@ class Certificate:
 
     @property
     def key_pem(self) -> str:
-        form = (serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-        return self.key.private_bytes(*form).decode()
+        return key_pem(self.key)
 
     @property
     def pem(self) -> str:
         return self.key_pem + self.public_pem
 
 
-@cache
-def _key(number: int) -> rsa.RSAPrivateKey:
-    return rsa.generate_private_key(65537, 2048)
-
-
 def make_certificate(days: int = 365, key_number: int = 0) -> Certificate:
-    """Self-signed; negative `days` give an expired one. Keys are slow to make, so equal numbers share one."""
-    key = _key(key_number)
+    """Self-signed; negative `days` give an expired one. Equal numbers share a key."""
+    key = rsa_key(f"certificate {key_number}")
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "sheaf")])
     end = dt.datetime.now(dt.UTC) + dt.timedelta(days)
     builder = x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())

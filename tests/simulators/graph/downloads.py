@@ -11,6 +11,8 @@ from simulators.graph.switches import Switches
 from simulators.simulator import Clock
 from simulators.wire import Reply, Request, html_reply
 
+ADDRESS_SECONDS = 300
+
 
 @dataclass
 class Ticket:
@@ -31,7 +33,7 @@ class DownloadHost:
         signature = f"v1.{secrets.token_urlsafe(24)}"
         path = quote(f"/{item.library.site.path}/_layouts/15/download.aspx".replace("//", "/"))
         target = f"{path}?UniqueId={item.guid}&Translate=false&tempauth={signature}%3D&ApiVersion=2.0"
-        self.tickets[target] = Ticket(item, signature, self._clock.now() + self._switches.download_url_lifetime)
+        self.tickets[target] = Ticket(item, signature, self._clock.now() + ADDRESS_SECONDS)
         return self._base + target
 
     def answer(self, request: Request) -> Reply:

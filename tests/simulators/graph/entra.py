@@ -61,7 +61,7 @@ class Entra:
         return json_reply(self.issue(Token(app, audience, app.roles)))
 
     def issue(self, token: Token) -> Json:
-        lifetime = self.switches.token_lifetime or self._random.randint(3600, 5400)
+        lifetime = self._random.randint(3600, 5400)
         token.expires = self.clock.now() + lifetime
         text = f"eyJ0{secrets.token_urlsafe(48)}"
         self.tokens[text] = token

@@ -58,15 +58,11 @@ def kind_of(path: str) -> str | None:
     match = PATH.fullmatch(path)
     if not match:
         return None
-    return (
-        "list_item"
-        if match["item"]
-        else f"list_{match['part']}"
-        if match["part"]
-        else "list"
-        if match["list"]
-        else "lists"
-    )
+    if match["item"]:
+        return "list_item"
+    if match["part"]:
+        return f"list_{match['part']}"
+    return "list" if match["list"] else "lists"
 
 
 def list_json(one: List) -> Json:

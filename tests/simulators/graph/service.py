@@ -126,8 +126,8 @@ class Graph(Simulator):
         with self.lock:
             return sum(session.open for session in self._writes.sessions.values())
 
-    def add_onedrive(self, owner: str = "ida_acme_example") -> Site:
-        return self.add_site(f"personal/{owner}", PERSONAL_HOST)
+    def add_onedrive(self) -> Site:
+        return self.add_site("personal/ida_acme_example", PERSONAL_HOST)
 
     def add_app(self, **properties: Any) -> App:
         """Registers an App, with no grant on any site."""

@@ -5,10 +5,10 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from simulators.graph.accounts import Token
-from simulators.graph.certificates import from_base64url
 from simulators.graph.errors import GraphError
 from simulators.graph.library import Item
 from simulators.graph.tenant import Tenant
+from simulators.signing import from_base64url
 from simulators.wire import Request
 
 

@@ -6,8 +6,6 @@ from typing import Literal
 class Switches:
     """Where the real service varies, or is not known to do one thing. A client must work with every value."""
 
-    token_lifetime: int | None = None
-    """Seconds; None for 60 to 90 minutes at random."""
     denied_status: Literal[401, 403] = 403
     """For a site without a grant, or a token without a role: generalException or accessDenied."""
     site_ignores_extra_path: bool = False
@@ -36,7 +34,6 @@ class Switches:
     reupload_keeps_id: bool = False
     honour_range: bool = True
     """Otherwise a Range request gets 200 and the whole file."""
-    download_url_lifetime: float = 300
     malware_refused_by: Literal["graph", "download"] = "graph"
 
     pre_authentication: bool = True

@@ -6,6 +6,8 @@ from typing import Literal
 from simulators.wire import Request
 
 RetryAfter = Literal["seconds", "fraction", "date", "none"]
+# Requests this soon after the first refusal were already on their way: refused, but not early.
+GRACE_SECONDS = 0.25
 
 
 @dataclass
@@ -17,8 +19,6 @@ class Throttle:
     header: RetryAfter = "seconds"
     downloads: bool = True
     """Whether the download host refuses too."""
-    grace: float = 0.25
-    """Requests this soon after the first refusal were already on their way: refused, but not early."""
 
     early: list[Request] = field(default_factory=list, init=False)
     _start: float | None = field(default=None, init=False)
@@ -29,7 +29,7 @@ class Throttle:
             return False
         if self._start is None:
             self._start, self._end = now, now + self.seconds
-        elif now > self._start + self.grace:
+        elif now > self._start + GRACE_SECONDS:
             self.early.append(request)
             self._end = now + self.seconds
         return True

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from urllib.parse import urlencode, urlsplit
 
 from simulators.graph.accounts import READ_SCOPES, WRITE_SCOPES, App, Token, User, error_fields, refusal
-from simulators.graph.certificates import base64url
 from simulators.graph.entra import Entra
+from simulators.signing import base64url
 from simulators.wire import Refusal, Reply, Request, json_reply
 
 CODE_SECONDS = 600
