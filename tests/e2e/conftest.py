@@ -51,10 +51,8 @@ def services(postgres, minio):
 @pytest.fixture
 def unstarted_server(sheaf):
     """For a test that sets the environment first, then calls start()."""
-    server = Server(sheaf)
-    yield server
-    if server.process:
-        assert server.stop() == 0, server.log()
+    with Server(sheaf) as server:
+        yield server
 
 
 @pytest.fixture

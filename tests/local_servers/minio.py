@@ -4,12 +4,12 @@ import datetime as dt
 import hashlib
 import hmac
 import http.client
-import re
 import secrets
 import signal
 from collections.abc import Sequence
 from contextlib import closing
 from urllib.parse import quote
+from xml.etree import ElementTree
 
 from local_servers.server import HOST, Server, free_port, program
 
@@ -73,8 +73,8 @@ class Minio(Server):
     def keys(self, prefix: str) -> list[str]:
         """Up to 1,000 paths that start so, each with its bucket first, as `prefix` has."""
         bucket, _, start = prefix.partition("/")
-        listing = self.send("GET", bucket, query=f"prefix={quote(start, safe='')}")[1].decode()
-        return [f"{bucket}/{key}" for key in re.findall("<Key>(.*?)</Key>", listing)]
+        listing = self.send("GET", bucket, query=f"prefix={quote(start, safe='')}")[1]
+        return [f"{bucket}/{key.text}" for key in ElementTree.fromstring(listing).iterfind(".//{*}Key")]
 
     def new_bucket(self) -> str:
         name = f"bucket-{secrets.token_hex(4)}"

@@ -22,7 +22,7 @@ class QuirkySftp:
         self.root, self.omitted, self.prompts, self.options = root, omitted, prompts, options
         self.connections = 0
         self.answers: list[str] = []
-        self._key = asyncssh.generate_private_key("ssh-rsa" if "signature_algs" in options else "ssh-ed25519")
+        self._key = asyncssh.generate_private_key("ssh-ed25519")
         self._loop = asyncio.new_event_loop()
 
     def __enter__(self) -> Self:

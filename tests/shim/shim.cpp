@@ -5,8 +5,7 @@
 //   SHIM_PAUSE=1               stop by SIGSTOP before the first rename that must not replace a file
 //   SHIM_DISK=<folder>         let the files in this folder hold at most SHIM_ROOM bytes together
 //   SHIM_NOW=<seconds>         start the wall clock at this time
-//   SHIM_CLOCK=<link>          stop the wall clock at the seconds that this symbolic link names, which a test can
-//   change
+//   SHIM_CLOCK=<link>          stop the wall clock at the seconds that this symbolic link names at each reading
 //
 // A step is a call that makes or changes a file or folder, or syncs one. The shim says "shim: hit" when the step comes.
 #include <dlfcn.h>

@@ -7,14 +7,14 @@ import struct
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 Target = str | os.PathLike[str]
 Rows = Iterable[Sequence[object]]
 
 
 class Formatted(NamedTuple):
-    """A number under a format code or the id of a built-in format. For xls and xlsb."""
+    """A number under a format code or, in xls and xlsb, the id of a built-in format. Not for ods."""
 
     value: float
     number_format: str | int
@@ -106,7 +106,7 @@ class Styles:
         return {164 + index: code for code, index in self.indexes.items() if isinstance(code, str)}
 
 
-def write_zip(path: Target, parts: Mapping[str, bytes | str]) -> None:
+def write_zip(path: Target | BinaryIO, parts: Mapping[str, bytes | str]) -> None:
     """The same parts always give the same bytes."""
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in parts.items():

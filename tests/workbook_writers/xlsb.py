@@ -2,6 +2,7 @@
 
 import struct
 
+from workbook_writers.raw_xlsx import related
 from workbook_writers.values import (
     ERROR_CODES,
     ErrorCell,
@@ -24,7 +25,6 @@ SHEET, BOOK, SHEET_LIST, SHEET_DATA, DIMENSIONS, BOOK_PROPERTIES, SHEET_ENTRY = 
 STRINGS, MERGE, MERGES, STYLE_SHEET, TABLE, EXTERNALS, OWN_BOOK, EXTERN_SHEET = 159, 176, 177, 278, 343, 353, 357, 362
 FORMATS, CELL_XFS, STYLE_XFS = 615, 617, 626
 
-RELATIONSHIP = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 CONTENT_TYPES = (
     '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
     '<Default Extension="bin" ContentType="application/vnd.ms-excel.sheet.binary.macroEnabled.main"/>'
@@ -62,16 +62,6 @@ def row_start(row: int) -> bytes:
 
 def cell(kind: int, column: int, body: bytes, style: int = 0) -> bytes:
     return record(kind, struct.pack("<II", column, style) + body)
-
-
-def relationships(targets: list[tuple[str, str]]) -> str:
-    items = "".join(
-        f'<Relationship Id="rId{number}" Type="{RELATIONSHIP}/{kind}" Target="{target}"/>'
-        for number, (kind, target) in enumerate(targets, 1)
-    )
-    return (
-        f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{items}</Relationships>'
-    )
 
 
 def table_part(name: str, cell_range: str) -> bytes:
@@ -149,7 +139,7 @@ def xlsb_parts(sheets: Sheets, *, date1904: bool = False) -> dict[str, bytes | s
     book, named = Book(date1904), as_sheets(sheets)
     parts: dict[str, bytes | str] = {
         "[Content_Types].xml": CONTENT_TYPES,
-        "_rels/.rels": relationships([("officeDocument", "xl/workbook.bin")]),
+        "_rels/.rels": related(("officeDocument", "xl/workbook.bin")),
         "xl/workbook.bin": book_part(named, date1904),
     }
     targets = []
@@ -159,9 +149,9 @@ def xlsb_parts(sheets: Sheets, *, date1904: bool = False) -> dict[str, bytes | s
         parts[f"xl/{kind}s/sheet{number}.bin"] = book.sheet_part(sheet)
         parts |= {f"xl/tables/{name}.bin": table_part(name, cell_range) for name, cell_range in sheet.tables.items()}
         if tables := [("table", f"../tables/{name}.bin") for name in sheet.tables]:
-            parts[f"xl/{kind}s/_rels/sheet{number}.bin.rels"] = relationships(tables)
+            parts[f"xl/{kind}s/_rels/sheet{number}.bin.rels"] = related(*tables)
     targets += [("styles", "styles.bin"), ("sharedStrings", "sharedStrings.bin")]
-    parts["xl/_rels/workbook.bin.rels"] = relationships(targets)
+    parts["xl/_rels/workbook.bin.rels"] = related(*targets)
     return parts | {"xl/styles.bin": book.styles_part(), "xl/sharedStrings.bin": book.strings_part()}
 
 

@@ -13,10 +13,12 @@ from refreshing import finding
 from serving import PASSWORD, Server
 from table_cases import check, described, notice, read
 
+DEMO = {"PYTHONPATH": f"{ROOT}:{ROOT / 'tests'}", "SHEAF_PROGRAM": str(PROGRAM)}
+
 
 @pytest.mark.embedded
 def test_the_demo_makes_its_tables_and_flows_and_can_run_again(sheaf):
-    env = sheaf.env | {"PYTHONPATH": f"{ROOT}:{ROOT / 'tests'}", "SHEAF_PROGRAM": str(PROGRAM)}
+    env = sheaf.env | DEMO
     for _ in range(2):
         command = [sys.executable, "-m", "examples.demo"]
         demo = subprocess.run(command, cwd=sheaf.folder, env=env, capture_output=True, text=True, timeout=300)
@@ -25,7 +27,7 @@ def test_the_demo_makes_its_tables_and_flows_and_can_run_again(sheaf):
         assert shown in demo.stdout
     assert not sheaf.home.exists()
 
-    sheaf.env["SHEAF_HOME"] = str(sheaf.folder / "build/demo/home")
+    sheaf.use_home("build/demo/home")
     for state in sheaf.run("datasource", "list", "--json").lines:
         sheaf.run("contract", "propose", state["name"], "--apply")
         verdicts = sheaf.run("contract", "check", state["name"], "--json").json["rules"]
@@ -63,7 +65,7 @@ def test_the_example_files_stack_though_each_is_saved_its_own_way(sheaf):
 
 
 def test_the_served_demo_prints_a_link_that_leads_to_its_tables(sheaf):
-    env = sheaf.env | {"PYTHONPATH": f"{ROOT}:{ROOT / 'tests'}", "SHEAF_PROGRAM": str(PROGRAM)}
+    env = sheaf.env | DEMO
     command = [sys.executable, "-m", "examples.demo.serve", "--port", "0"]
     with subprocess.Popen(command, cwd=sheaf.folder, env=env, stdout=subprocess.PIPE, text=True) as demo:
         try:

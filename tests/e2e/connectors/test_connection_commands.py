@@ -1,5 +1,4 @@
 import json
-import re
 
 import pytest
 from cryptography.fernet import Fernet
@@ -14,12 +13,7 @@ def stored_secrets(sheaf):
     """Decrypts every Fernet token that the catalog holds."""
     key = Fernet.generate_key()
     sheaf.env |= {"SECURITY__FERNET_KEY": key.decode(), "SECRET": SECRET, "EMPTY": ""}
-
-    def decrypt():
-        tokens = re.findall(r"gAAAAA[\w=-]+", sheaf.catalog_text())
-        return [Fernet(key).decrypt(token).decode() for token in tokens]
-
-    return decrypt
+    return lambda: sheaf.stored_secrets(key)
 
 
 @pytest.mark.parametrize(
@@ -31,7 +25,7 @@ def test_a_secret_comes_from_a_variable_or_a_file_and_is_never_shown(sheaf, stor
     assert stored_secrets() == [SECRET]
     for words in (["connection", "show", "ops"], ["connection", "list"], ["dump"]):
         results += [sheaf.run(*words), sheaf.run(*words, "--json")]
-    assert not any(SECRET in result.out + result.err or "gAAAAA" in result.out for result in results)
+    assert not any(SECRET in result.printed or "gAAAAA" in result.out for result in results)
     assert SECRET.encode() not in sheaf.stored_bytes()
 
 

@@ -4,6 +4,7 @@ import datetime as dt
 import json
 
 import pytest
+from program import rows_of
 from refreshing import codes, finding
 from simulators.google import DriveFile
 from simulators.google.documents import FOLDER
@@ -26,10 +27,6 @@ def refresh(sheaf, google, folder):
     return run
 
 
-def rows(sheaf, *names):
-    return list(zip(*(sheaf.table("t")[name].to_pylist() for name in names), strict=True))
-
-
 def test_native_spreadsheets_stack_with_workbooks_and_follow_their_formulas(sheaf, google, folder, refresh):
     folder.put(
         "Modena.xlsx", xlsx({"Notes": [["note"], ["x"]], "Count": [["code", "day"], ["007", dt.date(2026, 1, 2)]]})
@@ -38,7 +35,7 @@ def test_native_spreadsheets_stack_with_workbooks_and_follow_their_formulas(shea
     book.add_tab("Notes", [["note"], ["y"]])
     tab = book.add_tab("Count", [["code", "day"], ["008", dt.date(2026, 1, 3)]])
     refresh("*.xlsx", sheet="Count")
-    assert rows(sheaf, "code", "day", "_file") == [
+    assert rows_of(sheaf.table("t"), "code", "day", "_file") == [
         ("007", dt.date(2026, 1, 2), "Modena.xlsx"),
         ("008", dt.date(2026, 1, 3), "Napoli.xlsx"),
     ]
@@ -46,7 +43,7 @@ def test_native_spreadsheets_stack_with_workbooks_and_follow_their_formulas(shea
     assert sheaf.refresh("t")["status"] == "unchanged"
     tab.set("A2", "009")  # Drive's version and time stay, as they do when a formula gives another result.
     sheaf.refresh("t")
-    assert rows(sheaf, "code") == [("007",), ("009",)]
+    assert rows_of(sheaf.table("t"), "code") == [("007",), ("009",)]
     assert [request.subject for request in google.seen("media")] == ["Modena.xlsx"]
     found = sheaf.run("discover", "drive", "--format", "excel", "--json").json["tables"]
     assert len(found) == 4
@@ -58,7 +55,7 @@ def test_a_spreadsheet_is_appended_once_however_often_it_is_read(sheaf, folder, 
     sheaf.refresh("t")
     tab.insert_rows(3, [[2]])
     sheaf.refresh("t")
-    assert rows(sheaf, "n") == [(1,), (2,)]
+    assert rows_of(sheaf.table("t"), "n") == [(1,), (2,)]
 
 
 def test_only_a_drive_connection_may_download(sheaf, google, folder, refresh):
@@ -77,18 +74,18 @@ def test_change_is_told_by_the_bytes_alone(sheaf, google, folder, refresh):
     assert sheaf.refresh("t")["files"]["read"] == 0
     file.content = b"n\n2\n"
     sheaf.refresh("t")
-    assert rows(sheaf, "n") == [(2,)]
+    assert rows_of(sheaf.table("t"), "n") == [(2,)]
 
 
 def test_a_download_is_checked_and_a_file_that_changes_is_read_anew(sheaf, google, folder, refresh):
     folder.put("a.csv", "n\n1\n")
     google.fault("media", reply=Reply(200, b"n\n7\n"))
     refresh("*.csv")
-    assert rows(sheaf, "n") == [(1,)]
+    assert rows_of(sheaf.table("t"), "n") == [(1,)]
     folder.put("a.csv", "n\n2\n")
     google.fault("media", before=lambda: folder.put("a.csv", "n\n3\n"))
     sheaf.refresh("t")
-    assert rows(sheaf, "n") == [(3,)]
+    assert rows_of(sheaf.table("t"), "n") == [(3,)]
 
 
 @pytest.mark.parametrize("path", ["in/a.csv", "*/*.csv", "**/*.csv"])
@@ -99,7 +96,7 @@ def test_twins_are_refused_by_both_ids(folder, refresh, path, twin):
         twins = [first, folder.add("in", DriveFile("a.csv", "text/csv", b"n\n2\n"))]
     else:
         twins = [first.parent, folder.add("", DriveFile("in", FOLDER))]
-    message = next(one for one in refresh(path, 1)["findings"] if one["code"] == "ambiguous_path")["message"]
+    message = finding(refresh(path, 1), "ambiguous_path")["message"]
     assert all(one.id in message for one in twins)
 
 
@@ -107,7 +104,7 @@ def test_twins_that_are_not_wanted_do_no_harm_and_a_name_may_hold_a_slash(sheaf,
     for name in ("notes.txt", "notes.txt", "1/2 l'an.csv"):
         folder.add("", DriveFile(name, "text/plain", b"n\n1\n"))
     refresh("*.csv")
-    assert rows(sheaf, "_file") == [("1／2 l'an.csv",)]
+    assert rows_of(sheaf.table("t"), "_file") == [("1／2 l'an.csv",)]
 
 
 def test_shortcuts_are_followed_once_and_never_in_a_circle(sheaf, google, folder, refresh):
@@ -116,7 +113,7 @@ def test_shortcuts_are_followed_once_and_never_in_a_circle(sheaf, google, folder
     folder.add_shortcut("in/b.csv", google.add_file("elsewhere", "text/csv", content=b"n\n2\n", resource_key="0-key"))
     folder.add_shortcut("in/up", folder.top)
     refresh("**/*.csv")
-    assert sorted(rows(sheaf, "n")) == [(1,), (2,)]
+    assert sorted(rows_of(sheaf.table("t"), "n")) == [(1,), (2,)]
     folder.add_shortcut("in/c.csv", google.add_file("private", shared=False))
     assert finding(sheaf.refresh("t", status=1), "broken_shortcut")["file"] == "in/c.csv"
 
@@ -158,5 +155,5 @@ def test_a_folder_that_is_not_shared_names_the_account(sheaf, google, folder):
     folder.top.unshare(google.account)
     sheaf.apply([google.drive_connection(folder)])
     result = sheaf.run("connection", "test", "drive", status=1)
-    assert f"add {google.account.email} as Viewer" in result.out + result.err
+    assert f"add {google.account.email} as Viewer" in result.printed
     assert "drive/folders" in sheaf.apply([google.drive_connection(folder) | {"url": "Reports"}], status=2).err

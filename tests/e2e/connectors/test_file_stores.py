@@ -4,6 +4,7 @@ import datetime as dt
 import os
 
 import pytest
+from refreshing import first_error, numbers
 from store_files import files_in
 
 
@@ -40,7 +41,7 @@ def files_of(sheaf, store, path, name="t", **settings):
 
 
 def error_of(sheaf, **options):
-    return next(found for found in sheaf.refresh("t", status=1, **options)["findings"] if found["severity"] == "error")
+    return first_error(sheaf.refresh("t", status=1, **options))
 
 
 def test_globs_ignore_case_and_files_keep_the_stores_spelling(sheaf, store):
@@ -71,7 +72,7 @@ def test_a_long_listing_is_read_whole_with_each_files_time(sheaf, store):
     for number in range(20):
         store.put(f"in/{number:02}.csv", f"n\n{number}\n", modified)
     files_of(sheaf, store, "in/*.csv")
-    assert sheaf.table("t")["n"].to_pylist() == list(range(20))
+    assert numbers(sheaf) == list(range(20))
     assert set(sheaf.table("t")["_file_modified_at"].to_pylist()) == {modified}
 
 
@@ -84,7 +85,7 @@ def test_an_edit_that_keeps_size_and_time_shows_and_nothing_else_is_read(sheaf, 
     # SFTP has nothing but size and time to tell by.
     store.put("b.csv", "n\n6\n", modified + dt.timedelta(seconds=store.connection["type"] == "sftp"))
     assert sheaf.refresh("t")["files"]["read"] == 1
-    assert sheaf.table("t")["n"].to_pylist() == [0, 6, 1]
+    assert numbers(sheaf) == [0, 6, 1]
 
 
 def test_moved_and_deleted_files_are_followed(sheaf, store):
@@ -116,7 +117,7 @@ def test_a_large_file_and_an_empty_one_arrive_whole(sheaf, store):
     store.put("large.csv", "n,text\n" + "".join(f"{number},{'x' * 1000}\n" for number in range(rows)))
     store.put("none.csv", "")
     files_of(sheaf, store, "*.csv", on_error="skip")
-    assert sheaf.table("t")["n"].to_pylist() == list(range(rows))
+    assert numbers(sheaf) == list(range(rows))
 
 
 def test_no_matching_file_is_an_error_that_shows_what_is_there(sheaf, store):
@@ -196,7 +197,7 @@ def test_last_refresh_starts_from_its_initial_value(sheaf, folder):
     files = files_of(sheaf, folder, "since-{last_refresh:yyyy}.csv", initial_last_refresh="2020-06-01")
     assert files == ["since-2020.csv"]
     sheaf.refresh("t")
-    assert sheaf.table("t")["n"].to_pylist() == [1]
+    assert numbers(sheaf) == [1]
 
 
 def test_read_takes_local_globs_and_each_file_once(sheaf):

@@ -14,8 +14,8 @@ def run(sheaf, google):
 
     def printed(*args, status=0):
         result = sheaf.run("connection", *args, status=status)
-        assert not [secret for secret in google.secrets() if secret in result.out + result.err]
-        return result.out + result.err
+        assert not [secret for secret in google.secrets() if secret in result.printed]
+        return result.printed
 
     return printed
 

@@ -6,9 +6,11 @@ import random
 import pyarrow as pa
 import pytest
 from program import read_parquet
+from refreshing import first_error, numbers
 from simulators.google.cells import ERROR_TEXTS, Cell, Error, checkbox, currency, percent
 from simulators.wire import Reply, json_reply
-from workbooks import ErrorCell, xlsx
+from workbook_writers import ErrorCell
+from workbooks import xlsx
 
 SMALL_PAGES = {"GOOGLE__PAGE_CELLS": "20"}  # Ten rows of two columns.
 
@@ -31,8 +33,7 @@ def read(sheaf, google, spreadsheet, name="t", **settings):
 
 
 def error_of(sheaf, status=1):
-    report = sheaf.refresh("t", status=status)
-    return next(found for found in report["findings"] if found["severity"] == "error")
+    return first_error(sheaf.refresh("t", status=status))
 
 
 @pytest.fixture
@@ -48,10 +49,6 @@ def paged(sheaf, google, book):
 
 OLD = list(range(1, 30))
 NEW = [100, *OLD[1:]]
-
-
-def numbers(sheaf):
-    return sheaf.table("t")["n"].to_pylist()
 
 
 @pytest.mark.parametrize("awkward", [False, True])

@@ -1,11 +1,10 @@
 """TLS, proxies, service addresses and cancellation, through the sign-in of a SharePoint connection."""
 
 import signal
-import ssl
-import threading
 
 import pytest
-from tls_servers import refusing_server, self_signed_localhost
+from tls_servers import localhost_tls, refusing_server
+from waiting import held_request
 
 
 @pytest.fixture(autouse=True)
@@ -16,14 +15,12 @@ def connection(sheaf, graph):
 
 def try_connection(sheaf, status, **env):
     result = sheaf.run("connection", "test", "sharepoint", status=status, env=env)
-    return result.out + result.err
+    return result.printed
 
 
 def test_the_secret_is_sent_only_under_a_trusted_certificate_for_that_host(sheaf):
-    certificate = str(sheaf.write("localhost.pem", self_signed_localhost()))
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate)
-    with refusing_server(lambda client: context.wrap_socket(client, server_side=True)) as (port, lines):
+    certificate = sheaf.folder / "localhost.pem"
+    with refusing_server(localhost_tls(certificate)) as (port, lines):
         by_name = {"SHAREPOINT__LOGIN_BASE": f"https://localhost:{port}"}
         by_number = {"SHAREPOINT__LOGIN_BASE": f"https://127.0.0.1:{port}"}
         assert "could not be verified" in try_connection(sheaf, 1, **by_name)
@@ -51,10 +48,7 @@ def test_a_service_address_must_be_https_or_loopback(sheaf, graph, variable):
 
 
 def test_a_request_under_way_can_be_interrupted(sheaf, graph):
-    arrived, ended = threading.Event(), threading.Event()
-    graph.fault("site", before=lambda: (arrived.set(), ended.wait(60)))
-    with sheaf.start("connection", "test", "sharepoint") as process:
+    with held_request(graph, "site") as arrived, sheaf.start("connection", "test", "sharepoint") as process:
         assert arrived.wait(60)
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
-    ended.set()

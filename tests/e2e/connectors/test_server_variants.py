@@ -53,7 +53,7 @@ def test_a_password_answers_one_prompt_and_no_other(sheaf, files, prompts, passw
     with QuirkySftp(files.root, prompts=prompts) as server:
         sheaf.apply([server.connection("store") | {"password": password}])
         result = sheaf.run("connection", "test", "store", status=status)
-        assert (words in result.out + result.err, server.answers) == (True, [password])
+        assert (words in result.printed, server.answers) == (True, [password])
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_bucket_with_object_lock_gets_the_checksum_that_it_demands(sheaf, mini
     # MinIO is more lenient than AWS, so the request itself is looked at.
     with Relay(minio.port, b"content-md5: ", stall=True) as relay:
         relay.resume.set()
-        declare(sheaf, minio.connection("store", bucket) | {"endpoint": f"http://127.0.0.1:{relay.port}"})
+        declare(sheaf, minio.connection("store", bucket) | {"endpoint": relay.url})
         assert numbers(sheaf) == [1]
         assert relay.reached.is_set()
     assert minio.require("GET", f"{bucket}/out/t.csv").startswith(b"n,")

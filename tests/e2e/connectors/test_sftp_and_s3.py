@@ -1,16 +1,16 @@
 """What SFTP and S3 connections do besides that which test_file_stores.py asks of every store."""
 
 import signal
-import ssl
 import subprocess
 import time
 
 import pytest
 import yaml
 from local_servers.server import free_port
+from refreshing import numbers
 from relay import Relay
 from store_files import S3Files, SftpFiles, files_in
-from tls_servers import refusing_server, self_signed_localhost
+from tls_servers import localhost_tls, refusing_server
 
 LARGE = "n,text\n" + "".join(f"{number},{'x' * 1000}\n" for number in range(2000))
 ANOTHER_KEY = "SHA256:" + "A" * 43
@@ -64,7 +64,7 @@ def test_a_broken_download_starts_again(sheaf, remote):
         declare(sheaf, at_port(remote.connection, relay.port))
         sheaf.refresh("t")
         assert relay.reached.is_set()
-    assert sheaf.table("t")["n"].to_pylist() == list(range(2000))
+    assert numbers(sheaf) == list(range(2000))
 
 
 def test_a_broken_download_is_never_taken_for_a_short_file(sheaf, remote):
@@ -186,7 +186,7 @@ def test_a_rewrite_right_after_a_refresh_shows_though_times_are_whole_seconds(sh
     for value in (1, 2):
         (sftp.root / "a.csv").write_text(f"n\n{value}\n")
         sheaf.refresh("t")
-    assert sheaf.table("t")["n"].to_pylist() == [2]
+    assert numbers(sheaf) == [2]
 
 
 @pytest.mark.parametrize(
@@ -215,10 +215,8 @@ def test_without_keys_the_aws_variables_sign_in(sheaf, s3, minio):
 
 
 def test_an_https_endpoint_is_verified_and_reached_through_the_proxy(sheaf, s3):
-    certificate = str(sheaf.write("localhost.pem", self_signed_localhost()))
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate)
-    with refusing_server(lambda client: context.wrap_socket(client, server_side=True)) as (port, lines):
+    certificate = sheaf.folder / "localhost.pem"
+    with refusing_server(localhost_tls(certificate)) as (port, lines):
         connection = s3.connection | {"endpoint": f"https://localhost:{port}"}
         assert failure_of(sheaf, connection)["code"] == "untrusted_certificate"
         assert not any(lines)

@@ -2,6 +2,7 @@
 
 import pytest
 from microsoft_users import watch_for_secrets
+from refreshing import first_error, numbers
 from simulators.wire import Reply, json_reply
 
 
@@ -23,10 +24,6 @@ def fill(library, count=5, start=0):
         library.put(f"in/{number}.csv", f"n\n{start + number}\n")
 
 
-def numbers(sheaf):
-    return sheaf.table("t")["n"].to_pylist()
-
-
 @pytest.fixture
 def published(sheaf, graph):
     """A snapshot of 0 to 4, whose files have all changed since, to 10 to 14."""
@@ -43,14 +40,14 @@ def failure(sheaf, status=1, **options):
     report = sheaf.refresh("t", status=status, **options)
     assert (report["status"], report.get("retry", False)) == ("failed", status == 75)
     assert numbers(sheaf) == [0, 1, 2, 3, 4]
-    error = next(found for found in report["findings"] if found["severity"] == "error")
+    error = first_error(report)
     return f"{error['code']}: {error['message']} {error['remedy']}"
 
 
 def diagnosis(sheaf, graph, **settings):
     sheaf.apply([graph.connection(**settings)])
     result = sheaf.run("connection", "test", "sharepoint", status=1)
-    return result.out + result.err
+    return result.printed
 
 
 def test_a_wrong_secret_leaves_the_snapshot(sheaf, graph, published):

@@ -34,7 +34,7 @@ def diagnosis(sheaf, connection):
     declare(sheaf, connection)
     result = sheaf.run("connection", "test", "sharepoint", status=None)
     assert result.status in (1, 2)
-    return result.out + result.err
+    return result.printed
 
 
 @pytest.mark.parametrize("harsh", [False, True])

@@ -6,15 +6,12 @@ import json
 import pytest
 import yaml
 from refreshing import codes, finding
+from sql_tables import loads_duckdb
 from workbooks import xlsx
 
 NOT_NEGATIVE = {"rule": "range", "column": "qty", "min": 0}
 IN_PRODUCTS = {"rule": "references", "column": "code", "datasource": "products"}
 HEADER = ["codice", "giacenza_kg"]
-
-
-def loads_duckdb(sheaf, *arguments):
-    return "libduckdb" in sheaf.run(*arguments, env={"LD_DEBUG": "files"}).err
 
 
 @pytest.fixture

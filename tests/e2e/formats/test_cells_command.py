@@ -1,6 +1,7 @@
 import datetime as dt
 
-from workbooks import ErrorCell, xlsx
+from workbook_writers import ErrorCell
+from workbooks import xlsx
 
 
 def write_book(sheaf):

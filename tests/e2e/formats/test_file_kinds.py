@@ -1,22 +1,11 @@
 """The first bytes decide how a file is read, and what is no table is refused as what it is."""
 
 import gzip
-import io
-import zipfile
 
 import pytest
-import workbooks
 from workbook_cells import cells, refusal
 from workbook_writers.raw_xlsx import related
-
-
-def zipped(parts):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, text in parts.items():
-            archive.writestr(name, text)
-    return buffer.getvalue()
-
+from workbooks import xlsx, zipped
 
 WORD = {"_rels/.rels": related(("officeDocument", "word/document.xml")), "word/document.xml": "<document/>"}
 FOREIGN = [
@@ -53,7 +42,7 @@ def test_only_a_workbook_passes_for_one(sheaf, content, kind):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.csv", workbooks.xlsx([["a", "b"], ["c", "d"]])), ("a.xls", "a\tb\r\nc\td\r\n"), ("a.txt", "a,b\nc,d\n")],
+    [("a.csv", xlsx([["a", "b"], ["c", "d"]])), ("a.xls", "a\tb\r\nc\td\r\n"), ("a.txt", "a,b\nc,d\n")],
     ids=["xlsx named csv", "text named xls", "txt"],
 )
 def test_a_table_under_another_name_is_read(sheaf, name, content):
@@ -70,7 +59,7 @@ def test_a_header_that_resembles_a_signature_is_a_header(sheaf, first):
     [("auto", ["a.XLSX", "b.csv", "c.tsv"]), ("excel", ["a.XLSX"]), ("csv", ["b.csv", "c.tsv"]), ("tsv", ["c.tsv"])],
 )
 def test_format_decides_which_files_a_wildcard_takes(sheaf, setting, taken):
-    sheaf.write("in/a.XLSX", workbooks.xlsx([["n"], [1]]))
+    sheaf.write("in/a.XLSX", xlsx([["n"], [1]]))
     for number, name in enumerate(["b.csv", "c.tsv", "d.txt", "~$a.xlsx"], 2):
         sheaf.write(f"in/{name}", f"n\n{number}\n")
     rows = sheaf.run("read", "in/*", "--format", setting, "--origin-columns", "_file_name", "--to", "jsonl").lines

@@ -1,8 +1,7 @@
 import pytest
-from workbook_cells import cells, refusal, save, sheet_list
+from workbook_cells import cells, packed, refusal, save, sheet_list
 from workbook_writers import Sheet
 from workbook_writers.ods import ods_parts
-from workbook_writers.values import write_zip
 
 ONE = 'office:value-type="float" office:value="1"'
 
@@ -21,11 +20,6 @@ def text(content, times=1):
 
 def with_xml(sheaf, *xml, **options):
     return save(sheaf, "ods", {"Data": Sheet(raw="".join(xml).encode())}, **options)
-
-
-def packed(sheaf, parts):
-    write_zip(sheaf.folder / "book.ods", parts)
-    return "book.ods"
 
 
 def test_values_repeat_and_empty_runs_only_move_on(sheaf):
@@ -107,7 +101,7 @@ def test_a_style_comes_from_the_cell_its_parent_its_row_or_its_column(sheaf):
         '<style:style style:name="Named" style:family="table-cell" style:data-style-name="N9"/></office:styles>'
     )
     long, clock = ("duration", 0.25), ("time", "06:00:00.000")
-    assert cells(sheaf, packed(sheaf, parts)) == {"A1": long, "B1": clock, "C1": long, "D1": clock, "A2": long}
+    assert cells(sheaf, packed(sheaf, "ods", parts)) == {"A1": long, "B1": clock, "C1": long, "D1": clock, "A2": long}
 
 
 def test_a_number_padded_with_zeros_keeps_them_as_text(sheaf):
@@ -160,16 +154,16 @@ def test_an_encrypted_workbook_is_refused(sheaf, part):
     del parts["content.xml"]
     entry = f'<manifest:file-entry manifest:full-path="{part}"><manifest:encryption-data/></manifest:file-entry>'
     parts |= {"META-INF/manifest.xml": f"<manifest:manifest>{entry}</manifest:manifest>", part: bytes(range(256))}
-    assert "encrypted" in refusal(sheaf, packed(sheaf, parts))
+    assert "encrypted" in refusal(sheaf, packed(sheaf, "ods", parts))
 
 
 def test_a_text_document_is_no_workbook(sheaf):
     parts = ods_parts({"Table1": [[1]]})
     parts["content.xml"] = parts["content.xml"].replace("office:spreadsheet", "office:text")
-    assert "not a workbook" in refusal(sheaf, packed(sheaf, parts))
+    assert "not a workbook" in refusal(sheaf, packed(sheaf, "ods", parts))
 
 
 def test_entities_of_the_files_own_are_refused(sheaf):
     parts = ods_parts({"Data": Sheet(raw=row(text("&b;")).encode())})
     parts["content.xml"] = parts["content.xml"].replace("\n", '<!DOCTYPE a [<!ENTITY a "a"><!ENTITY b "&a;&a;">]>')
-    assert "document type" in refusal(sheaf, packed(sheaf, parts))
+    assert "document type" in refusal(sheaf, packed(sheaf, "ods", parts))

@@ -13,7 +13,7 @@ from decimal import Decimal
 import openpyxl
 import pytest
 from program import read_parquet
-from workbooks import xlsx
+from workbooks import csv_text, xlsx
 
 TYPED = (
     "text,int,float,price,flag,day,moment,instant,clock\n"
@@ -129,9 +129,7 @@ def test_any_text_comes_back_from_every_format(sheaf):
     choose = random.Random(1)
     pieces = [*'a ,;"\\\n\r\t<&\x01\x1b\x7fé😀\uffff', "_x0041_", "_x", "]]>"]
     texts = ["".join(choose.choices(pieces, k=choose.randrange(6))) + "z" + choose.choice(pieces) for _ in range(300)]
-    source = io.StringIO()
-    csv.writer(source, quoting=csv.QUOTE_ALL).writerows([("n", "text"), *enumerate(texts)])
-    sheaf.write("a.csv", source.getvalue())
+    sheaf.write("a.csv", csv_text([("n", "text"), *enumerate(texts)], quoting=csv.QUOTE_ALL))
     assert [row[1] for row in csv_rows(sheaf.run("read", "a.csv", "--raw").out)[1:]] == texts
     for name in ("out.csv", "out.xlsx"):
         sheaf.run("read", "a.csv", "--raw", "-o", name)

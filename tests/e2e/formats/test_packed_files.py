@@ -1,21 +1,11 @@
 """gzip files, zip archives and standard input, and the files that a wildcard passes over."""
 
 import gzip
-import io
 import subprocess
-import zipfile
 
-from refreshing import Stock, codes
+from refreshing import codes
 from table_cases import cases, error, fails, gives, notice
-from workbooks import xlsx
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
+from workbooks import xlsx, zipped
 
 
 def gz(text):
@@ -89,8 +79,7 @@ def test_standard_input(sheaf):
     assert "LIMITS__MAX_FILE_BYTES" in sheaf.run("read", "-", stdin=ONE, env=limit, status=1).err
 
 
-def test_a_datasource_keeps_the_files_of_an_archive_apart(sheaf):
-    stock = Stock(sheaf)
+def test_a_datasource_keeps_the_files_of_an_archive_apart(stock):
     stock.set(path="*.zip", mode="append")
     stock.files.put("1.zip", zipped({"a.csv": ONE, "b.csv": TWO}))
     stock.refresh()
@@ -101,8 +90,7 @@ def test_a_datasource_keeps_the_files_of_an_archive_apart(sheaf):
     assert stock.refresh()["files"]["read"] == 0
 
 
-def test_excluding_a_file_within_reads_the_archive_again(sheaf):
-    stock = Stock(sheaf)
+def test_excluding_a_file_within_reads_the_archive_again(stock):
     stock.set(path="d.zip")
     stock.files.put("d.zip", zipped({"a.csv": ONE, "b.csv": TWO}))
     stock.refresh()

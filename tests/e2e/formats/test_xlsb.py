@@ -1,9 +1,8 @@
 import struct
 
 import pytest
-from workbook_cells import cells, refusal, save
+from workbook_cells import cells, packed, refusal, save
 from workbook_writers import Formatted, Sheet, xlsb
-from workbook_writers.values import write_zip
 from workbook_writers.xlsb import cell, record, row_start, wide, xlsb_parts
 
 SHEET_PART, STRINGS_PART = "xl/worksheets/sheet1.bin", "xl/sharedStrings.bin"
@@ -13,11 +12,6 @@ def with_records(sheaf, *records):
     return save(sheaf, "xlsb", {"Data": Sheet(raw=b"".join(records))})
 
 
-def packed(sheaf, parts):
-    write_zip(sheaf.folder / "book.xlsb", parts)
-    return "book.xlsb"
-
-
 def real(column, value):
     return cell(xlsb.REAL, column, struct.pack("<d", value))
 
@@ -25,7 +19,7 @@ def real(column, value):
 def test_unknown_records_are_skipped_whatever_they_hold(sheaf):
     parts = xlsb_parts({"Data": Sheet([[1]], raw=record(5000, real(1, 9) * 20_000) + real(2, 3))})
     parts["xl/workbook.bin"] = record(3000, record(xlsb.SHEET_ENTRY, bytes(3))) + parts["xl/workbook.bin"]
-    assert cells(sheaf, packed(sheaf, parts)) == {"A1": 1, "C1": 3}
+    assert cells(sheaf, packed(sheaf, "xlsb", parts)) == {"A1": 1, "C1": 3}
 
 
 def test_short_cells_follow_the_cell_before(sheaf):
@@ -79,22 +73,22 @@ def test_parts_are_found_through_their_relationships(sheaf):
     listed = parts["xl/_rels/workbook.bin.rels"].replace("worksheets/sheet1.bin", "/data/one.bin")
     parts["xl/_rels/workbook.bin.rels"] = listed.replace("sheet2.bin", "sheet1.bin")
     del parts["xl/styles.bin"]
-    assert cells(sheaf, packed(sheaf, parts), "--sheet", "First") == {"A1": "a"}
-    assert cells(sheaf, packed(sheaf, parts), "--sheet", "Second") == {"A1": "b"}
+    assert cells(sheaf, packed(sheaf, "xlsb", parts), "--sheet", "First") == {"A1": "a"}
+    assert cells(sheaf, packed(sheaf, "xlsb", parts), "--sheet", "Second") == {"A1": "b"}
 
 
 def test_two_sheets_cannot_share_a_part(sheaf):
     parts = xlsb_parts({"First": [[1]], "Second": [[2]]})
     parts["xl/_rels/workbook.bin.rels"] = parts["xl/_rels/workbook.bin.rels"].replace("sheet2", "sheet1")
-    assert "stored in one place" in refusal(sheaf, packed(sheaf, parts))
+    assert "stored in one place" in refusal(sheaf, packed(sheaf, "xlsb", parts))
 
 
 def test_the_strings_that_are_there_count(sheaf):
     parts = xlsb_parts({"Data": [["a"]]})
     parts[STRINGS_PART] = xlsb.group(xlsb.STRINGS, [record(xlsb.STRING_ITEM, b"\0" + wide("a"))], b"\xff" * 8)
-    assert cells(sheaf, packed(sheaf, parts)) == {"A1": "a"}
+    assert cells(sheaf, packed(sheaf, "xlsb", parts)) == {"A1": "a"}
     del parts[STRINGS_PART]
-    assert "cell A1" in refusal(sheaf, packed(sheaf, parts))
+    assert "cell A1" in refusal(sheaf, packed(sheaf, "xlsb", parts))
 
 
 @pytest.mark.parametrize(
@@ -117,4 +111,4 @@ def test_impossible_records_are_refused(sheaf, records, message):
 def test_a_sheet_that_ends_early_never_passes_as_whole(sheaf, missing):
     parts = xlsb_parts({"Data": [[1], [2]]})
     parts[SHEET_PART] = parts[SHEET_PART][:-missing]
-    assert "damaged" in refusal(sheaf, packed(sheaf, parts))
+    assert "damaged" in refusal(sheaf, packed(sheaf, "xlsb", parts))

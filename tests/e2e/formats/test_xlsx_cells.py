@@ -5,22 +5,16 @@ import re
 import openpyxl
 import pytest
 import workbooks
-from workbook_cells import cells, list_cells, refusal, values
+from workbook_cells import cells, list_cells, packed, refusal, values
 from workbook_writers.raw_xlsx import MAIN, SHEET, workbook, worksheet, xlsx_parts
-from workbook_writers.values import write_zip
 
 DAY = ("date", "2026-03-01")
-
-
-def save(sheaf, parts):
-    write_zip(sheaf.folder / "book.xlsx", parts)
-    return "book.xlsx"
 
 
 def column(sheaf, contents, **options):
     """The values of cells that are each given as what follows `<c`. Row 1, which expat always gets, is empty."""
     rows = "".join(f"<row><c{content}</c></row>" for content in contents)
-    found = cells(sheaf, save(sheaf, xlsx_parts(f"<row></row>{rows}", **options)))
+    found = cells(sheaf, packed(sheaf, "xlsx", xlsx_parts(f"<row></row>{rows}", **options)))
     return [found.get(f"A{row + 2}") for row in range(len(contents))]
 
 
@@ -103,7 +97,7 @@ def test_only_the_styles_of_cells_and_their_own_formats_count(sheaf):
           <mc:AlternateContent><mc:Choice><xf/></mc:Choice><mc:Fallback><xf/></mc:Fallback></mc:AlternateContent>
           <xf numFmtId="5"/></cellXfs>
         <dxfs><dxf><numFmt numFmtId="5" formatCode="0"/></dxf></dxfs></styleSheet>"""
-    assert list(cells(sheaf, save(sheaf, parts)).values()) == [46082, 46082, 46082, DAY]
+    assert list(cells(sheaf, packed(sheaf, "xlsx", parts)).values()) == [46082, 46082, 46082, DAY]
 
 
 @pytest.mark.parametrize(("flag", "day"), [("1", "2030-03-02"), ("true", "2030-03-02"), ("false", "2026-03-01")])
@@ -111,14 +105,14 @@ def test_the_1904_system(sheaf, flag, day):
     parts = xlsx_parts('<row><c s="1"><v>46082</v></c><c t="d"><v>2026-03-01</v></c></row>', formats=[14])
     extension = '<extLst><ext><x15:workbookPr xmlns:x15="x15" chartTrackingRefBase="1"/></ext></extLst>'
     parts["xl/workbook.xml"] = workbook(before=f'<workbookPr date1904="{flag}"/>', after=extension)
-    assert cells(sheaf, save(sheaf, parts)) == {"A1": ("date", day), "B1": DAY}
+    assert cells(sheaf, packed(sheaf, "xlsx", parts)) == {"A1": ("date", day), "B1": DAY}
 
 
 def test_a_number_whose_style_is_missing_is_reported(sheaf):
-    result = list_cells(sheaf, save(sheaf, xlsx_parts('<row><c><v>1</v></c><c s="1"><v>46082</v></c></row>')))
+    result = list_cells(sheaf, packed(sheaf, "xlsx", xlsx_parts('<row><c><v>1</v></c><c s="1"><v>46082</v></c></row>')))
     assert values(result) == {"A1": 1, "B1": 46082}
     assert "cell B1: the workbook lacks the format of 1 number" in result.err
-    reading = ["read", save(sheaf, xlsx_parts('<row><c s="1"><v>46082</v></c></row>')), "--header", "none"]
+    reading = ["read", packed(sheaf, "xlsx", xlsx_parts('<row><c s="1"><v>46082</v></c></row>')), "--header", "none"]
     assert "lacks the format" in sheaf.run(*reading, status=1).err
     assert sheaf.run(*reading, "--accept-findings", "missing_style").out == "column_1\n46082\n"
 
@@ -141,7 +135,7 @@ def test_cells_are_placed_by_their_references_or_else_follow_on(sheaf):
         <row r="7"><c r="E7"><v>6</v></c></row><row r="7"><c r="B7"><v>5</v></c></row>
         <row><c xmlns:r="u"><v>7</v></c></row><row r="1048576" s="1"><c r="A1048576" s="1"/></row>"""
     parts = xlsx_parts("") | {SHEET: worksheet(rows, before='<dimension ref="A1"/>')}
-    assert cells(sheaf, save(sheaf, parts)) == {"A1": 1, "C1": 2, "C3": 3, "D3": 4, "B7": 5, "E7": 6, "A8": 7}
+    assert cells(sheaf, packed(sheaf, "xlsx", parts)) == {"A1": 1, "C1": 2, "C3": 3, "D3": 4, "B7": 5, "E7": 6, "A8": 7}
 
 
 @pytest.mark.parametrize(
@@ -162,7 +156,7 @@ def test_cells_are_placed_by_their_references_or_else_follow_on(sheaf):
 def test_other_spellings_of_the_same_xml(sheaf, respell):
     rows = "".join(f'<row><c t="s"><v>{row}</v></c><c s="1"><v>46082</v></c></row>' for row in range(2))
     parts = xlsx_parts(rows, "<si><t>é</t></si><si><t>Ã©</t></si>", [14])
-    path = save(sheaf, {name: respell(xml) for name, xml in parts.items()})
+    path = packed(sheaf, "xlsx", {name: respell(xml) for name, xml in parts.items()})
     assert cells(sheaf, path) == {"A1": "é", "B1": DAY, "A2": "Ã©", "B2": DAY}
 
 
@@ -204,4 +198,4 @@ def test_a_column_of_placeholder_zeros_is_reported(sheaf, last_result, refused):
     ],
 )
 def test_a_sheet_that_makes_no_sense_is_refused(sheaf, rows, cause):
-    assert cause in refusal(sheaf, save(sheaf, xlsx_parts(rows)))
+    assert cause in refusal(sheaf, packed(sheaf, "xlsx", xlsx_parts(rows)))

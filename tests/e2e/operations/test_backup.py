@@ -1,13 +1,12 @@
 """Backups, restores between the two forms, changes of key, and the doctor."""
 
 import json
-import re
 import shutil
 
 import pytest
-from cryptography.fernet import Fernet, MultiFernet
+from cryptography.fernet import Fernet
 from program import Sheaf
-from refreshing import codes
+from refreshing import codes, with_fault
 from relay import Relay
 from waiting import wait_for
 
@@ -21,24 +20,18 @@ LISTINGS = [
 ]
 
 
-def publish(stock, *quantities):
-    for qty in quantities:
-        stock.put("a.csv", f"A,{qty}")
-        stock.refresh()
-
-
 def elsewhere(sheaf, services=None):
     """A new installation, of the cluster form if `services` are given."""
     other = Sheaf(sheaf.folder, services)
-    other.home = sheaf.folder / "restored"
-    other.env = sheaf.env | {"SHEAF_HOME": str(other.home)}
+    other.env |= sheaf.env
+    other.use_home("restored")
     return other
 
 
 @pytest.fixture
 def small(sheaf, stock):
     stock.set(mode="append")
-    publish(stock, 1, 2)
+    stock.publish(1, 2)
     return stock
 
 
@@ -47,7 +40,7 @@ def test_a_backup_restores_into_the_other_form(sheaf, shared_stock, form, servic
     # The subfolder is older than the folder that it ends up in.
     shared_stock.set(name="Nord/stock", mode="append")
     sheaf.run("folder", "move", "Nord", "Stock/Nord")
-    publish(shared_stock, 1, 2)
+    shared_stock.publish(1, 2)
     sheaf.run("upload", "sent", sheaf.write("sent.csv", "code\nZ\n"))
     sheaf.run("user", "add", "ada", "--no-password")
     sheaf.run("token", "add", "reports", "--user", "ada")
@@ -123,7 +116,7 @@ def test_a_lost_file_is_told_and_the_rest_is_backed_up(sheaf, small):
 
 
 def test_a_backup_to_a_full_disk_leaves_nothing(sheaf, small, shim):
-    full = shim | {"SHIM_FAULT": "full", "SHIM_STEP": "6"}
+    full = with_fault(shim, "full", 6)
     assert codes(sheaf.run("backup", "out/backup", "--json", env=full, status=1).json) == ["disk_full"]
     assert list((sheaf.folder / "out").iterdir()) == []
 
@@ -131,13 +124,13 @@ def test_a_backup_to_a_full_disk_leaves_nothing(sheaf, small, shim):
 @pytest.mark.cluster
 def test_a_backup_that_refreshes_overtake_is_still_of_one_moment(sheaf, stock, minio):
     stock.set(keep_versions=1)
-    publish(stock, 1)
+    stock.publish(1)
     with (
         Relay(minio.port, after=0, stall=True) as relay,
-        sheaf.start("backup", "backup", env={"STORAGE__ENDPOINT": f"http://127.0.0.1:{relay.port}"}) as backup,
+        sheaf.start("backup", "backup", env={"STORAGE__ENDPOINT": relay.url}) as backup,
     ):
         assert relay.reached.wait(60)
-        publish(stock, 2, 3)
+        stock.publish(2, 3)
         relay.resume.set()
         assert backup.wait(60) == 0
     assert sorted(path.name for path in (sheaf.folder / "backup").rglob("run-*")) == [
@@ -152,7 +145,7 @@ def test_a_backup_that_refreshes_overtake_is_still_of_one_moment(sheaf, stock, m
 def test_without_the_key_tables_are_restored_and_secrets_are_missed(sheaf, shared_stock):
     sheaf.env["SECURITY__FERNET_KEY"] = Fernet.generate_key().decode()
     shared_stock.set()
-    publish(shared_stock, 1)
+    shared_stock.publish(1)
     sheaf.run("backup", "backup")
     sheaf.env["SECURITY__FERNET_KEY"] = Fernet.generate_key().decode()
     assert codes(sheaf.run("restore", "backup", "--home", "new", "--json").json)[0] == "wrong_fernet_key"
@@ -163,7 +156,7 @@ def test_without_the_key_tables_are_restored_and_secrets_are_missed(sheaf, share
 @pytest.mark.embedded
 def test_a_backup_leaves_the_key_out_and_says_so(sheaf, shared_stock):
     shared_stock.set()
-    publish(shared_stock, 1)
+    shared_stock.publish(1)
     result = sheaf.run("backup", "backup", "--json")
     assert (result.json["holds_key"], codes(result.json)) == (False, ["key_left_out"])
     assert "secret.key" in result.err
@@ -179,8 +172,7 @@ def test_schedules_wait_after_a_restore_until_an_administrator_resumes_them(shea
     small.set(schedule="0 7 * * *")
     sheaf.ask("UPDATE schedules SET counted_from = 0")  # A firing is due.
     sheaf.run("backup", "backup")
-    sheaf.home = sheaf.folder / "copy"
-    sheaf.env["SHEAF_HOME"] = str(sheaf.home)
+    sheaf.use_home("copy")
     sheaf.run("restore", "backup")
     server = unstarted_server.start()
     admin = server.admin
@@ -198,18 +190,13 @@ def test_schedules_wait_after_a_restore_until_an_administrator_resumes_them(shea
     assert "installation.resume" in sheaf.run("audit").out
 
 
-def secrets_under(sheaf, key):
-    """Every token in the catalog must open."""
-    return sorted(Fernet(key).decrypt(token).decode() for token in re.findall(r"gAAAAA[\w=-]+", sheaf.catalog_text()))
-
-
 @pytest.fixture
 def with_secrets(sheaf, graph, shared_stock):
     """Saves a secret of each kind, with a cached access token, and gives the secrets."""
 
     def save():
         shared_stock.set()
-        publish(shared_stock, 1)
+        shared_stock.publish(1)
         address = "http://127.0.0.1:9/hook"
         sheaf.run("channel", "add", "team", "--type", "webhook", "--url-env", "HOOK", env={"HOOK": address})
         return sorted([graph.connection()["client_secret"], address])
@@ -223,24 +210,22 @@ def test_a_key_file_rotates_and_can_move_to_the_variable(sheaf, shared_stock, wi
     (first,) = key_file.read_text().split()
     assert sheaf.run("key", "rotate", "--json").json["secrets"] == 2
     second, previous = key_file.read_text().split()
-    assert previous == first and secrets_under(sheaf, second) == secrets
+    assert previous == first and sheaf.stored_secrets(second) == secrets
     sheaf.run("key", "rotate")
     assert first not in key_file.read_text() and key_file.stat().st_mode & 0o777 == 0o600
     sheaf.env["SECURITY__FERNET_KEY"] = Fernet.generate_key().decode()
     sheaf.run("key", "rotate")
     key_file.unlink()
-    assert secrets_under(sheaf, sheaf.env["SECURITY__FERNET_KEY"]) == secrets
-    publish(shared_stock, 2)
+    assert sheaf.stored_secrets(sheaf.env["SECURITY__FERNET_KEY"]) == secrets
+    shared_stock.publish(2)
 
 
 @pytest.mark.embedded
 def test_a_rotation_that_is_killed_at_any_step_loses_no_secret(sheaf, with_secrets, shim):
     secrets, step = with_secrets(), 1
-    while sheaf.run("key", "rotate", env=shim | {"SHIM_FAULT": "kill", "SHIM_STEP": str(step)}, status=None).status:
+    while sheaf.run("key", "rotate", env=with_fault(shim, "kill", step), status=None).status:
         step += 1
-        ring = MultiFernet([Fernet(key) for key in (sheaf.home / "secret.key").read_text().split()])
-        tokens = re.findall(r"gAAAAA[\w=-]+", sheaf.catalog_text())
-        assert {ring.decrypt(token).decode() for token in tokens} >= set(secrets)
+        assert set(sheaf.stored_secrets(*(sheaf.home / "secret.key").read_text().split())) >= set(secrets)
     assert step > 10 and len((sheaf.home / "secret.key").read_text().split()) == 2
 
 
@@ -253,9 +238,9 @@ def test_the_variable_rotates_from_its_second_key_to_its_first(sheaf, shared_sto
     refusal = sheaf.run("key", "rotate", env={"SECURITY__FERNET_KEY": f"{new},{unrelated}"}, status=1).err
     assert 'the channel "team"' in refusal
     sheaf.env["SECURITY__FERNET_KEY"] = f"{new},{old}"
-    publish(shared_stock, 2)
+    shared_stock.publish(2)
     sheaf.run("key", "rotate")
-    assert secrets_under(sheaf, new) == secrets
+    assert sheaf.stored_secrets(new) == secrets
 
 
 @pytest.mark.both_forms

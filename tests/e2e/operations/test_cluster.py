@@ -76,7 +76,7 @@ def test_a_wrong_setting_is_named_and_no_password_is_shown(sheaf, stock, postgre
     publish(stock, 1)
     env = {name: value.format(port=postgres.port) for name, value in wrong.items()}
     result = sheaf.run("refresh", "stock", env=env, status=status)
-    assert words in result.err and "hunter2" not in result.out + result.err
+    assert words in result.err and "hunter2" not in result.printed
 
 
 def test_the_region_signs_requests_and_aws_credentials_will_do(sheaf, stock, minio):
@@ -85,7 +85,7 @@ def test_the_region_signs_requests_and_aws_credentials_will_do(sheaf, stock, min
     with Relay(minio.port, after=b"/eu-south-1/s3/aws4_request", stall=True) as relay:
         relay.resume.set()
         own = {"STORAGE__ACCESS_KEY_ID": "", "STORAGE__SECRET_ACCESS_KEY": "", "STORAGE__REGION": "eu-south-1"}
-        publish(stock, 1, env=usual | own | {"STORAGE__ENDPOINT": f"http://127.0.0.1:{relay.port}"})
+        publish(stock, 1, env=usual | own | {"STORAGE__ENDPOINT": relay.url})
         assert relay.reached.is_set()
 
 
@@ -138,7 +138,7 @@ def test_a_late_write_does_not_take_the_stable_path_back(sheaf, short_lease, sto
     publish(stock, 1)
     stock.put("a.csv", "A,2")
     with Relay(minio.port, after=b"x-amz-meta-sheaf-label", stall=True, requests_only=True) as relay:
-        with sheaf.start("refresh", "stock", env={"STORAGE__ENDPOINT": f"http://127.0.0.1:{relay.port}"}) as late:
+        with sheaf.start("refresh", "stock", env={"STORAGE__ENDPOINT": relay.url}) as late:
             assert relay.reached.wait(60)
             pause_past_its_lease(sheaf, late)
             publish(stock, 3, env=on_another_machine(sheaf))
@@ -167,7 +167,7 @@ def test_a_failed_upload_leaves_the_old_table(sheaf, stock, minio):
     stock.set()
     publish(stock, 1)
     with Relay(minio.port, after=b"PAR1", requests_only=True) as relay:
-        env = {"STORAGE__ENDPOINT": f"http://127.0.0.1:{relay.port}", "HTTP__MAX_RETRIES": "0"}
+        env = {"STORAGE__ENDPOINT": relay.url, "HTTP__MAX_RETRIES": "0"}
         assert codes(publish(stock, 2, env=env, status=75)) == ["storage_failed"]
     assert stable_rows(stock) == [1] and not stock.folder.glob("run-2.*")
 

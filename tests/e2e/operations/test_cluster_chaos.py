@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from program import read_parquet
+from program import INBOX, read_parquet
 
 ROLES = [["serve", "--port", 0]] * 2 + [["worker"]] * 3
 TABLES = 10
@@ -107,7 +107,7 @@ def test_each_firing_runs_once_and_every_table_stays_whole(request, sheaf):
     deliver(0)
     settings = {"connection": "inbox", "path": "*.csv", "mode": "append", "schedule": "* * * * *", "keep_versions": 2}
     tables = [{"name": f"t{number}", **settings} for number in range(TABLES)]
-    sheaf.apply([{"name": "inbox", "type": "folder", "root": "inbox"}], tables)
+    sheaf.apply([INBOX], tables)
     sheaf.run("refresh", "--all")
     folders = {id_: cluster.storage / "datasources" / id_ for (id_,) in sheaf.ask("SELECT id FROM datasources")}
     seen = dict.fromkeys(folders, 0)

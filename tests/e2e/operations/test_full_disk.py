@@ -2,9 +2,8 @@
 
 import pytest
 from refreshing import codes
+from sql_tables import ENDLESS
 from waiting import wait_for
-
-ENDLESS = "SELECT sum(a.range * b.range) FROM range(1000000) a, range(1000000) b"
 
 
 def bytes_in(folder):

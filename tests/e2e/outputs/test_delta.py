@@ -1,9 +1,7 @@
 """Delta Lake tables, read back by delta-rs. test_destinations.py has what they share with other destinations."""
 
 import contextlib
-import csv
 import datetime as dt
-import io
 import itertools
 import json
 import os
@@ -14,10 +12,11 @@ import time
 import pytest
 from delta_tables import PATH, DeltaPlace
 from deltalake import CommitProperties, Field, TableFeatures, Transaction
-from refreshing import codes
+from program import INBOX
+from refreshing import at, codes, deliver, with_fault
 from relay import Relay
+from workbooks import csv_text
 
-INBOX = {"name": "inbox", "type": "folder", "root": "inbox"}
 DAY = 86_400
 
 
@@ -37,16 +36,7 @@ def declare(sheaf, lake, keys=None, status=0, **settings):
 
 
 def put(sheaf, **columns):
-    text = io.StringIO()
-    csv.writer(text).writerows([columns, *zip(*columns.values(), strict=True)])
-    sheaf.write("inbox/a.csv", text.getvalue())
-
-
-def deliver(sheaf, number=None, *flags, **options):
-    if number is not None:
-        put(sheaf, n=[number])
-    (delivery,) = sheaf.refresh("t", *flags, **options)["deliveries"]
-    return delivery["status"], *codes(delivery)
+    sheaf.write("inbox/a.csv", csv_text([columns, *zip(*columns.values(), strict=True)]))
 
 
 def data_files(lake):
@@ -89,7 +79,7 @@ def test_a_timezone_turns_timestamps_into_instants_that_any_reader_takes(sheaf, 
     declare(sheaf, folder, {"timezone": "europe/rome"})
     put(sheaf, at=["2026-01-15 10:00", "2026-07-15 10:00", "2026-10-25 02:30"])
     deliver(sheaf)
-    instants = [f"{at:%m-%d %H:%M%z}" for at in folder.read()["at"].to_pylist()]
+    instants = [f"{moment:%m-%d %H:%M%z}" for moment in folder.read()["at"].to_pylist()]
     assert instants == ["01-15 09:00+0000", "07-15 08:00+0000", "10-25 00:30+0000"]
     assert folder.open().protocol().min_reader_version == 1
     put(sheaf, at=["2026-03-29 02:30"])
@@ -180,7 +170,7 @@ def test_a_lost_or_damaged_data_file_is_delivered_again_and_a_damaged_log_is_ref
 @pytest.mark.embedded
 def test_old_files_and_old_entries_of_the_log_are_removed(sheaf, folder, shim):
     def deliver_after(days, number):
-        assert deliver(sheaf, number, env=shim | {"SHIM_NOW": str(int(time.time()) + days * DAY)}) == ("succeeded",)
+        assert deliver(sheaf, number, env=at(shim, dt.datetime.now(dt.UTC) + dt.timedelta(days))) == ("succeeded",)
 
     declare(sheaf, folder)
     for number in range(11):
@@ -220,8 +210,8 @@ def test_a_delivery_that_is_killed_at_any_step_leaves_a_whole_table_and_commits_
         for path, copy in saved.items():
             shutil.rmtree(path)
             shutil.copytree(copy, path, symlinks=True)
-        fault = {"SHIM_FAULT": "kill", "SHIM_AFTER": "_sheaf_staging", "SHIM_STEP": str(step)}
-        assert sheaf.run("refresh", "t", env=shim | fault, status=None).status == -signal.SIGKILL
+        fault = with_fault(shim, "kill", step) | {"SHIM_AFTER": "_sheaf_staging"}
+        assert sheaf.run("refresh", "t", env=fault, status=None).status == -signal.SIGKILL
         is_table = any(name.endswith(".json") for name in folder.names())
         seen.append(folder.numbers() if is_table else [-1])
         is_last_step = sheaf.ask("SELECT version FROM deliveries") == [(commits + 1,)]
@@ -247,7 +237,7 @@ def before_commit(sheaf, lake, shim):
         return
     with Relay(lake.files.minio.port, b"if-none-match", stall=True) as relay:
         direct = lake.connection
-        lake.connection = direct | {"endpoint": f"http://127.0.0.1:{relay.port}"}
+        lake.connection = direct | {"endpoint": relay.url}
         declare(sheaf, lake)
         lake.connection = direct
         with sheaf.start("refresh", "t", "--json") as process:

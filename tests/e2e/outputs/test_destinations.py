@@ -6,10 +6,10 @@ import io
 import psycopg
 import pytest
 from delta_tables import DeltaPlace
-from refreshing import codes
+from program import INBOX
+from refreshing import deliver
 from store_files import files_in
 
-INBOX = {"name": "inbox", "type": "folder", "root": "inbox"}
 IN_FIRST_RELEASE = ["folder", "sftp", "s3", "sharepoint", "postgres"]
 
 
@@ -74,14 +74,6 @@ def place(request):
 def declare(sheaf, place, name="t", status=0, **keys):
     datasource = {"name": name, "connection": "inbox", "path": "*.csv", "destinations": [place.item | keys]}
     return sheaf.apply([INBOX, place.connection], [datasource], status=status)
-
-
-def deliver(sheaf, number=None, *flags, status=0):
-    """Refreshes, from a new source file if `number` is given. Gives the delivery's status and its codes."""
-    if number is not None:
-        sheaf.write("inbox/a.csv", f"n\n{number}\n")
-    (delivery,) = sheaf.refresh("t", *flags, status=status)["deliveries"]
-    return delivery["status"], *codes(delivery)
 
 
 def test_each_version_arrives_once_and_the_place_has_one_writer(sheaf, place):

@@ -9,11 +9,10 @@ import openpyxl
 import pytest
 import yaml
 from local_servers import Sshd
-from program import read_parquet
+from program import INBOX, read_parquet
+from refreshing import with_fault
 from relay import Relay
 from store_files import SftpFiles, files_in
-
-INBOX = {"name": "inbox", "type": "folder", "root": "inbox"}
 
 
 @pytest.fixture(autouse=True)
@@ -135,7 +134,7 @@ def test_a_delivery_that_is_killed_at_any_step_still_knows_its_file(sheaf, folde
 
     def is_killed(step):
         sheaf.write("inbox/a.csv", f"n,note\n{step},killed\n")
-        return sheaf.run("refresh", "t", env=shim | {"SHIM_FAULT": "kill", "SHIM_STEP": str(step)}, status=None).status
+        return sheaf.run("refresh", "t", env=with_fault(shim, "kill", step), status=None).status
 
     after_the_move = 0
     for step in range(1, 1000, 5):
@@ -209,7 +208,7 @@ def test_an_interrupted_upload_leaves_the_old_file_and_stays_owed(sheaf, request
     store.put("out.csv", "old")
     sheaf.write("inbox/a.csv", "n,note\n" + f"1,{'x' * 1000}\n" * 3000)
     with Relay(request.getfixturevalue("sshd" if kind == "sftp" else "minio").port, 1_000_000, stall=True) as relay:
-        store.connection |= {"port": relay.port} if kind == "sftp" else {"endpoint": f"http://127.0.0.1:{relay.port}"}
+        store.connection |= {"port": relay.port} if kind == "sftp" else {"endpoint": relay.url}
         declare(sheaf, store, {"path": "out.csv", "overwrite": True})
         with sheaf.start("refresh", "t") as process:
             assert relay.reached.wait(60)

@@ -2,52 +2,26 @@
 
 import json
 import signal
-import threading
 import uuid
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from microsoft_users import view_link
 from program import NOWHERE
+from receivers import Webhook
 from store_files import files_in
 from waiting import wait_for
 
 
-class Collector(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Receiver)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        self.status = 201
-        self.requests, self.events = [], []
-        self.got_one, self.answers = threading.Event(), threading.Event()
-        self.answers.set()
-
-    def types(self):
-        return [event["eventType"] for event in self.events]
-
-
-class Receiver(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.server.events.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        self.server.requests.append((self.path, self.headers["Authorization"]))
-        self.server.got_one.set()
-        self.server.answers.wait()
-        self.send_response(self.server.status)
-        self.send_header("Content-Length", "0")
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def collector(sheaf):
-    with Collector() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        sheaf.env["OPENLINEAGE__URL"] = server.url
-        yield server
-        server.answers.set()
-        server.shutdown()
+    with Webhook() as hook:
+        hook.status = 201
+        sheaf.env["OPENLINEAGE__URL"] = hook.origin
+        yield hook
+
+
+def types(collector):
+    return [event["eventType"] for event in collector.messages]
 
 
 def test_a_run_sends_start_and_complete_with_its_files_schema_and_rows(stock, sheaf, collector):
@@ -56,9 +30,9 @@ def test_a_run_sends_start_and_complete_with_its_files_schema_and_rows(stock, sh
     stock.put("b.csv", "C,3")
     sheaf.run("check", "stock")
     assert sheaf.run("refresh", "stock").err == ""
-    start, complete = collector.events
+    start, complete = collector.messages
     assert collector.requests == [("/api/v1/lineage", None)] * 2
-    assert collector.types() == ["START", "COMPLETE"]
+    assert types(collector) == ["START", "COMPLETE"]
     assert start["run"] == complete["run"]
     assert uuid.UUID(start["run"]["runId"]).version == 7
     assert complete["job"] == {"namespace": "sheaf", "name": "stock"}
@@ -69,8 +43,8 @@ def test_a_run_sends_start_and_complete_with_its_files_schema_and_rows(stock, sh
     assert output["outputFacets"]["outputStatistics"]["rowCount"] == 3
 
     named = {"OPENLINEAGE__NAMESPACE": "depots", "OPENLINEAGE__API_KEY": "k3y"}
-    assert stock.refresh(env=named | {"OPENLINEAGE__URL": f"{collector.url}/v2/lineage"})["status"] == "unchanged"
-    again = collector.events[3]
+    assert stock.refresh(env=named | {"OPENLINEAGE__URL": f"{collector.origin}/v2/lineage"})["status"] == "unchanged"
+    again = collector.messages[3]
     assert collector.requests[3] == ("/v2/lineage", "Bearer k3y")
     assert (again["eventType"], again["inputs"], again["outputs"][0]["namespace"]) == ("COMPLETE", files, "depots")
     assert again["run"] != start["run"]
@@ -81,8 +55,8 @@ def test_a_failed_or_refused_run_sends_fail_with_the_cause(stock, collector):
     stock.refresh(status=1)
     stock.put("a.csv", "A,-1")
     stock.refresh(status=1)
-    assert collector.types() == ["START", "FAIL"] * 2
-    cause = collector.events[3]["run"]["facets"]["errorMessage"]["message"]
+    assert types(collector) == ["START", "FAIL"] * 2
+    cause = collector.messages[3]["run"]["facets"]["errorMessage"]["message"]
     assert cause == 'a.csv, cell B2: "qty" is negative in 1 row: -1.'
 
 
@@ -90,14 +64,13 @@ def test_sharepoint_files_are_inputs_and_an_interrupted_run_sends_abort(shared_s
     shared_stock.set(path="2026/*.csv")
     shared_stock.put("2026/a.csv", "A,1")
     shared_stock.refresh()
-    assert collector.events[1]["inputs"] == [{"namespace": graph.connection()["url"], "name": "2026/a.csv"}]
-    collector.got_one.clear()
+    assert collector.messages[1]["inputs"] == [{"namespace": graph.connection()["url"], "name": "2026/a.csv"}]
     graph.latency = 5
     with sheaf.start("refresh", "stock") as process:
-        assert collector.got_one.wait(60)
+        wait_for(lambda: len(collector.messages) > 2)
         process.send_signal(signal.SIGTERM)
         assert process.wait(60) == 130
-    assert collector.types()[2:] == ["START", "ABORT"]
+    assert types(collector)[2:] == ["START", "ABORT"]
 
 
 def test_a_folders_address_is_kept_and_a_sharing_links_token_is_not(shared_stock, graph, collector):
@@ -105,13 +78,13 @@ def test_a_folders_address_is_kept_and_a_sharing_links_token_is_not(shared_stock
     shared_stock.connection = graph.connection(url=view_link(graph.library, "Stock 2026"))
     shared_stock.set()
     shared_stock.refresh()
-    assert collector.events[1]["inputs"] == [{"namespace": f"{graph.library.url}/Stock%202026", "name": "a.csv"}]
+    assert collector.messages[1]["inputs"] == [{"namespace": f"{graph.library.url}/Stock%202026", "name": "a.csv"}]
     link = graph.share(graph.library["Stock 2026"])
     shared_stock.connection = graph.connection(url=link)
     shared_stock.set()
     shared_stock.refresh()
-    assert "/sharing-link/" in collector.events[3]["inputs"][0]["namespace"]
-    assert link.split("?")[0].rsplit("/", 1)[1] not in json.dumps(collector.events)
+    assert "/sharing-link/" in collector.messages[3]["inputs"][0]["namespace"]
+    assert link.split("?")[0].rsplit("/", 1)[1] not in json.dumps(collector.messages)
 
 
 @pytest.mark.parametrize("kind", ["s3", "sftp"])
@@ -122,12 +95,12 @@ def test_files_on_a_server_are_named_by_the_conventions(sheaf, collector, kind, 
     sheaf.refresh("t")
     space, folder = {"s3": ("s3://{bucket}", "prefix"), "sftp": ("sftp://{host}:{port}", "root")}[kind]
     expected = {"namespace": space.format(**store.connection), "name": f"{store.connection[folder]}/a.csv"}
-    assert collector.events[1]["inputs"] == [expected]
+    assert collector.messages[1]["inputs"] == [expected]
 
 
 def test_an_upload_is_an_input(sheaf, collector):
     sheaf.run("upload", "Finance/budget", sheaf.write("b.csv", "n\n1\n"))
-    assert collector.events[1]["inputs"] == [{"namespace": "upload://Finance/budget", "name": "b.csv"}]
+    assert collector.messages[1]["inputs"] == [{"namespace": "upload://Finance/budget", "name": "b.csv"}]
 
 
 def test_a_tab_is_an_input_and_so_are_the_datasources_of_a_flow(sheaf, google, collector):
@@ -136,7 +109,7 @@ def test_a_tab_is_an_input_and_so_are_the_datasources_of_a_flow(sheaf, google, c
     sources = [{"name": "Sales/t", "connection": "google", "spreadsheet": tab.url}, {"name": "f", "sql": "from t"}]
     sheaf.apply([google.connection()], sources)
     sheaf.run("refresh", "t")
-    imported, flow = (event for event in collector.events if event["eventType"] == "COMPLETE")
+    imported, flow = (event for event in collector.messages if event["eventType"] == "COMPLETE")
     assert imported["inputs"] == [
         {"namespace": f"https://docs.google.com/spreadsheets/d/{book.id}", "name": "By agent"}
     ]
@@ -166,8 +139,8 @@ def test_a_run_of_the_server_sends_its_events(stock, collector, server):
     stock.set()
     stock.put("a.csv", "A,1")
     server.admin.finish(server.admin.post("/datasources/stock/refresh", {}))
-    wait_for(lambda: len(collector.events) == 2)  # No run waits for its events.
-    assert collector.types() == ["START", "COMPLETE"]
+    wait_for(lambda: len(collector.messages) == 2)  # No run waits for its events.
+    assert types(collector) == ["START", "COMPLETE"]
 
 
 def test_a_silent_collector_holds_up_no_run(stock, sheaf, collector):
@@ -177,5 +150,5 @@ def test_a_silent_collector_holds_up_no_run(stock, sheaf, collector):
     sheaf.run("datasource", "add", "second", "--connection", "inbox", "--path", "a.csv")
     result = sheaf.run("refresh", "--all", "--json")
     assert [report["status"] for report in result.lines] == ["succeeded"] * 2
-    assert collector.types() == ["START"]
+    assert types(collector) == ["START"]
     assert "4 OpenLineage events could not be sent: the collector did not answer in time" in result.err

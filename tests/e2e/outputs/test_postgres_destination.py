@@ -1,7 +1,5 @@
 """Delivering each version to a table of a real PostgreSQL."""
 
-import csv
-import io
 import random
 import signal
 from decimal import Decimal
@@ -11,12 +9,13 @@ import pytest
 import xlsxwriter
 from local_servers import Postgres
 from local_servers.server import free_port, hand_over
+from program import INBOX
 from psycopg.rows import dict_row
 from relay import Relay
 from tls_servers import self_signed_localhost
+from workbooks import csv_text
 
 ORIGIN = ["_file", "_file_modified_at"]
-INBOX = {"name": "inbox", "type": "folder", "root": "inbox"}
 
 
 @pytest.fixture
@@ -36,9 +35,7 @@ def warehouse(postgres, database):
 
 
 def put(sheaf, *rows):
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    sheaf.write("inbox/a.csv", text.getvalue())
+    sheaf.write("inbox/a.csv", csv_text(rows))
 
 
 def declare(sheaf, warehouse, destination=None, status=0, **settings):
@@ -297,8 +294,8 @@ def test_the_connection_test_tells_what_is_wrong(sheaf, warehouse, setting, stat
     connection = warehouse | {name: value or free_port() for name, value in setting.items()}
     sheaf.apply([connection])
     result = sheaf.run("connection", "test", "warehouse", status=status)
-    assert words in result.out + result.err
-    assert connection["password"] not in result.out + result.err
+    assert words in result.printed
+    assert connection["password"] not in result.printed
 
 
 def test_the_servers_certificate_is_verified_as_sslmode_says(sheaf):
@@ -320,7 +317,7 @@ def test_the_servers_certificate_is_verified_as_sslmode_says(sheaf):
         ]:
             sheaf.apply([server.connection("warehouse", "postgres") | {"host": host, "sslmode": sslmode}])
             result = sheaf.run("connection", "test", "warehouse", status=status, env=env)
-            assert words in result.out + result.err
+            assert words in result.printed
 
         # The connection's own authority needs no variable, and its file is read only once.
         connection = server.connection("warehouse", "postgres") | {"host": "localhost"}

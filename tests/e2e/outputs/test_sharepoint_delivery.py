@@ -4,6 +4,7 @@ import random
 
 import pytest
 from microsoft_users import login, view_link, watch_for_secrets
+from program import INBOX
 from simulators.graph.accounts import READ_SCOPES
 
 PATH = "crm/users #1/part.csv"
@@ -25,7 +26,7 @@ def declare(sheaf, connection, path=PATH, **options):
     """With `overwrite`, since most tests start from a file that is there."""
     destination = {"connection": "sharepoint", "path": path, "overwrite": True}
     datasource = {"name": "t", "connection": "inbox", "path": "a.csv", "destinations": [destination]}
-    return sheaf.apply([{"name": "inbox", "type": "folder", "root": "inbox"}, connection], [datasource], **options)
+    return sheaf.apply([INBOX, connection], [datasource], **options)
 
 
 def exported(sheaf):

@@ -45,7 +45,7 @@ def test_every_reader_refuses(sheaf, damaged):
         ["doctor"],
     ]:
         result = sheaf.run(*command, status=1)
-        assert "damaged" in result.out + result.err, command
+        assert "damaged" in result.printed, command
     assert not (sheaf.folder / "out.parquet").exists()
 
 
@@ -57,9 +57,7 @@ def test_a_backup_names_a_damaged_file_and_leaves_it_out(sheaf, damaged):
 @pytest.mark.parametrize("damaged_file", ["run-1.parquet", "run-1.manifest.json"])
 def test_a_restore_names_a_file_that_was_backed_up_damaged(sheaf, stock, damaged_file):
     stock.set()
-    for qty in (1, 2):
-        stock.put("a.csv", f"A,{qty}")
-        stock.refresh()
+    stock.publish(1, 2)
     sheaf.run("backup", "copy")
     # As 0.1.0 did, the index vouches for the file although it is not the one that was published.
     (path,) = (sheaf.folder / "copy").rglob(damaged_file)

@@ -5,8 +5,8 @@ import shutil
 import signal
 
 import pytest
-from program import read_parquet
-from refreshing import codes
+from program import read_parquet, rows_of
+from refreshing import codes, with_fault
 from workbooks import xlsx
 
 OLD = [("A", 1), ("B", 2), ("C", 3)]
@@ -14,7 +14,7 @@ NEW = [("A", 1), ("B", 2), ("C", 30), ("D", 4)]
 
 
 def rows_in(path):
-    return [(row["code"], row["qty"]) for row in read_parquet(path).to_pylist()]
+    return rows_of(read_parquet(path), "code", "qty")
 
 
 def each_step(stock, shim, fault):
@@ -22,7 +22,7 @@ def each_step(stock, shim, fault):
     sheaf = stock.sheaf
     start = shutil.copytree(sheaf.home, sheaf.folder / "start", symlinks=True)
     for step in itertools.count(1):
-        env = shim | {"SHIM_FAULT": fault, "SHIM_STEP": str(step)}
+        env = with_fault(shim, fault, step)
         result = sheaf.run("refresh", "stock", "--json", env=env, status=None)
         if "shim: hit" not in result.err:
             assert result.status == 0 and step > 20
@@ -99,9 +99,7 @@ def test_no_room_at_every_step_of_a_download_that_widens_a_column(sheaf, shared_
         # Each time from the same start, as far as the order of the steps goes.
         for table in ("access_tokens", "runs WHERE number > 1"):
             sheaf.ask(f"DELETE FROM {table}")
-        result = sheaf.run(
-            "refresh", "stock", "--json", env=shim | {"SHIM_FAULT": "full", "SHIM_STEP": str(step)}, status=None
-        )
+        result = sheaf.run("refresh", "stock", "--json", env=with_fault(shim, "full", step), status=None)
         if result.status == 0:
             break
         assert (result.status, errors_of(result)) == (1, {"disk_full"}), result.err
@@ -112,7 +110,7 @@ def test_no_room_at_every_step_of_a_download_that_widens_a_column(sheaf, shared_
 
 @pytest.mark.embedded
 def test_a_full_disk_still_serves_the_table(changed, shim):
-    full = shim | {"SHIM_FAULT": "full", "SHIM_STEP": "1"}
+    full = with_fault(shim, "full", 1)
     assert codes(changed.refresh(env=full, status=1)) == ["disk_full"]
     assert changed.sheaf.run("export", "stock", env=full).out.count("\n") == 1 + len(OLD)
 

@@ -13,12 +13,6 @@ from refreshing import NOON, at, codes, finding
 from workbooks import xlsx
 
 
-def publish(stock, *quantities):
-    for qty in quantities:
-        stock.put("a.csv", f"A,{qty}")
-        stock.refresh()
-
-
 def files_in(folder):
     return [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]
 
@@ -70,8 +64,7 @@ def test_diff_without_keys_counts_rows_and_follows_renames(any_stock):
 
 
 def test_diff_takes_any_names_and_types(sheaf, stock):
-    sheaf.home = sheaf.folder / "o'brien [1]" / "place=1"
-    sheaf.env["SHEAF_HOME"] = str(sheaf.home)
+    sheaf.use_home("o'brien [1]/place=1")
     header = 'place,"a""; --",file_row_number,day'
     stock.set(keys=["PLACE"])
     stock.put("a.csv", "1,x,true,2026-01-01", "2,,false,2026-01-02", header=header)
@@ -91,13 +84,13 @@ def test_diff_takes_any_names_and_types(sheaf, stock):
 @pytest.mark.both_forms
 def test_rollback_publishes_an_old_version_with_its_manifest(sheaf, stock):
     stock.set(mode="append", schedule="0 7 * * *")
-    publish(stock, 1, 2)
+    stock.publish(1, 2)
     report = sheaf.run("rollback", "stock", 1, "--json").json
     assert (report["version"], codes(report), stock.rows("qty")) == (3, ["schedule_paused"], [(1,)])
     assert sheaf.ask("SELECT schedule_paused FROM datasources") == [(1,)]
     assert sheaf.run("export", "stock", "--version", 2).out.count("\n") == 3
     assert "versions 1 to 3" in sheaf.run("rollback", "stock", 9, status=1).err
-    publish(stock, 3)
+    stock.publish(3)
     assert stock.rows("qty") == [(1,), (3,)]
     assert sheaf.ask("SELECT schedule_paused FROM datasources") == [(0,)]
 
@@ -105,15 +98,15 @@ def test_rollback_publishes_an_old_version_with_its_manifest(sheaf, stock):
 @pytest.mark.both_forms
 def test_keep_versions_and_the_grace_period(sheaf, stock, shim):
     stock.set(keep_versions=2)
-    publish(stock, 1, 2, 3)
+    stock.publish(1, 2, 3)
     assert "keep_versions" in sheaf.run("export", "stock", "--version", 1, status=1).err
     sheaf.run("rollback", "stock", 2)
-    publish(stock, 5)
+    stock.publish(5)
     assert "A,2," in sheaf.run("export", "stock", "--version", 4).out
     assert len(list(stock.folder.glob("run-*.parquet"))) == 2
     stock.set(keep_versions=1)  # Whoever lowers it wants the room at once.
     assert len(list(stock.folder.glob("run-*.parquet"))) == 1
-    publish(stock, 6)
+    stock.publish(6)
     stock.refresh()
     assert len(list(stock.folder.glob("run-*.parquet"))) == 2
     stock.refresh(env=at(shim, dt.datetime.now(dt.UTC) + dt.timedelta(minutes=11)))
@@ -123,15 +116,15 @@ def test_keep_versions_and_the_grace_period(sheaf, stock, shim):
 @pytest.mark.embedded
 def test_a_reader_that_has_begun_can_finish(stock):
     stock.set(keep_versions=1)
-    publish(stock, 1)
+    stock.publish(1)
     with open(stock.folder / "current.parquet", "rb") as reader:
-        publish(stock, 2, 3, 4)
+        stock.publish(2, 3, 4)
         assert read_parquet(reader)["qty"].to_pylist() == [1]
 
 
 def test_schema_changes_warn_or_wait_for_accept(stock):
     stock.set()
-    publish(stock, 1)
+    stock.publish(1)
     stock.put("a.csv", "x,n", header="qty,note")
     assert codes(stock.refresh()) == ["column_removed", "column_retyped", "column_added"]
     stock.set(schema_changes="fail")
@@ -148,7 +141,7 @@ def test_a_run_records_its_actor_times_counts_and_files(sheaf, shared_stock, gra
     shared_stock.put("b.csv", "B,1")
     tags = []
     for qty in (1, 2):
-        publish(shared_stock, qty)
+        shared_stock.publish(qty)
         tags.append([(name, graph.library[name].ctag) for name in ("a.csv", "b.csv")])
     shared_stock.put("a.csv", '"open')
     shared_stock.refresh(status=1)
@@ -194,7 +187,7 @@ def test_a_wrong_schedule_is_refused(stock, schedule):
 
 def test_descriptions_outlive_refreshes_and_cause_no_reading(sheaf, stock):
     stock.set()
-    publish(stock, 1)
+    stock.publish(1)
     stock.set(description="Monthly counts", column_descriptions={"qty": "Pieces on the shelf"})
     assert stock.refresh()["files"]["read"] == 0
     shown = sheaf.run("datasource", "show", "stock").out
@@ -222,7 +215,7 @@ def test_secrets_and_tokens_are_fernet_and_nowhere_in_clear(sheaf, graph, shared
     if from_variable:
         sheaf.env["SECURITY__FERNET_KEY"] = Fernet.generate_key().decode()
     shared_stock.set()
-    publish(shared_stock, 1, 2)
+    shared_stock.publish(1, 2)
     assert len(graph.seen("token")) == 1
     assert not key_file.exists() if from_variable else key_file.stat().st_mode & 0o777 == 0o600
     fernet = Fernet(sheaf.env.get("SECURITY__FERNET_KEY") or key_file.read_text())
@@ -239,7 +232,7 @@ def test_secrets_and_tokens_are_fernet_and_nowhere_in_clear(sheaf, graph, shared
 
 def test_a_newer_manifest_is_refused(stock):
     stock.set()
-    publish(stock, 1)
+    stock.publish(1)
     manifest = stock.folder / "run-1.manifest.json"
     manifest.write_text('{"format": 3}')
     assert codes(stock.refresh(status=1)) == ["newer_format"]
@@ -248,7 +241,7 @@ def test_a_newer_manifest_is_refused(stock):
 @pytest.mark.both_forms
 def test_a_newer_catalog_is_refused_and_left_as_it_is(sheaf, stock):
     stock.set()
-    publish(stock, 1)
+    stock.publish(1)
     stock.put("a.csv", "A,2")
     sheaf.ask("INSERT INTO migrations SELECT MAX(number) + 1 FROM migrations")
     before = sheaf.catalog_text(), sorted(path.name for path in stock.folder.iterdir())
@@ -276,7 +269,7 @@ def flip_a_byte(path):
 )
 def test_a_damaged_snapshot_is_rebuilt_only_where_nothing_is_lost(stock, mode, name, damage):
     stock.set(mode=mode)
-    publish(stock, "needle")
+    stock.publish("needle")
     damage(stock.folder / name)
     assert codes(stock.refresh("--full", status=0 if mode == "snapshot" else 1)) == ["snapshot_damaged"]
     if mode == "snapshot":

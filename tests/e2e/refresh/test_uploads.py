@@ -1,6 +1,7 @@
 """Datasources that are sent their file."""
 
 import pytest
+from program import rows_of
 from refreshing import codes
 
 
@@ -8,16 +9,12 @@ def upload(sheaf, content, *flags, name="Finance/budget", file="budget.csv", **o
     return sheaf.run("upload", name, sheaf.write(file, content), "--json", *flags, **options).json
 
 
-def rows(sheaf, *columns):
-    return [tuple(row.values()) for row in sheaf.table("budget").select(columns).to_pylist()]
-
-
 def test_each_new_file_makes_a_version_and_only_the_last_is_kept(sheaf):
     assert upload(sheaf, "item,eur\nrent,10\n")["version"] == 1
     assert upload(sheaf, "item,eur\nrent,10\n")["status"] == "unchanged"
     report = upload(sheaf, "item,eur\nrent,12\n", name="budget", file="q{2}*.csv")
     assert (report["datasource"], report["version"], codes(report)) == ("Finance/budget", 2, [])
-    assert rows(sheaf, "item", "eur", "_file") == [("rent", 12, "q{2}*.csv")]
+    assert rows_of(sheaf.table("budget"), "item", "eur", "_file") == [("rent", 12, "q{2}*.csv")]
     (folder,) = (sheaf.storage() / "datasources").iterdir()
     assert len(list(folder.glob("upload-*"))) == 1
     assert "(upload)" in sheaf.run("datasource", "list").out
@@ -27,25 +24,27 @@ def test_a_bad_file_leaves_the_table_and_a_setting_can_cure_it(sheaf):
     upload(sheaf, "item,eur\nrent,10\n", "--column-types", "eur=int64")
     report = upload(sheaf, "item,eur\nrent,tbc\n", status=1)
     assert (report["findings"][0]["file"], report["findings"][0]["cell"]) == ("budget.csv", "B2")
-    assert rows(sheaf, "eur") == [(10,)]
+    assert rows_of(sheaf.table("budget"), "eur") == [(10,)]
     (sheaf.folder / "budget.csv").unlink()
     sheaf.run("datasource", "edit", "budget", "--null-values", "tbc")
     assert sheaf.refresh("budget")["version"] == 2
-    assert rows(sheaf, "item", "eur") == [("rent", None)]
+    assert rows_of(sheaf.table("budget"), "item", "eur") == [("rent", None)]
 
 
 def test_an_append_mode_gathers_the_files(sheaf):
     upload(sheaf, "item,eur\nrent,10\nheat,3\n", "--mode", "append_by_key", "--keys", "item", file="january.csv")
     upload(sheaf, "item,eur\nrent,12\n", file="february.csv")
-    assert sorted(rows(sheaf, "item", "eur", "_file")) == [("heat", 3, "january.csv"), ("rent", 12, "february.csv")]
+    assert sorted(rows_of(sheaf.table("budget"), "item", "eur", "_file")) == [
+        ("heat", 3, "january.csv"),
+        ("rent", 12, "february.csv"),
+    ]
 
 
 def test_a_dump_carries_the_settings_and_not_the_file(sheaf):
     upload(sheaf, "item\nrent\n", "--description", "This year's")
     dump = sheaf.write("dump.yaml", sheaf.run("dump").out)
     assert "unchanged" in sheaf.run("apply", dump).out
-    sheaf.home = sheaf.folder / "other"
-    sheaf.env["SHEAF_HOME"] = str(sheaf.home)
+    sheaf.use_home("other")
     sheaf.run("apply", dump)
     assert codes(sheaf.refresh("budget", status=1)) == ["no_upload"]
     assert upload(sheaf, "item\nrent\n")["version"] == 1

@@ -6,6 +6,7 @@ The users belong to the folder Team. They must never learn a value of Payroll/sa
 import json
 
 import pytest
+from refreshing import codes
 from serving import named, operations
 
 HIDDEN = "zebra4711"
@@ -59,10 +60,6 @@ def refresh(client, path):
 
 def upload(client, path, text, status="2xx", **query):
     return client.put(f"{path}/upload", text.encode(), status=status, **({"file": "a.csv"} | query))
-
-
-def codes(report):
-    return [finding["code"] for finding in report["findings"]]
 
 
 def everything(client):

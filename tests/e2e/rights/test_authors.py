@@ -125,7 +125,7 @@ def test_a_waiting_firing_does_not_undo_a_rollback(sheaf, shared_stock, stalled,
         f"SELECT 'firing', 'refresh', 'stock', id, '', 'schedule', '{request}', 0, 1 FROM datasources"
     )
     wait_for(lambda: "earlier attempt" in server.admin.get("/jobs/firing").get("progress", {}).get("label", ""))
-    child = int(re.findall(r"as process (\d+)", server.log())[-1])
+    child = server.last_child()
     os.kill(child, signal.SIGSTOP)
     try:
         stalled.release()

@@ -225,14 +225,10 @@ def through_pages(address, login):
 
 def test_a_standard_provider_signs_in_with_its_groups(sheaf):
     sheaf.run("group", "add", "Finance", "--sso-group", "finance")
-    with Oidc(PUBLIC) as provider:
-        server = Server(sheaf).start(env=provider.env)
-        try:
-            begun, again = (server.anonymous.request("POST", "/sso", {}) for _ in range(2))
-            query = through_pages(begun.json["address"], "ida+finance")
-            me = Client(server, cookie_of(complete(server, cookie_of(begun), query))).get("/me")
-            assert (me["name"], me["groups"]) == ("ida", ["Finance"])
-            replayed = re.sub("state=[^&]+", re.search("state=[^&]+", again.json["address"])[0], query)
-            assert "invalid_grant" in complete(server, cookie_of(again), replayed, 403).json["detail"]
-        finally:
-            server.stop()
+    with Oidc(PUBLIC) as provider, Server(sheaf).start(env=provider.env) as server:
+        begun, again = (server.anonymous.request("POST", "/sso", {}) for _ in range(2))
+        query = through_pages(begun.json["address"], "ida+finance")
+        me = Client(server, cookie_of(complete(server, cookie_of(begun), query))).get("/me")
+        assert (me["name"], me["groups"]) == ("ida", ["Finance"])
+        replayed = re.sub("state=[^&]+", re.search("state=[^&]+", again.json["address"])[0], query)
+        assert "invalid_grant" in complete(server, cookie_of(again), replayed, 403).json["detail"]

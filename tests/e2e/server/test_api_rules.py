@@ -1,12 +1,10 @@
 """Every route of the route table, tried by every kind of caller, must keep the rule that it declares."""
 
-import contextlib
-import http.server
 import re
-import threading
 from urllib.parse import quote
 
 import pytest
+from receivers import Webhook
 from saved_state import save_state
 from serving import Server, operations
 from simulators.graph import Graph
@@ -34,13 +32,6 @@ OBJECTS = {
     "beginDeviceLogin": "Sales/sharepoint",
     "uploadFile": "Sales/targets",
 }
-
-
-class Webhook(http.server.BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.send_response(204)
-        self.end_headers()
 
 
 class World:
@@ -96,12 +87,8 @@ class World:
 
 @pytest.fixture(scope="module")
 def world(module_sheaf):
-    with Graph() as graph, http.server.HTTPServer(("127.0.0.1", 0), Webhook) as hook, contextlib.ExitStack() as stack:
-        threading.Thread(target=hook.serve_forever).start()
-        stack.callback(hook.shutdown)
-        server = Server(module_sheaf).start(env=graph.env)
-        stack.callback(server.stop)
-        yield World(server, graph, f"http://127.0.0.1:{hook.server_port}/")
+    with Graph() as graph, Webhook() as hook, Server(module_sheaf).start(env=graph.env) as server:
+        yield World(server, graph, hook.url)
 
 
 def is_allowed(caller, operation):

@@ -2,13 +2,12 @@
 
 import contextlib
 import os
-import re
 import signal
 
 from receivers import Webhook
 from refreshing import codes
 from serving import Server, named
-from waiting import held_download, wait_for
+from waiting import held_request, wait_for
 
 
 @contextlib.contextmanager
@@ -18,14 +17,10 @@ def stuck_refresh(server, graph, stock):
     stock.set()
     stock.refresh()
     stock.put("a.csv", "A,2")
-    with held_download(graph) as begun:
+    with held_request(graph, "download") as begun:
         job = server.admin.post("/datasources/stock/refresh", {})
         assert begun.wait(60), server.log()
         yield job
-
-
-def child_of(server):
-    return int(re.findall(r"as process (\d+)", server.log())[-1])
 
 
 def statuses(stock):
@@ -52,7 +47,7 @@ def test_a_killed_child_fails_its_own_run_and_nothing_else(sheaf, graph, shared_
         hook.add(sheaf)
         shared_stock.settings["notify"] = ["chat"]
         with stuck_refresh(server, graph, shared_stock) as job:
-            os.kill(child_of(server), signal.SIGKILL)
+            os.kill(server.last_child(), signal.SIGKILL)
             assert codes(server.admin.finish(job)) == ["run_died"]
         assert (statuses(shared_stock), shared_stock.rows("qty")) == (["succeeded", "failed"], [(1,)])
         assert server.admin.finish(server.admin.post("/datasources/stock/refresh", {}))["version"] == 2
@@ -69,15 +64,12 @@ def test_the_next_server_finishes_the_job_of_a_killed_one(graph, shared_stock, s
 
 def test_a_second_server_takes_over_when_the_first_and_its_child_are_killed(sheaf, graph, shared_stock, server):
     with stuck_refresh(server, graph, shared_stock) as job:
-        child = child_of(server)
-        second = Server(sheaf).start()
-        try:
+        child = server.last_child()
+        with Server(sheaf).start():
             server.process.send_signal(signal.SIGSTOP)
             os.kill(child, signal.SIGKILL)
             server.stop(signal.SIGKILL)
             wait_for(lambda: statuses(shared_stock) == ["succeeded", "failed", "succeeded"])
-        finally:
-            assert second.stop() == 0
     assert server.start().admin.finish(job)["version"] == 2
 
 
@@ -89,7 +81,9 @@ def test_sigterm_stops_the_run_cleanly_and_leaves_the_job_waiting(graph, shared_
 
 
 def test_a_job_that_keeps_being_interrupted_is_given_up(graph, shared_stock, server):
-    graph.fault("download", before=lambda: os.kill(child_of(server), signal.SIGTERM), stall=0.1, drop=True, times=None)
+    graph.fault(
+        "download", before=lambda: os.kill(server.last_child(), signal.SIGTERM), stall=0.1, drop=True, times=None
+    )
     shared_stock.put("a.csv", "A,1")
     shared_stock.set()
     assert codes(server.admin.finish(server.admin.post("/datasources/stock/refresh", {}))) == ["run_abandoned"]

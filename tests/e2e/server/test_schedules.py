@@ -7,7 +7,7 @@ import pytest
 from receivers import Mailbox, Webhook
 from refreshing import at, codes
 from serving import Server
-from waiting import held_download, wait_for
+from waiting import held_request, wait_for
 
 
 def moment(text):
@@ -121,16 +121,13 @@ def test_missed_firings_are_made_up_once_even_by_two_servers(sheaf, stock, timel
     timeline.server.stop()
     timeline.set("2026-01-14T12:00Z")
     timeline.server.start()
-    second = Server(sheaf).start()
-    try:
+    with Server(sheaf).start():
         wait_for(lambda: stock.runs() and not timeline.admin.get("/jobs")["items"])
         timeline.go("2026-01-14T12:01Z", "2026-01-15T07:00Z")
         wait_for(lambda: len(stock.runs()) > 1)
         # A clock that is put back does not fire it again.
         timeline.set("2026-01-15T06:59Z")
         timeline.go("2026-01-15T07:01Z")
-    finally:
-        assert second.stop() == 0
     assert starts(stock) == [moment("2026-01-14T12:00Z"), moment("2026-01-15T07:00Z")]
 
 
@@ -151,7 +148,7 @@ def test_an_overlapping_firing_is_skipped(graph, shared_stock, timeline):
     shared_stock.put("a.csv", "A,1")
     shared_stock.set(schedule="*/2 * * * *")
     timeline.start()
-    with held_download(graph) as begun:
+    with held_request(graph, "download") as begun:
         timeline.go("2026-01-05T12:02Z", wait=False)
         assert begun.wait(60)
         timeline.go("2026-01-05T12:04Z", wait=False)

@@ -5,8 +5,9 @@ import re
 import duckdb
 import pytest
 import yaml
+from program import INBOX
 from refreshing import codes
-from sql_tables import INBOX, imported, query, set_up
+from sql_tables import imported, query, set_up
 
 STOCK = "code,qty,unit,day\n007,5,kg,2026-01-31\n007,-6,l'etto,2026-02-01\n=12,,kg,2026-01-01\n"
 # Each rule, and how many rows its test gives. As warnings, they let the table be published.

@@ -1,13 +1,13 @@
 """Datasources made from SQL, and how they follow their inputs."""
 
 import json
-import threading
 
 import pytest
 import yaml
-from program import Sheaf
+from program import INBOX, Sheaf
 from refreshing import codes, finding
-from sql_tables import INBOX, imported, set_up
+from sql_tables import imported, loads_duckdb, set_up
+from waiting import held_request
 
 TOTALS = {"name": "totals", "sql": "select code, sum(qty) as qty from stock group by code order by code"}
 
@@ -108,13 +108,10 @@ def test_a_flow_that_missed_a_version_catches_up(totals, graph):
     totals.apply([graph.connection(allow_write=True)], [delivered])
     stock_of(totals, "007,1")
     # The flow is still delivering its old table when its input changes, and dies before it can follow.
-    begun, released = threading.Event(), threading.Event()
-    graph.fault("upload", before=lambda: (begun.set(), released.wait(120)))
-    with totals.start("refresh", "totals") as busy:
+    with held_request(graph, "upload") as begun, totals.start("refresh", "totals") as busy:
         assert begun.wait(60)
         missed = refresh(totals, "stock")
         busy.kill()
-    released.set()
     assert missed == [("stock", "succeeded", 2)]
     assert refresh(totals, "stock") == [("stock", "unchanged", 2), ("totals", "succeeded", 2)]
 
@@ -219,9 +216,7 @@ def test_a_flow_delivers_like_any_datasource(totals):
 
 
 def test_duckdb_is_loaded_only_when_sql_runs(totals):
-    def loads_duckdb(*arguments):
-        return "libduckdb" in totals.run(*arguments, env={"LD_DEBUG": "files"}).err
 
-    assert not loads_duckdb("apply", "sheaf.yaml")
-    assert not loads_duckdb("refresh", "stock")
-    assert loads_duckdb("refresh", "totals")
+    assert not loads_duckdb(totals, "apply", "sheaf.yaml")
+    assert not loads_duckdb(totals, "refresh", "stock")
+    assert loads_duckdb(totals, "refresh", "totals")

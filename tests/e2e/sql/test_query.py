@@ -7,8 +7,8 @@ import subprocess
 from decimal import Decimal
 
 import pytest
-from program import read_parquet
-from sql_tables import ENDLESS, INBOX, UNINTERRUPTIBLE, imported, query, refusal, set_up
+from program import INBOX, read_parquet
+from sql_tables import ENDLESS, UNINTERRUPTIBLE, imported, query, refusal, set_up
 from table_cases import described
 
 ODD = """My "best". table; it's"""

@@ -18,7 +18,7 @@ class DeltaPlace:
             self.uri, self.options = str(files.root / PATH), None
         else:
             files.top = f"{files.bucket}/lake"
-            files.connection["prefix"] = files.PREFIX = "lake"
+            files.connection["prefix"] = "lake"
             self.uri = f"s3://{files.top}/{PATH}"
             self.options = {
                 "AWS_ENDPOINT_URL": files.minio.endpoint,

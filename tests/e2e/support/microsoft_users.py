@@ -53,7 +53,7 @@ def watch_for_secrets(sheaf, graph):
         return printed[-1]
 
     def check():
-        texts = [(result.out + result.err).encode() for result in printed]
+        texts = [result.printed.encode() for result in printed]
         texts.append(sheaf.stored_bytes())
         secrets = [*graph.secrets(), "tempauth", "PRIVATE KEY"]
         assert not [secret for secret in secrets for text in texts if secret.encode() in text]

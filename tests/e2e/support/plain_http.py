@@ -2,6 +2,7 @@
 
 import http.client
 import json
+from contextlib import closing
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
@@ -25,16 +26,16 @@ def connect(url):
     return http.client.HTTPConnection(urlsplit(url).netloc, timeout=30)
 
 
-def fetch(url, headers=None, body=None, method=None):
-    connection = connect(url)
-    try:
-        connection.request(
-            method or ("GET" if body is None else "POST"), "/" + url.split("/", 3)[3], body, headers or {}
-        )
+def ask_once(connection, method, target, body, headers):
+    with closing(connection):
+        connection.request(method, target, body, headers)
         response = connection.getresponse()
         return Answer(response.status, response.headers, response.read())
-    finally:
-        connection.close()
+
+
+def fetch(url, headers=None, body=None, method=None):
+    method = method or ("GET" if body is None else "POST")
+    return ask_once(connect(url), method, "/" + url.split("/", 3)[3], body, headers or {})
 
 
 def post_form(url, form):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import yaml
 from cluster import BucketPath, Cluster
+from cryptography.fernet import Fernet, MultiFernet
 
 ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = Path(os.environ.get("SHEAF_PROGRAM", ROOT / "build/bin/sheaf"))
@@ -26,6 +28,7 @@ ISOLATED = {
     "GOOGLE__DRIVE_BASE": NOWHERE,
     "AWS_EC2_METADATA_DISABLED": "true",
 }
+INBOX = {"name": "inbox", "type": "folder", "root": "inbox"}
 
 
 @dataclass
@@ -33,6 +36,10 @@ class Result:
     status: int
     out: str
     err: str
+
+    @property
+    def printed(self):
+        return self.out + self.err
 
     @property
     def lines(self):
@@ -48,14 +55,23 @@ def read_parquet(path):
     return pq.ParquetFile(pa.BufferReader(path.read_bytes()) if isinstance(path, BucketPath) else path).read()
 
 
+def rows_of(table, *columns):
+    """As tuples, of these columns or of all."""
+    return list(zip(*(table[name].to_pylist() for name in columns or table.column_names), strict=True))
+
+
 class Sheaf:
     """With `services`, each home folder stands for an installation of its own in PostgreSQL and MinIO."""
 
     def __init__(self, folder, services=None):
         self.folder = folder
         self.services, self.clusters = services, {}
-        self.home = folder / "home"
-        self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "SHEAF_HOME": str(self.home), **ISOLATED}
+        self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), **ISOLATED}
+        self.use_home("home")
+
+    def use_home(self, name):
+        self.home = self.folder / name
+        self.env["SHEAF_HOME"] = str(self.home)
 
     def start(self, *args, env=None, **options):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -93,6 +109,11 @@ class Sheaf:
         if self.services:
             tables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
         return "\n".join(str(row) for (table,) in self.ask(tables) for row in self.ask(f"SELECT * FROM {table}"))
+
+    def stored_secrets(self, *keys):
+        """Every Fernet token in the catalog, decrypted. Each must open with one of the keys."""
+        ring = MultiFernet([Fernet(key) for key in keys])
+        return sorted(ring.decrypt(token).decode() for token in re.findall(r"gAAAAA[\w=-]+", self.catalog_text()))
 
     def stored_bytes(self):
         """All that a thief of the home folder, or of the catalog, would get."""

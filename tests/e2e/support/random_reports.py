@@ -1,33 +1,16 @@
 """Random clean tables, and the same tables as a report would print them: with titles, totals, pages and notes."""
 
-import csv
-import io
 import random
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
 
+from workbooks import csv_text
+
 # Some start like a total, a note or a unit, and are none.
 THINGS = [
-    *[
-        "Bolt",
-        "Nut",
-        "Washer",
-        "Hinge",
-        "Lamp",
-        "Desk",
-        "Cable",
-        "Valve",
-        "Pump",
-        "Filter",
-        "Trailer",
-        "Summit",
-        "Tote",
-        "Media",
-        "Source",
-        "Note",
-        "Page",
-    ],
+    *["Bolt", "Nut", "Washer", "Hinge", "Lamp", "Desk", "Cable", "Valve", "Pump", "Filter"],
+    *["Trailer", "Summit", "Tote", "Media", "Source", "Note", "Page"],
     *["Oak Ltd", "Total Fuels SA", "Sum Wing Trading", "All Seasons", "Net 30", "Printed mugs", "End of line sale"],
     *["Elm GmbH", "Opening hours sign", "Profit Bros", "Totalizer", "Result Labs", "Prepared foods", "Mean Well"],
 ]
@@ -177,9 +160,7 @@ def as_report(rng, table):
 
 def as_csv(rng, lines):
     width = max(map(len, lines)) if rng.random() < 0.5 else 0
-    text = io.StringIO()
-    csv.writer(text, delimiter=rng.choice(",;\t")).writerows([*line, *[None] * (width - len(line))] for line in lines)
-    return text.getvalue()
+    return csv_text(([*line, *[None] * (width - len(line))] for line in lines), delimiter=rng.choice(",;\t"))
 
 
 def plain(value):

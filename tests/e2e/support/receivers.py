@@ -4,14 +4,13 @@ import contextlib
 import email
 import email.policy
 import json
-import socket
-import ssl
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
-from tls_servers import self_signed_localhost
+from local_servers.server import free_port
+from tls_servers import localhost_tls
 
 SMTP_PASSWORD = "smtp-secret-5821"
 
@@ -20,16 +19,21 @@ class Webhook(contextlib.AbstractContextManager):
     def __init__(self):
         self.messages = []
         self.refused = 0
+        self.requests = []  # The path and the Authorization header of each.
         self.status = 200
+        self.answers = threading.Event()  # While it is clear, replies are held back.
+        self.answers.set()
         hook = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                hook.requests.append((self.path, self.headers["Authorization"]))
                 if hook.status < 300:
                     hook.messages.append(body)
                 else:
                     hook.refused += 1
+                hook.answers.wait()
                 self.send_response(hook.status)
                 self.send_header("Content-Length", "0")
                 self.end_headers()
@@ -37,11 +41,13 @@ class Webhook(contextlib.AbstractContextManager):
             def log_message(self, *_):
                 pass
 
-        self._server = HTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}/hook/secret-path-7731"
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.origin = f"http://127.0.0.1:{self._server.server_port}"
+        self.url = f"{self.origin}/hook/secret-path-7731"
         threading.Thread(target=self._server.serve_forever, args=(0.02,)).start()
 
     def __exit__(self, *_):
+        self.answers.set()
         self._server.shutdown()
         self._server.server_close()
 
@@ -63,13 +69,10 @@ class Mailbox(contextlib.AbstractContextManager):
         self.certificate = folder / "smtp.pem"
         options = {}
         if security != "none":
-            self.certificate.write_bytes(self_signed_localhost())
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            context.load_cert_chain(self.certificate)
+            context = localhost_tls(self.certificate)
             options = {"tls_context" if security == "starttls" else "ssl_context": context}
             options |= {"authenticator": self._check, "auth_require_tls": security == "starttls"}
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self._server = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="localhost", **options)
         self._server.start()
 
@@ -91,9 +94,9 @@ class Mailbox(contextlib.AbstractContextManager):
     def subjects(self):
         return [message["Subject"] for message in self.messages]
 
-    def add(self, sheaf, *flags, **options):
+    def add(self, sheaf):
         server = ["--host", "localhost", "--port", self.port, "--security", self.security]
         people = ["--from", "sheaf@example.com", "--to", "anna@example.com,luca@example.com"]
         sign_in = [] if self.security == "none" else ["--user", "sheaf", "--password-env", "PASSWORD"]
-        command = ["channel", "add", "mail", "--type", "email", *server, *people, *sign_in, *flags]
-        return sheaf.run(*command, env={"PASSWORD": SMTP_PASSWORD}, **options)
+        command = ["channel", "add", "mail", "--type", "email", *server, *people, *sign_in]
+        sheaf.run(*command, env={"PASSWORD": SMTP_PASSWORD})

@@ -1,8 +1,10 @@
-"""What the tests of refreshing share: one datasource over CSV files, in a folder or on the SharePoint simulator."""
+"""What the tests of refreshing share: ways to read a report, and a datasource over CSV files."""
 
 import datetime as dt
 import json
-import os
+
+from program import INBOX, rows_of
+from store_files import FolderFiles
 
 NOON = dt.datetime(2026, 3, 10, 12, tzinfo=dt.UTC)
 
@@ -16,40 +18,40 @@ def finding(report, code):
     return found
 
 
+def first_error(report):
+    return next(finding for finding in report["findings"] if finding["severity"] == "error")
+
+
+def numbers(sheaf):
+    """The column n of the datasource "t"."""
+    return sheaf.table("t")["n"].to_pylist()
+
+
+def deliver(sheaf, number=None, *flags, **options):
+    """Refreshes "t", from a new source file if `number` is given. Gives its one delivery's status and codes."""
+    if number is not None:
+        sheaf.write("inbox/a.csv", f"n\n{number}\n")
+    (delivery,) = sheaf.refresh("t", *flags, **options)["deliveries"]
+    return delivery["status"], *codes(delivery)
+
+
+def with_fault(shim, fault, step):
+    """The environment in which the program meets this fault at this step. shim.cpp lists them."""
+    return shim | {"SHIM_FAULT": fault, "SHIM_STEP": str(step)}
+
+
 def at(shim, moment):
     """The environment in which the program finds that it is now `moment`."""
     return shim | {"SHIM_NOW": str(int(moment.timestamp()))}
 
 
-class FolderFiles:
-    """The calls of the simulator's library, for a local folder."""
-
-    def __init__(self, root):
-        self.root = root
-        root.mkdir(exist_ok=True)
-
-    def put(self, path, content, modified=None):
-        file = self.root / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content.encode() if isinstance(content, str) else content)
-        if modified:
-            os.utime(file, (modified.timestamp(), modified.timestamp()))
-
-    def move(self, path, new_path):
-        (self.root / new_path).parent.mkdir(parents=True, exist_ok=True)
-        (self.root / path).rename(self.root / new_path)
-
-    def delete(self, path):
-        (self.root / path).unlink()
-
-
 class Stock:
-    """The datasource "stock"."""
+    """The datasource "stock", in a folder or on the SharePoint simulator."""
 
     def __init__(self, sheaf, graph=None):
         self.sheaf = sheaf
         self.files = graph.library if graph else FolderFiles(sheaf.folder / "inbox")
-        self.connection = graph.connection() if graph else {"name": "inbox", "type": "folder", "root": "inbox"}
+        self.connection = graph.connection() if graph else INBOX
         self.settings = {"name": "stock", "connection": self.connection["name"], "path": "*.csv"}
 
     def set(self, *flags, status=0, **settings):
@@ -67,9 +69,14 @@ class Stock:
     def refresh(self, *flags, **options):
         return self.sheaf.refresh("stock", *flags, **options)
 
+    def publish(self, *quantities):
+        """A version for each, whose one row has that quantity."""
+        for qty in quantities:
+            self.put("a.csv", f"A,{qty}")
+            self.refresh()
+
     def rows(self, *columns):
-        table = self.sheaf.table("stock").select(columns or ["code", "qty", "_file"])
-        return [tuple(row.values()) for row in table.to_pylist()]
+        return rows_of(self.sheaf.table("stock"), *(columns or ["code", "qty", "_file"]))
 
     def runs(self):
         return self.sheaf.run("runs", "stock", "--json").lines

@@ -4,7 +4,7 @@ import contextlib
 import socket
 import threading
 
-HOST = "127.0.0.1"
+from local_servers.server import HOST
 
 
 class Relay:
@@ -19,6 +19,7 @@ class Relay:
         self.reached, self.resume = threading.Event(), threading.Event()
         self.listener = socket.create_server((HOST, 0))
         self.port = self.listener.getsockname()[1]
+        self.url = f"http://{HOST}:{self.port}"
 
     def __enter__(self):
         threading.Thread(target=self.accept, daemon=True).start()

@@ -10,7 +10,7 @@ import time
 from urllib.parse import quote, urlencode, urlsplit
 
 import jsonschema
-from plain_http import Answer
+from plain_http import ask_once
 from program import PROGRAM
 
 PASSWORD = "correct horse battery"
@@ -51,13 +51,7 @@ class Client:
 
     def send(self, method, target, body=None, headers=None):
         """Any request to the server, unchecked."""
-        connection = self.server.connect()
-        try:
-            connection.request(method, target, body, self.headers | (headers or {}))
-            response = connection.getresponse()
-            return Answer(response.status, response.headers, response.read())
-        finally:
-            connection.close()
+        return ask_once(self.server.connect(), method, target, body, self.headers | (headers or {}))
 
     def request(self, method, path, body=None, status="2xx", headers=None, **query):
         """A dict is sent as JSON. The status is checked, unless `status` is None."""
@@ -99,9 +93,16 @@ class Server:
         self.tls = None  # The clients' ssl.SSLContext.
         self.anonymous = Client(self)
 
-    def start(self, *flags, env=None, port=0, **options):
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process:
+            assert self.stop() == 0, self.log()
+
+    def start(self, *flags, env=None, port=0):
         with (self.sheaf.folder / "server.log").open("ab") as log:
-            self.process = self.sheaf.start("serve", "--port", port, "--json", *flags, env=env, stderr=log, **options)
+            self.process = self.sheaf.start("serve", "--port", port, "--json", *flags, env=env, stderr=log)
         line = self.process.stdout.readline()
         assert b"address" in line, self.log()
         self.address, self.setup_link = json.loads(line).values()
@@ -120,6 +121,10 @@ class Server:
 
     def log(self):
         return (self.sheaf.folder / "server.log").read_text()
+
+    def last_child(self):
+        """The process of the job that it started last."""
+        return int(re.findall(r"as process (\d+)", self.log())[-1])
 
     def connect(self):
         if self.tls:

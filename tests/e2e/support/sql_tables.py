@@ -2,7 +2,8 @@
 
 import json
 
-INBOX = {"name": "inbox", "type": "folder", "root": "inbox"}
+from program import INBOX
+
 ENDLESS = "with recursive t(n) as (select 1 union all select n from t) select count(*) from t"
 # DuckDB does not look for an interruption while it computes one value.
 UNINTERRUPTIBLE = "select levenshtein(repeat('a', 900000 + range), repeat('b', 900000)) from range(1)"
@@ -29,3 +30,7 @@ def refusal(sheaf, sql, **options):
     result = sheaf.run("query", "-", "--json", stdin=sql, status=1, **options)
     (error,) = json.loads(result.out or result.err)["findings"]
     return error
+
+
+def loads_duckdb(sheaf, *arguments):
+    return "libduckdb" in sheaf.run(*arguments, env={"LD_DEBUG": "files"}).err

@@ -3,7 +3,6 @@
 import os
 import secrets
 import time
-from xml.etree import ElementTree
 
 from local_servers.server import hand_over
 
@@ -15,7 +14,7 @@ def as_bytes(content):
 class FolderFiles:
     def __init__(self, root):
         self.root = root
-        root.mkdir()
+        root.mkdir(exist_ok=True)
         self.connection = {"name": "store", "type": "folder", "root": root.name}
 
     def put(self, path, content, modified=None):
@@ -35,7 +34,8 @@ class FolderFiles:
         (self.root / path).unlink()
 
     def move(self, path, new_path):
-        os.renames(self.root / path, self.root / new_path)
+        (self.root / new_path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).rename(self.root / new_path)
 
 
 class SftpFiles(FolderFiles):
@@ -73,10 +73,8 @@ class S3Files:
         return self.minio.require("GET", f"{self.top}/{path}")
 
     def paths(self):
-        keys = [
-            key.text for key in ElementTree.fromstring(self.minio.require("GET", self.bucket)).iterfind(".//{*}Key")
-        ]
-        return sorted(key.removeprefix(f"{self.PREFIX}/") for key in keys if not key.endswith("-beside/outside.csv"))
+        keys = self.minio.keys(self.bucket)
+        return sorted(key.removeprefix(f"{self.top}/") for key in keys if not key.endswith("-beside/outside.csv"))
 
     def delete(self, path):
         self.minio.require("DELETE", f"{self.top}/{path}")

@@ -9,6 +9,8 @@ import pytest
 from program import read_parquet
 from workbooks import xlsx
 
+IN_FOLDER = {"name": "inbox", "type": "folder", "root": "in"}
+
 
 @dataclass
 class Expected:
@@ -42,12 +44,19 @@ def book(sheets, edit=None):
     return partial(xlsx, sheets, edit)
 
 
-def write_files(sheaf, given):
+def column_csv(name, fields, delimiter=","):
+    """A column of these fields, after a column `k` that shows the delimiter and keeps each row from being empty."""
+    quoted = (f'"{field}"' if delimiter in field else field for field in fields)
+    return f"k{delimiter}{name}\n" + "".join(f"x{delimiter}{field}\n" for field in quoted)
+
+
+def write_files(sheaf, given, folder=""):
     """Text is data.csv and rows or a book are data.xlsx; a dict gives such contents by file name. Returns the names."""
     if not isinstance(given, dict):
         given = {"data.csv" if isinstance(given, str | bytes) else "data.xlsx": given}
     for name, content in given.items():
-        sheaf.write(name, xlsx(content) if isinstance(content, list) else content() if callable(content) else content)
+        made = xlsx(content) if isinstance(content, list) else content() if callable(content) else content
+        sheaf.write(folder + name, made)
     return list(given)
 
 
@@ -74,10 +83,7 @@ def read(sheaf, paths, env=None, **settings):
 
 def refresh(sheaf, path, env=None, **settings):
     """The same from a datasource over the test's folder `in`."""
-    sheaf.apply(
-        [{"name": "inbox", "type": "folder", "root": "in"}],
-        [{"name": "data", "connection": "inbox", "path": path, **settings}],
-    )
+    sheaf.apply([IN_FOLDER], [{"name": "data", "connection": "inbox", "path": path, **settings}])
     result = sheaf.run("refresh", "data", "--json", status=None, env=env)
     assert result.status in (0, 1), result.err
     return sheaf.table("data") if result.status == 0 else None, result.json["findings"]
@@ -117,10 +123,7 @@ class Case:
         check(read(sheaf, options.pop("paths", names), **options), self.columns, *self.findings)
 
     def through_datasource(self, sheaf):
-        given = self.given
-        if not isinstance(given, dict):
-            given = {"data.csv" if isinstance(given, str | bytes) else "data.xlsx": given}
-        write_files(sheaf, {f"in/{name}": content for name, content in given.items()})
+        write_files(sheaf, self.given, "in/")
         table, findings = refresh(sheaf, **{"path": "**/*", **self.options})
         if table is not None:
             assert table.schema[-1] == pa.field("_file_modified_at", pa.timestamp("us", "UTC"))

@@ -3,17 +3,28 @@
 import contextlib
 import datetime as dt
 import socket
+import ssl
 import threading
+from functools import partial
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 
+def localhost_tls(pem):
+    """Writes a new certificate and its key to this file, and gives a server's context for them."""
+    pem.write_bytes(self_signed_localhost())
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    return context
+
+
 @contextlib.contextmanager
-def refusing_server(secure=contextlib.nullcontext):
+def refusing_server(tls=None):
     """Answers everything with 400. Gives its port, and the first line of each request."""
     lines = []
+    secure = partial(tls.wrap_socket, server_side=True) if tls else contextlib.nullcontext
 
     def serve():
         while True:

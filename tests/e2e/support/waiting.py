@@ -13,10 +13,10 @@ def wait_for(condition):
 
 
 @contextlib.contextmanager
-def held_download(graph):
-    """The next download hangs until the block ends. The event tells when it has begun."""
+def held_request(graph, kind):
+    """The next request of this kind hangs until the block ends. The event tells when it has begun."""
     begun, released = threading.Event(), threading.Event()
-    graph.fault("download", before=lambda: (begun.set(), released.wait(120)))
+    graph.fault(kind, before=lambda: (begun.set(), released.wait(120)))
     try:
         yield begun
     finally:

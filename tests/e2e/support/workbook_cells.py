@@ -1,8 +1,9 @@
-"""What `sheaf cells` finds in a workbook, for the tests of xls, xlsb and ods."""
+"""What `sheaf cells` finds in a workbook, for the tests of each format."""
 
 import resource
 
 from workbook_writers import write_ods, write_xls, write_xlsb
+from workbooks import zipped
 
 WRITERS = {"xls": write_xls, "xlsb": write_xlsb, "ods": write_ods}
 
@@ -11,6 +12,10 @@ def save(sheaf, extension, sheets, **options):
     path = sheaf.folder / f"book.{extension}"
     WRITERS[extension](path, sheets, **options)
     return path
+
+
+def packed(sheaf, extension, parts):
+    return sheaf.write(f"book.{extension}", zipped(parts))
 
 
 def cap_memory():

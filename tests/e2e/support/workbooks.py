@@ -1,21 +1,14 @@
-"""Ordinary xlsx workbooks for tests, from rows of Python values."""
+"""Ordinary files for tests: xlsx workbooks and CSV text from rows of Python values, and zip archives."""
 
+import csv
 import datetime as dt
 import io
-from typing import NamedTuple
 
 import xlsxwriter
+from workbook_writers import ErrorCell, Formatted
+from workbook_writers.values import write_zip
 
 FORMATS = {dt.datetime: "yyyy-mm-dd hh:mm:ss", dt.date: "yyyy-mm-dd", dt.time: "hh:mm:ss", dt.timedelta: "[h]:mm:ss"}
-
-
-class Formatted(NamedTuple):
-    value: object
-    number_format: str
-
-
-class ErrorCell(NamedTuple):
-    text: str
 
 
 def xlsx(sheets, edit=None):
@@ -41,4 +34,16 @@ def xlsx(sheets, edit=None):
                         sheet.write(row, column, value, styles.get(code))
         if edit:
             edit(book)
+    return buffer.getvalue()
+
+
+def csv_text(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    write_zip(buffer, files)
     return buffer.getvalue()

@@ -3,7 +3,7 @@
 import datetime as dt
 
 import pytest
-from refreshing import Stock, codes, finding
+from refreshing import codes, finding
 from table_cases import cases, error, fails, gives, notice, warning
 from workbooks import xlsx
 
@@ -32,8 +32,7 @@ def test_copies(sheaf, case):
     case.through_read(sheaf)
 
 
-def test_a_copy_takes_the_place_of_its_original(sheaf):
-    stock = Stock(sheaf)
+def test_a_copy_takes_the_place_of_its_original(stock):
     stock.set()
     for name in ("x.csv", "x (1).csv"):
         stock.files.put(name, ROWS)
@@ -48,8 +47,7 @@ def test_a_copy_takes_the_place_of_its_original(sheaf):
 
 
 @pytest.mark.parametrize("first", ["x.csv", "x (1).csv"])
-def test_an_append_mode_takes_the_rows_of_a_copy_once(sheaf, first):
-    stock = Stock(sheaf)
+def test_an_append_mode_takes_the_rows_of_a_copy_once(stock, first):
     stock.set(mode="append")
     for name in (first, *{"x.csv", "x (1).csv"} - {first}):
         stock.files.put(name, ROWS)
@@ -60,8 +58,7 @@ def test_an_append_mode_takes_the_rows_of_a_copy_once(sheaf, first):
     assert "copy_name" in codes(stock.refresh(status=1))
 
 
-def test_a_new_version_may_replace_rows_by_key(sheaf):
-    stock = Stock(sheaf)
+def test_a_new_version_may_replace_rows_by_key(stock):
     stock.set(mode="append_by_key", keys=["code"])
     stock.put("x.csv", "a,1")
     stock.refresh()
@@ -70,8 +67,7 @@ def test_a_new_version_may_replace_rows_by_key(sheaf):
     assert stock.rows() == [("a", 2, "x_v2.csv")]
 
 
-def test_the_sheet_that_moved(sheaf):
-    stock = Stock(sheaf)
+def test_the_sheet_that_moved(stock):
     stock.set(path="*.xlsx")
     stock.files.put("a.xlsx", xlsx({"Sheet1": [["n"], [1]]}))
     stock.refresh()
@@ -112,8 +108,7 @@ def test_a_file_that_proves_less_than_the_others(sheaf, case):
     case.through_read(sheaf)
 
 
-def test_a_file_that_proves_less_than_its_last_version(sheaf):
-    stock = Stock(sheaf)
+def test_a_file_that_proves_less_than_its_last_version(stock):
     stock.set()
     stock.put("a.csv", "31/03/2026", header="day")
     stock.refresh()
@@ -132,8 +127,7 @@ def test_a_first_upload_saves_what_it_proves(sheaf):
     assert "date_order: dmy" in sheaf.run("datasource", "show", "sales").out
 
 
-def test_a_preview_and_a_proposal_say_what_the_files_prove(sheaf):
-    stock = Stock(sheaf)
+def test_a_preview_and_a_proposal_say_what_the_files_prove(sheaf, stock):
     stock.set(path="other/*.csv")
     for folder in ("other", "sales"):
         stock.put(f"{folder}/a.csv", "31/03/2026", header="day")

@@ -3,16 +3,12 @@
 import datetime as dt
 
 import pytest
+from program import rows_of
 from reporting_packs import LAYOUT, pack
-from table_cases import read
+from table_cases import IN_FOLDER, read
 from workbooks import xlsx
 
-INBOX = [{"name": "inbox", "type": "folder", "root": "in"}]
 COLUMNS = ["_sheet", "section", "Account", "period", "scenario", "amount"]
-
-
-def rows_of(table, columns=COLUMNS):
-    return list(zip(*(table[name].to_pylist() for name in columns), strict=True))
 
 
 def test_packs_give_their_amounts_and_no_totals(sheaf):
@@ -21,7 +17,7 @@ def test_packs_give_their_amounts_and_no_totals(sheaf):
         sheaf.write(name, made.content)
     table, findings = read(sheaf, list(packs), **LAYOUT)
     assert table.column_names == ["currency", "section", "Account", "period", "scenario", "amount", "_sheet"]
-    assert rows_of(table) == [amount for made in packs.values() for amount in made.amounts]
+    assert rows_of(table, *COLUMNS) == [amount for made in packs.values() for amount in made.amounts]
     assert set(table["currency"].to_pylist()) == {"EUR", "GBP"}
     assert {finding["code"] for finding in findings} == {"totals_dropped"}
 
@@ -47,7 +43,7 @@ def test_a_budget_gains_a_month_and_its_values_keep_their_cells(sheaf):
         layout = {"header_at": "item", "sections": ["area"], "unpivot": {"keep": ["item"], "names": ["month"]}}
         keys = ["_file", "item", "month"]
         sheaf.apply(
-            INBOX, [{"name": "budget", "connection": "inbox", "path": "*.xlsx", "keys": keys, **layout, **more}]
+            [IN_FOLDER], [{"name": "budget", "connection": "inbox", "path": "*.xlsx", "keys": keys, **layout, **more}]
         )
 
     sheaf.write("in/a.xlsx", budget(2))

@@ -3,11 +3,10 @@
 import json
 
 import pytest
-from program import read_parquet
+from program import read_parquet, rows_of
 from reporting_packs import pack
-from table_cases import read, write_files
+from table_cases import IN_FOLDER, read, write_files
 
-INBOX = [{"name": "inbox", "type": "folder", "root": "in"}]
 TALL = "Stock report\n\nitem,2025,,2026,\n,Actual,Budget,Actual,Budget\nbolt,31,47,53,12\nnut,18,25,77,64\n"
 
 
@@ -95,7 +94,7 @@ def packs(sheaf):
 
 def amounts_in(table, entity):
     names = [entity, "_sheet", "section", "Account", "period", "scenario", "amount"]
-    return [(row[0][:4], *row[1:]) for row in zip(*(table[name].to_pylist() for name in names), strict=True)]
+    return [(row[0][:4], *row[1:]) for row in rows_of(table, *names)]
 
 
 def test_packs_are_read_with_no_setting_typed(sheaf, packs):
@@ -106,7 +105,7 @@ def test_packs_are_read_with_no_setting_typed(sheaf, packs):
 
 
 def test_a_datasource_saves_the_settings_and_not_the_number(sheaf, packs):
-    sheaf.apply(INBOX)
+    sheaf.apply([IN_FOLDER])
     sheaf.run("datasource", "add", "pl", "--connection", "inbox", "--path", "*/*.xlsx", "--layout", 1)
     declared = sheaf.run("dump").out
     assert "*/PL_{entity}_{month:yyyy-MM}*.xlsx" in declared and "Gross profit" in declared and "layout" not in declared
@@ -138,7 +137,7 @@ def test_a_refusal_for_shape_carries_the_layout(sheaf):
 
 def test_discovery_proposes_a_layout(sheaf):
     sheaf.write("in/stock/a.csv", TALL)
-    sheaf.apply(INBOX)
+    sheaf.apply([IN_FOLDER])
     sheaf.run("discover", "inbox", "--format", "csv", "--apply")
     sheaf.refresh("stock")
     assert sheaf.table("stock")["amount"].to_pylist() == [31, 47, 53, 12, 18, 25, 77, 64]

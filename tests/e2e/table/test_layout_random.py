@@ -1,6 +1,5 @@
 """Random tidy tables, drawn as reports, come back through their settings. With one figure changed, a total fails."""
 
-import csv
 import datetime as dt
 import io
 import itertools
@@ -9,7 +8,9 @@ from dataclasses import dataclass, field
 
 import pytest
 import xlsxwriter
+from program import rows_of
 from table_cases import read
+from workbooks import csv_text
 
 SEEDS = range(30)
 LEVELS = {
@@ -37,9 +38,7 @@ class Report:
         return grid
 
     def as_csv(self):
-        text = io.StringIO()
-        csv.writer(text).writerows(self.grid())
-        return text.getvalue()
+        return csv_text(self.grid())
 
     def as_xlsx(self):
         content = io.BytesIO()
@@ -149,10 +148,6 @@ def falsified(seed):
     dice = random.Random(seed)
     report.cells[dice.choice(report.checked)] += dice.choice([-1, 1]) * dice.choice([1, 50, 2000])
     return report
-
-
-def rows_of(table):
-    return list(zip(*table.to_pydict().values(), strict=True))
 
 
 def is_refused_for_totals(findings):

@@ -77,12 +77,7 @@ def test_formats(sheaf, case):
     ),
     fails("unknown", book({"Stock": ROWS, "Old": OTHER}), error("unknown_sheet", "Stock", "Old"), sheet="Stok"),
     fails("pattern matches none", book({"Stock": ROWS}), error("unknown_sheet", "Stock"), sheet="Q*"),
-    gives(
-        "first visible",
-        book({"Lookup": OTHER, "Stock": ROWS}, hide_first),
-        TABLE,
-        notice("other_sheets", "Lookup"),
-    ),
+    gives("first visible", HIDDEN_FIRST, TABLE, notice("other_sheets", "Lookup")),
 )
 def test_sheet(sheaf, case):
     case.through_read(sheaf)

@@ -1,7 +1,7 @@
 """Which rows are data: empty and ragged rows, totals, repeated headers and merged cells."""
 
 from table_cases import book, cases, error, fails, gives, notice, warning
-from workbooks import ErrorCell
+from workbook_writers import ErrorCell
 
 ROWS = [["item", "qty"], ["bolt", 3], ["nut", 5]]
 TABLE = {"item": ["bolt", "nut"], "qty": [3, 5]}

@@ -8,7 +8,7 @@ import random
 
 import pytest
 from table_cases import book, cases, check, described, error, expected_table, fails, gives, notice, read, warning
-from workbooks import Formatted
+from workbook_writers import Formatted
 
 TABLE = {
     "code": ["00123", "04500", "71000"],

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import openpyxl
 import pyarrow as pa
-from table_cases import book, cases, error, fails, gives, notice, warning
-from workbooks import ErrorCell, Formatted
+from table_cases import book, cases, column_csv, error, fails, gives, notice, warning
+from workbook_writers import ErrorCell, Formatted
 
 DAY = dt.date(2026, 3, 31)
 MIDNIGHT = dt.datetime(2026, 3, 31)
@@ -15,14 +15,12 @@ MOMENT = dt.datetime(2026, 3, 31, 14, 5, 9)
 APRIL_3, MARCH_4 = dt.date(2026, 4, 3), dt.date(2026, 3, 4)
 
 
-def csv(*fields, delimiter=","):
-    """A column `v`, after a column `k` that shows the delimiter and keeps each row from being empty."""
-    quoted = (f'"{field}"' if delimiter in field else field for field in fields)
-    return f"k{delimiter}v\n" + "".join(f"x{delimiter}{field}\n" for field in quoted)
+def csv(*fields):
+    return column_csv("v", fields)
 
 
 def semicolons(*fields):
-    return csv(*fields, delimiter=";")
+    return column_csv("v", fields, ";")
 
 
 def sheet(*cells):

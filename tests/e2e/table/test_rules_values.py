@@ -4,21 +4,16 @@ import datetime as dt
 from decimal import Decimal
 
 import pyarrow as pa
-from table_cases import cases, error, fails, gives, notice, warning
-from workbooks import Formatted
+from table_cases import cases, column_csv, error, fails, gives, notice, warning
+from workbook_writers import Formatted
 
 CODES = notice("read_as_codes", "float64")
 DAY = dt.date(2026, 1, 15)
 
 
-def table(name, fields, delimiter=","):
-    quoted = (f'"{field}"' if delimiter in field else field for field in fields)
-    return f"k{delimiter}{name}\n" + "".join(f"x{delimiter}{field}\n" for field in quoted)
-
-
 def reads(name, fields, values, *findings, delimiter=",", **settings):
     columns = {"k": ["x"] * len(fields), name: values}
-    return gives(f"{name}: {fields[0]}", table(name, fields, delimiter), columns, *findings, **settings)
+    return gives(f"{name}: {fields[0]}", column_csv(name, fields, delimiter), columns, *findings, **settings)
 
 
 def stays(name, fields, *findings, **settings):
@@ -133,7 +128,7 @@ DEBIT, CREDIT = '0.00" Dr"', '0.00" Cr"'
     stays("size", ["32D", "34C"], negative_marks=["D"]),
     stays("v", ["-5.00 DR"], negative_marks=["DR"]),
     reads("v", ["5.00 DR"], cents("-5.00"), negative_marks=["DR"], column_types={"v": "decimal(5,2)"}),
-    fails("marks", table("v", ["5.00 DR"]), error("cell_type", "negative_marks"), column_types={"v": "float64"}),
+    fails("marks", column_csv("v", ["5.00 DR"]), error("cell_type", "negative_marks"), column_types={"v": "float64"}),
     reads(
         "v",
         ["1.005", "-2.675", "0.004", "9.999"],
@@ -141,7 +136,9 @@ DEBIT, CREDIT = '0.00" Dr"', '0.00" Cr"'
         column_types={"v": "decimal(5,2)"},
         round=True,
     ),
-    fails("too large", table("v", ["999.9951"]), error("cell_type"), column_types={"v": "decimal(5,2)"}, round=True),
+    fails(
+        "too large", column_csv("v", ["999.9951"]), error("cell_type"), column_types={"v": "decimal(5,2)"}, round=True
+    ),
 )
 def test_amounts(sheaf, case):
     case.through_read(sheaf)
@@ -186,7 +183,7 @@ def patterned(field, pattern, value):
     reads("v", ["5 lis 2026", "5 paź 2026"], [dt.date(2026, 11, 5), dt.date(2026, 10, 5)]),
     reads("v", ["5 lis 2026", "5 stu 2026"], [dt.date(2026, 10, 5), dt.date(2026, 11, 5)]),
     reads("v", ["5 lis 2026"], [dt.date(2026, 11, 5)], date_language="cs"),
-    fails("declared", table("v", ["5 lis 2026"]), error("cell_type", "date_language"), column_types={"v": "date"}),
+    fails("declared", column_csv("v", ["5 lis 2026"]), error("cell_type", "date_language"), column_types={"v": "date"}),
     stays("v", ["2569-01-15", "2569-02-01"], warning("other_calendar")),
     stays("v", ["1447/07/26"], warning("other_calendar")),
     stored("a stored Thai year", [dt.date(2569, 1, 15)], ["2569-01-15"], warning("other_calendar")),
@@ -199,14 +196,14 @@ def patterned(field, pattern, value):
     *(wanted(month, dt.date(2026, 3, 1)) for month in ("Mar-26", "mars 2026", "2026-03", "03/2026")),
     stored("a stored 20260115", [20260115], [DAY], column_types={"v": "date"}),
     *(
-        fails(field, table("v", [field]), error("cell_type"), column_types={"v": "date"})
+        fails(field, column_csv("v", [field]), error("cell_type"), column_types={"v": "date"})
         for field in ("01/02/26", "26-01-15", "26-Mar", "260115", "15012026")
     ),
     patterned("26-01-15", "yy-mm-dd", DAY),
     patterned("15012026", "%d%m%Y", DAY),
     patterned("15-janv.-26 2:05 pm", "dd-mmm-yy h:mm AM/PM", dt.datetime(2026, 1, 15, 14, 5)),
     patterned("75:07", "mm:ss", dt.time(1, 15, 7)),
-    fails("a lost zero", table("v", ["1012026"]), error("cell_type", "%d%m%Y"), date_formats={"v": "ddmmyyyy"}),
+    fails("a lost zero", column_csv("v", ["1012026"]), error("cell_type", "%d%m%Y"), date_formats={"v": "ddmmyyyy"}),
     stays("v", ["4:10", "52:30"], warning("ambiguous_time", "minutes")),
     stays("Pace", ["4:10"], warning("ambiguous_time")),
     reads("Hours worked", ["36:00"], [1.5]),
