@@ -79,9 +79,9 @@ def test_change_is_told_by_the_bytes_alone(sheaf, google, folder, refresh):
 
 def test_a_download_is_checked_and_a_file_that_changes_is_read_anew(sheaf, google, folder, refresh):
     folder.put("a.csv", "n\n1\n")
-    google.fault("media", reply=Reply(200, b"n\n7\n"))
+    wrong = google.fault("media", reply=Reply(200, b"n\n7\n"))
     refresh("*.csv")
-    assert rows_of(sheaf.table("t"), "n") == [(1,)]
+    assert (wrong.hits, rows_of(sheaf.table("t"), "n")) == (1, [(1,)])
     folder.put("a.csv", "n\n2\n")
     google.fault("media", before=lambda: folder.put("a.csv", "n\n3\n"))
     sheaf.refresh("t")
@@ -142,8 +142,9 @@ def test_a_fault_on_any_page_gives_the_whole_table_or_a_failed_run(sheaf, google
 
 def test_403_is_waited_out_as_a_rate_limit_and_named_as_a_refusal(sheaf, google, folder, refresh):
     file = folder.put("a.csv", "n\n1\n")
-    google.throttle_drive()
+    throttle = google.throttle_drive()
     refresh("*.csv")
+    assert throttle.hits == 1
     folder.put("a.csv", "n\n2\n")
     file.download_refusal = "cannotDownloadAbusiveFile"
     assert "cannotDownloadAbusiveFile" in finding(sheaf.refresh("t", status=1), "download_refused")["message"]

@@ -35,7 +35,9 @@ def test_a_key_file_is_stored_encrypted_and_shows_its_account(sheaf, google):
 
 
 def test_a_dump_applies_again_without_the_key(sheaf, run):
-    sheaf.run("apply", sheaf.write("dump.yaml", sheaf.run("dump").out))
+    dump = sheaf.run("dump").out
+    assert "PRIVATE KEY" not in dump
+    sheaf.run("apply", sheaf.write("dump.yaml", dump))
     run("test", "google")
 
 

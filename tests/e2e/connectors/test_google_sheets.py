@@ -128,6 +128,16 @@ def test_a_range_fetches_only_its_cells_and_may_have_a_name(sheaf, google, book)
     assert read(sheaf, google, book.url, "named", range="numbers")[0] == {"a": [1], "b": [2]}
 
 
+def test_hidden_columns_row_groups_and_a_tables_footer_count_as_in_a_workbook(sheaf, google, book):
+    tab = book.add_tab("Stock", [["item", "qty", "key"], ["bolt", 3, 1], ["nut", 5, 2], ["Middle", 4]])
+    tab.hidden_columns.add(3)
+    tab.add_table("Parts", "A1:C4", footer=True)
+    assert read(sheaf, google, tab.url, hidden="skip")[0] == {"item": ["bolt", "nut"], "qty": [3, 5]}
+    tab = book.add_tab("Outline", [["item", "qty"], ["Tools", 84], ["saw", 31], ["file", 53], ["Freight", 9]])
+    tab.row_groups.append((3, 4))
+    assert read(sheaf, google, tab.url, "outline", sections=["group"])[0]["group"] == ["Tools", "Tools", None]
+
+
 def test_a_renamed_tab_is_still_read_and_a_deleted_one_is_not_replaced(sheaf, google, book):
     tab = book.add_tab("Data", [["n"], [1]])
     read(sheaf, google, book.url, tab="Data")

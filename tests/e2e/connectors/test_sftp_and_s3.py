@@ -7,7 +7,7 @@ import time
 import pytest
 import yaml
 from local_servers.server import free_port
-from refreshing import numbers
+from refreshing import codes, numbers
 from relay import Relay
 from store_files import S3Files, SftpFiles, files_in
 from tls_servers import localhost_tls, refusing_server
@@ -90,7 +90,8 @@ def test_a_silent_server_is_given_up(sheaf, remote):
     remote.put("a.csv", LARGE)
     with Relay(port_of(remote.connection), after=1_000_000, stall=True) as relay:
         declare(sheaf, at_port(remote.connection, relay.port))
-        sheaf.refresh("t", status=75, env={"HTTP__MAX_RETRIES": "0", "HTTP__TIMEOUT_SECONDS": "1"})
+        report = sheaf.refresh("t", status=75, env={"HTTP__MAX_RETRIES": "0", "HTTP__TIMEOUT_SECONDS": "1"})
+    assert codes(report) == ["unreachable"]
 
 
 def test_a_server_that_is_down_is_worth_trying_later(sheaf, remote):

@@ -146,9 +146,9 @@ def test_passing_faults_at_every_step_end_in_the_whole_table(sheaf, graph, publi
 
 
 def test_a_stalled_request_is_given_up_and_sent_again(sheaf, graph, published):
-    graph.fault("children", stall=600)
+    stall = graph.fault("children", stall=600)
     sheaf.refresh("t", env={"HTTP__TIMEOUT_SECONDS": "1"})
-    assert numbers(sheaf) == [10, 11, 12, 13, 14]
+    assert (stall.hits, numbers(sheaf)) == (1, [10, 11, 12, 13, 14])
 
 
 def test_a_run_spends_few_requests_and_connections(sheaf, graph):

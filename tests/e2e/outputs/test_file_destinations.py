@@ -275,11 +275,17 @@ def test_placeholders_are_filled_in_the_datasources_time_zone(sheaf, folder):
 
 
 @pytest.mark.parametrize(
-    "destination",
-    ["../out.csv", "*.csv", "out.txt", "_sheaf_staging/a.csv", "{depot}.csv", {"table": "t"}, {}, {"paht": "a.csv"}],
+    ("destination", "words"),
+    [
+        *((path, f'cannot be "{path}"') for path in ("../out.csv", "*.csv", "out.txt", "_sheaf_staging/a.csv")),
+        ("{depot}.csv", "unknown placeholder"),
+        ({"table": "t"}, "table does not apply"),
+        ({}, "has no path"),
+        ({"paht": "a.csv"}, 'no setting "paht"'),
+    ],
 )
-def test_a_mistyped_destination_is_refused_on_saving(sheaf, folder, destination):
-    declare(sheaf, folder, destination, status=2)
+def test_a_mistyped_destination_is_refused_on_saving(sheaf, folder, destination, words):
+    assert words in declare(sheaf, folder, destination, status=2).err
 
 
 def test_a_file_that_the_datasource_reads_is_refused_through_any_connection(sheaf, folder):

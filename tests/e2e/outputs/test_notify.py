@@ -135,21 +135,21 @@ def test_secrets_are_neither_shown_nor_stored_in_clear_nor_sent_elsewhere(sheaf,
 
 
 @pytest.mark.parametrize(
-    "flags",
+    ("flags", "words"),
     [
-        ["--to", "anna@example.com>\r\nRCPT TO:<eva@example.com"],
-        ["--to", "Anna <anna@example.com>"],
-        ["--host", "localhost/path"],
-        ["--user", "sheaf", "--password-env", "PASSWORD"],
-        ["--password-env", "PASSWORD"],
-        ["--url-env", "PASSWORD"],
-        ["--type", "webhook"],
+        (["--to", "anna@example.com>\r\nRCPT TO:<eva@example.com"], "not a plain email address"),
+        (["--to", "Anna <anna@example.com>"], "not a plain email address"),
+        (["--host", "localhost/path"], "not a host name"),
+        (["--user", "sheaf", "--password-env", "PASSWORD"], "in clear"),
+        (["--password-env", "PASSWORD"], "without a user"),
+        (["--url-env", "PASSWORD"], 'no setting "url"'),
+        (["--type", "webhook"], "cannot change"),
     ],
 )
-def test_a_wrong_email_setting_is_refused(sheaf, flags):
+def test_a_wrong_email_setting_is_refused(sheaf, flags, words):
     settings = ["--host", "localhost", "--security", "none", "--from", "s@example.com", "--to", "a@example.com"]
     sheaf.run("channel", "add", "mail", "--type", "email", *settings)
-    sheaf.run("channel", "edit", "mail", *flags, env={"PASSWORD": "x"}, status=2)
+    assert words in sheaf.run("channel", "edit", "mail", *flags, env={"PASSWORD": "x"}, status=2).err
 
 
 def test_a_webhook_must_be_an_address(sheaf):

@@ -120,7 +120,7 @@ def test_a_table_is_named_as_in_sql(sheaf, db, warehouse, table, in_sql):
 
 @pytest.mark.parametrize("destination", [{"table": "a.b.c"}, {"table": '"a'}, {"table": "x" * 64}, {"raw": True}])
 def test_a_mistyped_destination_is_refused_on_saving(sheaf, warehouse, destination):
-    declare(sheaf, warehouse, destination, status=2)
+    assert f"the setting {next(iter(destination))} " in declare(sheaf, warehouse, destination, status=2).err
 
 
 @pytest.mark.parametrize("ending", ["finishes", "is interrupted", "is killed"])

@@ -61,4 +61,5 @@ def test_a_refused_upload_keeps_nothing(sheaf, stock):
 
 @pytest.mark.parametrize("flags", [["--schedule", "0 7 * * *"], ["--path", "*.csv"], ["--sql", "SELECT 1"]])
 def test_an_upload_takes_no_other_source_and_no_schedule(sheaf, flags):
-    sheaf.run("datasource", "add", "budget", "--upload", *flags, status=2)
+    refusal = sheaf.run("datasource", "add", "budget", "--upload", *flags, status=2).err
+    assert f"{flags[0][2:]} does not apply to an upload" in refusal

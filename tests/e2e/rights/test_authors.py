@@ -181,7 +181,7 @@ def test_a_viewer_does_not_learn_where_hidden_inputs_are(bea, sheaf, server):
         return json.dumps(replies).lower()
 
     carl = server.user("carl", "EDIT", folder="Reports")
-    assert re.findall(r".{60}(?:hr/|secret).{20}", everything(carl)) == []
+    assert re.findall(r".{0,60}(?:hr/|secret).{0,20}", everything(carl)) == []
     assert "hr/secret/pay" in everything(bea)
     # What he is shown can be saved again, and changes nothing.
     before = admin.get("/declarations")
