@@ -6,9 +6,11 @@ import random
 import pyarrow as pa
 import pytest
 from program import read_parquet
+from refreshing import first_error, numbers
 from simulators.google.cells import ERROR_TEXTS, Cell, Error, checkbox, currency, percent
 from simulators.wire import Reply, json_reply
-from workbooks import ErrorCell, xlsx
+from workbook_writers import ErrorCell
+from workbooks import xlsx
 
 SMALL_PAGES = {"GOOGLE__PAGE_CELLS": "20"}  # Ten rows of two columns.
 
@@ -31,8 +33,7 @@ def read(sheaf, google, spreadsheet, name="t", **settings):
 
 
 def error_of(sheaf, status=1):
-    report = sheaf.refresh("t", status=status)
-    return next(found for found in report["findings"] if found["severity"] == "error")
+    return first_error(sheaf.refresh("t", status=status))
 
 
 @pytest.fixture
@@ -48,10 +49,6 @@ def paged(sheaf, google, book):
 
 OLD = list(range(1, 30))
 NEW = [100, *OLD[1:]]
-
-
-def numbers(sheaf):
-    return sheaf.table("t")["n"].to_pylist()
 
 
 @pytest.mark.parametrize("awkward", [False, True])
@@ -129,6 +126,16 @@ def test_a_range_fetches_only_its_cells_and_may_have_a_name(sheaf, google, book)
     assert read(sheaf, google, tab.url, range="B3:C500")[0] == {"a": [1, 3], "b": [2, 4]}
     assert google.seen("grid")[0].subject == "'Data'!B3:C9"
     assert read(sheaf, google, book.url, "named", range="numbers")[0] == {"a": [1], "b": [2]}
+
+
+def test_hidden_columns_row_groups_and_a_tables_footer_count_as_in_a_workbook(sheaf, google, book):
+    tab = book.add_tab("Stock", [["item", "qty", "key"], ["bolt", 3, 1], ["nut", 5, 2], ["Middle", 4]])
+    tab.hidden_columns.add(3)
+    tab.add_table("Parts", "A1:C4", footer=True)
+    assert read(sheaf, google, tab.url, hidden="skip")[0] == {"item": ["bolt", "nut"], "qty": [3, 5]}
+    tab = book.add_tab("Outline", [["item", "qty"], ["Tools", 84], ["saw", 31], ["file", 53], ["Freight", 9]])
+    tab.row_groups.append((3, 4))
+    assert read(sheaf, google, tab.url, "outline", sections=["group"])[0]["group"] == ["Tools", "Tools", None]
 
 
 def test_a_renamed_tab_is_still_read_and_a_deleted_one_is_not_replaced(sheaf, google, book):

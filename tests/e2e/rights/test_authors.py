@@ -125,7 +125,7 @@ def test_a_waiting_firing_does_not_undo_a_rollback(sheaf, shared_stock, stalled,
         f"SELECT 'firing', 'refresh', 'stock', id, '', 'schedule', '{request}', 0, 1 FROM datasources"
     )
     wait_for(lambda: "earlier attempt" in server.admin.get("/jobs/firing").get("progress", {}).get("label", ""))
-    child = int(re.findall(r"as process (\d+)", server.log())[-1])
+    child = server.last_child()
     os.kill(child, signal.SIGSTOP)
     try:
         stalled.release()
@@ -181,7 +181,7 @@ def test_a_viewer_does_not_learn_where_hidden_inputs_are(bea, sheaf, server):
         return json.dumps(replies).lower()
 
     carl = server.user("carl", "EDIT", folder="Reports")
-    assert re.findall(r".{60}(?:hr/|secret).{20}", everything(carl)) == []
+    assert re.findall(r".{0,60}(?:hr/|secret).{0,20}", everything(carl)) == []
     assert "hr/secret/pay" in everything(bea)
     # What he is shown can be saved again, and changes nothing.
     before = admin.get("/declarations")
