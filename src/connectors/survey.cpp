@@ -124,9 +124,7 @@ void describe_table(FoundTable& table, const std::vector<Sample>& samples) {
 std::string table_name(const std::vector<std::string>& parts) {
   std::string name;
   for (const std::string& part : parts) name += (name.empty() ? "" : "__") + name_part(part);
-  std::size_t end = std::min(name.size(), kLongestTableName);
-  while (end < name.size() && (name[end] & 0xC0) == 0x80) --end;  // Not within a character.
-  return name.substr(0, end);
+  return std::string(whole_characters(name, kLongestTableName));
 }
 
 }  // namespace sheaf

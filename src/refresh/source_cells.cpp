@@ -95,9 +95,7 @@ std::string first_cell_beyond_ascii(Workbook& workbook, const Effort& effort) {
 
 std::string shown_text(std::string text) {
   if (text.size() <= kShownBytes) return text;
-  std::size_t end = kShownBytes;
-  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
-  return text.substr(0, end) + "…";
+  return std::string(whole_characters(text, kShownBytes)) + "…";
 }
 
 Json cells_around(Home& home, const Datasource& datasource, const Place& place, const Effort& effort) {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 #include <ranges>
 
@@ -33,11 +32,7 @@ std::string list_text(const Json& value, bool is_multiple) {
 
 std::optional<double> list_number(const Json& value) {
   if (value.is_number()) return value.get<double>();
-  const std::string text = shown_text(value);
-  double number = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return failure == std::errc() && end == text.data() + text.size() && std::isfinite(number) ? std::optional(number)
-                                                                                             : std::nullopt;
+  return parse_finite(shown_text(value));
 }
 
 std::optional<bool> list_truth(const Json& value) {

@@ -56,11 +56,6 @@ struct PostgresColumn {
   std::string type;
 };
 
-std::string cut_to_bytes(std::string_view name, std::size_t most) {
-  while (most < name.size() && (name[most] & 0xC0) == 0x80) --most;  // Not within a character.
-  return std::string(name.substr(0, most));
-}
-
 // A name that is too long, or is that of a system column, gets a numbered ending.
 std::vector<PostgresColumn> postgres_columns(const std::vector<Column>& columns, Findings& findings) {
   const std::set<std::string> reserved = {"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"};
@@ -72,7 +67,7 @@ std::vector<PostgresColumn> postgres_columns(const std::vector<Column>& columns,
     if (name.size() <= kPostgresNameBytes && !reserved.contains(name)) continue;
     for (int number = 1; !taken.insert(name).second; ++number) {
       const std::string ending = fmt::format("_{}", number);
-      name = cut_to_bytes(column.name, kPostgresNameBytes - ending.size()) + ending;
+      name = std::string(whole_characters(column.name, kPostgresNameBytes - ending.size())) + ending;
     }
     findings.push_back(make_warning("column_renamed",
                                     fmt::format("the column is named \"{}\" in PostgreSQL, where its own name is {}.",

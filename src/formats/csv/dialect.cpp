@@ -1,7 +1,5 @@
 #include "formats/csv/dialect.h"
 
-#include <simdutf_c.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -9,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "formats/csv/marks.h"
 
 namespace sheaf {
@@ -108,7 +107,7 @@ std::size_t escaped_size(std::string_view after, const CsvDialect& dialect) {
 }
 
 bool is_one_character(std::string_view text) {
-  return simdutf_validate_utf8(text.data(), text.size()) && simdutf_count_utf8(text.data(), text.size()) == 1 &&
+  return !text.empty() && is_utf8(text) && std::ranges::all_of(text.substr(1), continues_character) &&
          !is_line_end(text[0]) && text[0] != '\0';
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "cells/a1.h"
 #include "formats/containers/damage.h"
 #include "formats/containers/xml.h"
 #include "formats/xlsx/rich_text.h"
@@ -13,14 +14,6 @@ namespace {
 std::string decoded_name(std::string_view escaped) {
   std::string name(escaped);
   decode_escapes(name);
-  return name;
-}
-
-// `'Bob''s'` is Bob's. Anything more than a sheet's name, such as a first range before a comma, then matches no sheet.
-std::string unquoted_sheet_name(std::string_view text) {
-  if (text.size() < 2 || !text.starts_with('\'') || !text.ends_with('\'')) return std::string(text);
-  std::string name;
-  for (std::size_t at = 1; at + 1 < text.size(); at += text[at] == '\'' ? 2 : 1) name += text[at];
   return name;
 }
 
@@ -57,7 +50,8 @@ class WorkbookHandler : public XmlHandler {
     const std::size_t mark = formula.rfind('!');
     if (mark == std::string_view::npos) return;
     if (const auto range = parse_range(formula.substr(mark + 1))) {
-      book_.names.push_back({name_, unquoted_sheet_name(formula.substr(0, mark)), *range});
+      // Anything more than a sheet's name, such as a first range before a comma, matches no sheet.
+      book_.names.push_back({name_, unquoted_sheet(formula.substr(0, mark)), *range});
     }
   }
 

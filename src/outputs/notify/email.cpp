@@ -36,8 +36,8 @@ std::string header_text(std::string_view text) {
   constexpr std::size_t kWordBytes = 39;
   std::vector<std::string> words;
   while (!text.empty()) {
-    std::size_t length = std::min(text.size(), kWordBytes);
-    while (length > 1 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;
+    // At least a byte, as the text may not be UTF-8.
+    const std::size_t length = std::max<std::size_t>(whole_characters(text, kWordBytes).size(), 1);
     words.push_back(fmt::format("=?UTF-8?B?{}?=", base64(text.substr(0, length))));
     text.remove_prefix(length);
   }

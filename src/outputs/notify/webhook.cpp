@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "net/http.h"
 #include "net/url.h"
 #include "outputs/notify/channel_type.h"
@@ -14,9 +15,7 @@ std::string short_text(const Message& message) {
   constexpr std::size_t kMostBytes = 4'000;
   std::string text = body_text(message);
   if (text.size() <= kMostBytes) return text;
-  std::size_t end = kMostBytes;
-  while ((text[end] & 0xC0) == 0x80) --end;  // Not within a character.
-  return text.substr(0, end) + "…\n\nThe datasource's last run has the rest.";
+  return std::string(whole_characters(text, kMostBytes)) + "…\n\nThe datasource's last run has the rest.";
 }
 
 // Slack reads <!channel> as a call to everyone and <a|b> as a link. A cell's text must be neither.
