@@ -138,9 +138,7 @@ bool is_within(std::string_view path, std::string_view folder) {
 std::string random_hex(std::size_t bytes) {
   std::string random(bytes, '\0');
   if (::getentropy(random.data(), bytes) != 0) fail_system("get random bytes");
-  std::string hex;
-  for (const char byte : random) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return hex;
+  return to_hex(random);
 }
 
 }  // namespace sheaf

@@ -114,6 +114,19 @@ std::optional<double> parse_finite(std::string_view text) {
   return number;
 }
 
+std::string to_hex(std::string_view bytes) {
+  std::string hex;
+  for (const char byte : bytes) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  return hex;
+}
+
+std::optional<char> leading_hex_byte(std::string_view text) {
+  unsigned char byte = 0;
+  if (text.size() < 2 || std::from_chars(text.data(), text.data() + 2, byte, 16).ptr != text.data() + 2)
+    return std::nullopt;
+  return static_cast<char>(byte);
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 120;
   return fmt::format("\"{}{}\"", whole_characters(text, kLongest), text.size() > kLongest ? "..." : "");

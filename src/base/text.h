@@ -44,6 +44,11 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 // The whole text as a finite number, such as -1.5 or 2e3.
 std::optional<double> parse_finite(std::string_view text);
 
+// Two hexadecimal digits for each byte, in lower case.
+std::string to_hex(std::string_view bytes);
+// The byte that two hexadecimal digits at the start of `text` stand for.
+std::optional<char> leading_hex_byte(std::string_view text);
+
 // In double quotes, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 

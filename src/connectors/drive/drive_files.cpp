@@ -4,7 +4,6 @@
 #include <openssl/evp.h>
 
 #include <algorithm>
-#include <array>
 #include <ranges>
 
 #include "base/error.h"
@@ -28,11 +27,9 @@ std::string md5_of(const File& content) {
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> state(EVP_MD_CTX_new(), &EVP_MD_CTX_free);
   EVP_DigestInit(state.get(), EVP_md5());
   copy_bytes(content, [&](std::string_view bytes) { EVP_DigestUpdate(state.get(), bytes.data(), bytes.size()); });
-  std::array<unsigned char, 16> digest{};
-  EVP_DigestFinal(state.get(), digest.data(), nullptr);
-  std::string hex;
-  for (const unsigned char byte : digest) hex += fmt::format("{:02x}", byte);
-  return hex;
+  std::string digest(16, '\0');
+  EVP_DigestFinal(state.get(), reinterpret_cast<unsigned char*>(digest.data()), nullptr);
+  return to_hex(digest);
 }
 
 }  // namespace

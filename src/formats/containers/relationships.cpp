@@ -1,7 +1,6 @@
 #include "formats/containers/relationships.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/text.h"
 #include "formats/containers/xml.h"
@@ -12,12 +11,9 @@ namespace {
 std::string percent_decoded(std::string_view text) {
   std::string decoded;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const char* digits = text.data() + at + 1;
-    unsigned char byte = 0;
-    const bool escape =
-        text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    decoded += escape ? static_cast<char>(byte) : text[at];
-    if (escape) at += 2;
+    const auto escaped = text[at] == '%' ? leading_hex_byte(text.substr(at + 1)) : std::nullopt;
+    decoded += escaped.value_or(text[at]);
+    if (escaped) at += 2;
   }
   return decoded;
 }

@@ -1,6 +1,5 @@
 #include "formats/html/mime.h"
 
-#include <charconv>
 #include <optional>
 #include <set>
 #include <string>
@@ -76,10 +75,8 @@ void append_quoted_printable(std::string& to, std::string_view line) {
   for (std::size_t mark = line.find('='); mark != std::string_view::npos; mark = line.find('=')) {
     to += line.substr(0, mark);
     line.remove_prefix(mark + 1);
-    unsigned char byte = 0;
-    const bool coded =
-        line.size() >= 2 && std::from_chars(line.data(), line.data() + 2, byte, 16).ptr == line.data() + 2;
-    to += coded ? static_cast<char>(byte) : '=';
+    const auto coded = leading_hex_byte(line);
+    to += coded.value_or('=');
     if (coded) line.remove_prefix(2);
   }
   to.append(line).append(goes_on ? "" : "\n");

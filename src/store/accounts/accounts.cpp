@@ -24,11 +24,7 @@ constexpr std::array<std::string_view, 4> kCredentialKinds = {"token", "session"
 std::string_view stored_kind(Credential::Kind kind) { return kCredentialKinds.at(std::to_underlying(kind)); }
 
 // A credential's secret is 256 random bits, so a quick hash guards it as well as a slow one would.
-std::string sha256_text(std::string_view text) {
-  std::string hex;
-  for (const char byte : sha256(text)) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return hex;
-}
+std::string sha256_text(std::string_view text) { return to_hex(sha256(text)); }
 
 // People type their password into the field for the name.
 std::string attempt_key(const std::string& name) { return sha256_text(fold_case(trim(name))); }
