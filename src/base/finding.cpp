@@ -18,6 +18,8 @@ Fix action_fix(std::string label, std::string action, const std::string& name, J
   return {std::move(label), std::move(options), FixScope::action, std::move(action)};
 }
 
+Fix accept_fix(std::string label) { return {std::move(label), {{"accept", true}}, FixScope::request}; }
+
 Finding Finding::with_fix(std::string label, Json settings, FixScope scope) && {
   return std::move(*this).with_fix({std::move(label), std::move(settings), scope});
 }

@@ -45,6 +45,9 @@ using Fixes = std::vector<Fix>;
 // action's flags: action_fix("Forget this file", "datasource forget", "stock", {{"file", "a.csv"}})
 Fix action_fix(std::string label, std::string action, const std::string& name = "", Json options = Json::object());
 
+// To repeat the refresh with `accept`.
+Fix accept_fix(std::string label = "Accept and refresh");
+
 struct Finding {
   Severity severity = Severity::error;
   std::string code;     // Stable, and registered in base/codes.

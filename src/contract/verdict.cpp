@@ -137,7 +137,7 @@ class Judge {
     if (subject_.accepts_drop) verdict_.finding->severity = Severity::warning;
     if (verdict_.finding->severity != Severity::error) return;
     verdict_.finding->remedy += " If the drop is right, accept it.";
-    verdict_.finding->fixes = {{"Accept and refresh", {{"accept", true}}, FixScope::request}};
+    verdict_.finding->fixes = {accept_fix()};
   }
 
   void judge_freshness() {

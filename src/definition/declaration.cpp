@@ -159,11 +159,11 @@ void require_usable_keys(const RefreshSettings& settings) {
                "Name the columns that identify a row, or give keys: [_file] to have each file replace its own rows.");
   }
   if (!settings.type->has(Needs::cells)) return;  // SQL may give a column any name.
-  constexpr std::string_view kOrigins[] = {"_file", "_file_modified_at", "_file_name", "_file_id", "_sheet", "_row"};
+  const auto& origins = find_setting(reading_settings(), "origin_columns")->choices;
   for (const std::string& key : settings.keys) {
     if (key.empty()) fail_setting("keys", "holds an empty name.", "Name the columns that identify a row.");
     const bool is_parameter = ascii_lower(key).starts_with("_param_");
-    if ((is_parameter || std::ranges::contains(kOrigins, ascii_lower(key))) && !settings.is_origin_column(key)) {
+    if ((is_parameter || std::ranges::contains(origins, ascii_lower(key))) && !settings.is_origin_column(key)) {
       fail_setting(
           "keys", fmt::format("names {}, which this table does not get.", key),
           is_parameter ? "Each variable gives one column, _param_ and its name." : "Add it to origin_columns.");

@@ -57,7 +57,7 @@ Finding describe_change(const ColumnChange& change, bool refuse) {
   } else if (refuse) {
     finding.severity = Severity::error;
     finding.remedy = "schema_changes is fail. Correct the files, or accept the change.";
-    finding.fixes = {{"Accept and refresh", {{"accept", true}}, FixScope::request}};
+    finding.fixes = {accept_fix()};
   }
   return finding;
 }

@@ -73,7 +73,7 @@ void refuse_loss_of_old_rows(const Work& work, const Intake& intake) {
                          fmt::format("mode snapshot would drop {} that the matching files no longer hold.",
                                      count_of(rows, "row")),
                          "Accept that to drop them, or set the mode back.", {}, rows)
-                  .with_fix("Accept and refresh", {{"accept", true}}, FixScope::request));
+                  .with_fix(accept_fix()));
 }
 
 // A stale file's rows follow changed settings by name. If they would need other types, they go, as that is likely to

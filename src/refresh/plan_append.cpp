@@ -310,7 +310,7 @@ class AppendPlanner {
                            "Accept that to go on: those rows then follow rename, columns and "
                            "column_types, and otherwise stay as they are. Or undo the change.",
                            {}, rows)
-                    .with_fix("Accept and refresh", {{"accept", true}}, FixScope::request));
+                    .with_fix(accept_fix()));
   }
 
   const Work& work_;

@@ -16,8 +16,7 @@ void note_standing_warnings(const Work& work, const Findings& found, Manifest& m
   std::erase_if(standing,
                 [](const Finding& each) { return is_column_change(each) || each.code == "snapshot_damaged"; });
   for (const ColumnChange& change : column_changes(manifest.expected_columns, manifest.columns)) {
-    standing.push_back(
-        describe_change(change, false).with_fix("Accept the change", {{"accept", true}}, FixScope::request));
+    standing.push_back(describe_change(change, false).with_fix(accept_fix("Accept the change")));
   }
   manifest.warnings = warnings_among(std::move(standing));
 }

@@ -45,7 +45,7 @@ struct Work {
   // For a table that may be wrong, where only a person can tell. `label` words the fix that goes on all the same.
   void refuse_unless_accepted(Finding doubt, std::string label) const {
     if (accepts(doubt)) return;
-    throw Error(Failure::refused, std::move(doubt).with_fix(std::move(label), {{"accept", true}}, FixScope::request));
+    throw Error(Failure::refused, std::move(doubt).with_fix(accept_fix(std::move(label))));
   }
   bool has_same_source() const { return previous.source == settings.source; }
   void show(const std::string& label, std::size_t done = 0, std::size_t total = 0) const {
