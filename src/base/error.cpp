@@ -16,6 +16,13 @@ Error::Error(Failure failure, Findings findings) : failure_(failure), findings_(
 
 Error::Error(Failure failure, Finding finding) : Error(failure, Findings{std::move(finding)}) {}
 
+Json failure_report(const Error& error) {
+  Json report = {{"status", error.failure() == Failure::cancelled ? "cancelled" : "failed"}};
+  if (error.failure() == Failure::try_later) report["retry"] = true;
+  report["findings"] = error.findings();
+  return report;
+}
+
 void fail(std::string code, std::string message, std::string remedy, Place place, Fixes fixes) {
   throw Error(Failure::failed, Finding{Severity::error, std::move(code), std::move(message), std::move(remedy),
                                        std::move(place), 0, std::move(fixes)});

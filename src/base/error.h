@@ -36,6 +36,9 @@ class Error : public std::exception {
   std::string summary_;
 };
 
+// The `status` and `findings` of a command or job that it stopped, and `retry` if that is worth while.
+Json failure_report(const Error& error);
+
 [[noreturn]] void fail(std::string code, std::string message, std::string remedy, Place place = {}, Fixes fixes = {});
 [[noreturn]] void fail_file(std::string code, std::string message, std::string remedy, Place place = {},
                             Fixes fixes = {});

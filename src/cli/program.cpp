@@ -160,11 +160,8 @@ int dispatch(Words words, Console& console, const std::stop_token& stop) {
 int report_failure(const Error& error, bool as_json, Console& console) {
   console.findings(error.findings());
   if (as_json) {
-    Json report = {{"status", error.failure() == Failure::cancelled ? "cancelled" : "failed"}};
-    if (error.failure() == Failure::try_later) report["retry"] = true;
-    report["findings"] = error.findings();
     try {
-      console.print_json(report);
+      console.print_json(failure_report(error));
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the output itself has failed, as was just said.
     }
   }

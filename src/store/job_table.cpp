@@ -53,10 +53,8 @@ std::string cancelled_report(const Job& job) {
 const char* action_name(JobRequest::Kind kind) { return kActionNames.at(static_cast<std::size_t>(kind)); }
 
 std::string stopped_report(const Job& job, const Error& error) {
-  Json report = {{"datasource", job.datasource},
-                 {"status", error.failure() == Failure::cancelled ? "cancelled" : "failed"}};
-  if (error.failure() == Failure::try_later) report["retry"] = true;
-  report["findings"] = error.findings();
+  Json report = {{"datasource", job.datasource}};
+  report.update(failure_report(error));
   return json_line(report);
 }
 

@@ -12,6 +12,7 @@
 #include "definition/refresh_settings.h"
 #include "schedule/cron.h"
 #include "store/history.h"
+#include "store/manifest.h"
 #include "store/restore_state.h"
 #include "store/schedules.h"
 
@@ -34,8 +35,7 @@ Findings delivery_problems(const Datasource& datasource, const std::optional<Run
   std::size_t delivered = 0;
   for (const Delivery& delivery : last ? last->deliveries : std::vector<Delivery>()) {
     if (delivery.status == RunStatus::failed) append(problems, delivery.findings);
-    const bool has_arrived = delivery.status == RunStatus::succeeded || delivery.status == RunStatus::unchanged;
-    delivered += has_arrived && delivery.version == datasource.version ? 1 : 0;
+    delivered += is_success(delivery.status) && delivery.version == datasource.version ? 1 : 0;
   }
   if (!problems.empty() || delivered >= destinations) return problems;
   return {make_warning("delivery_behind",
@@ -79,11 +79,8 @@ class Examination {
     const Datasource& datasource = datasources_.at(id);
     const Standing& standing = standings_[id];
     health = first_trouble(datasource, standing);
-    health.warnings = standing.warnings;
-    std::erase_if(health.warnings, [](const Finding& finding) { return finding.severity != Severity::warning; });
-    if (!health.warnings.empty()) {
-      ReadSettings{.accept_findings = parse_refresh_settings(datasource).accepted}.drop_accepted(health.warnings);
-    }
+    health.warnings = warnings_among(standing.warnings);
+    if (!health.warnings.empty()) parse_refresh_settings(datasource).drop_accepted(health.warnings);
     if (health.state != State::healthy) return health.state;
     if (!health.warnings.empty()) health.state = State::warning;
     if (datasource.version == 0) health.state = State::never_refreshed;

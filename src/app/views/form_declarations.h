@@ -1,9 +1,7 @@
 // All that the web app knows of settings, sources and types of connection comes from here.
 #pragma once
 
-#include <string_view>
-
-#include "store/catalog.h"
+#include "base/json.h"
 
 namespace sheaf {
 
