@@ -37,7 +37,7 @@ Look look_of(const Cell& cell, const ValueRules& rules) {
   switch (value.shape) {
     // A placeholder over numbers is no sign of a header.
     case Shape::word: return is_placeholder(cell.text()) ? Look::nothing : Look::word;
-    case Shape::integer: return value.integer >= 1950 && value.integer <= 2100 ? Look::year : Look::number;
+    case Shape::integer: return is_likely_year(value.integer) ? Look::year : Look::number;
     case Shape::code:
     case Shape::overlong: return Look::number;
     case Shape::short_year: return Look::date;
@@ -85,7 +85,6 @@ std::vector<RowProfile> profile_rows(std::span<const RowView> rows, const SheetR
     if (is_rule(row)) continue;
     profile.row = &row;
     profile.after_gap = index > 0 && row.gap_after(rows[index - 1].number) > 0;
-    profile.fields = row.fields;
     profile.filled.reserve(row.cells.size());
     below.resize(std::max<std::size_t>(below.size(), row.cells.back().column + 1));
     for (const Cell& cell : row.cells) {

@@ -12,7 +12,6 @@ namespace sheaf {
 struct RowProfile {
   const RowView* row = nullptr;
   bool after_gap = false;
-  std::uint32_t fields = 0;
   std::vector<std::uint32_t> filled;  // The positions of the cells that are not blank.
   std::uint32_t words = 0;
   std::uint32_t stand_out = 0;     // Cells unlike the values below them, as a word over numbers is.

@@ -65,7 +65,7 @@ bool heads_a_table(Profiles rows, std::size_t index) {
 HeaderVerdict judge_wider_row(Profiles rows, std::size_t index, std::size_t widest) {
   const RowProfile& row = rows[index];
   const RowProfile& above = rows[index - 1];
-  const bool fewer_fields = above.fields < row.fields && index + 1 < rows.size();
+  const bool fewer_fields = above.row->fields < row.row->fields && index + 1 < rows.size();
   if (!row.after_gap && like_upper_header(above) && !(fewer_fields && row.contrasts())) {
     return row.contrasts() ? HeaderVerdict{index - 1, Kind::tall, index} : HeaderVerdict{index, Kind::doubtful};
   }
@@ -230,7 +230,8 @@ std::size_t count_comments(Profiles rows) {
   // The last of them may be the header itself: "#id,name", "# x,y" or "#,Name".
   const RowProfile& last = rows[count - 1];
   const RowProfile& next = rows[count];
-  const bool fits = last.fields == next.fields && covers(rows, count - 1) && (last.width() > 1 || next.width() == 1);
+  const bool fits =
+      last.row->fields == next.row->fields && covers(rows, count - 1) && (last.width() > 1 || next.width() == 1);
   if (!fits || next.contrasts()) return count;
   const std::string_view text = first_text(last);
   const bool is_remark = text.starts_with("# ") && !text.starts_with("# of ") && is_sentence(text);

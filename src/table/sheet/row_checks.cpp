@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "table/doubts.h"
+#include "table/layout/labels.h"
 #include "table/sheet/header_findings.h"
 #include "table/sheet/wording.h"
 #include "table/value_text.h"
@@ -95,7 +96,7 @@ bool RowChecks::is_no_data(const RowView& row) {
 }
 
 bool RowChecks::repeats_header(const RowView& row) {
-  const Cell& first = *std::ranges::find_if_not(row.cells, is_blank);
+  const Cell& first = first_filled(row);
   if (first.kind != CellKind::text) return false;
   // Files that were joined end to end each bring their byte order mark.
   const std::string_view text = trim(first.text().substr(first.text().starts_with("\uFEFF") ? 3 : 0));
@@ -142,10 +143,6 @@ bool RowChecks::repeats_title(const RowView& row) const {
   });
 }
 
-Place RowChecks::place_of(const RowTally& rows) const {
-  return {.cell = cell_name(rows.first[0], header_.names.empty() ? 0 : header_.names[0].position)};
-}
-
 // The header search sees most rows of units. This is for those that it is not asked about, or has too little to go on.
 void RowChecks::report_units(Findings& findings) const {
   const std::span<const RowView> rows = first_rows_.rows();
@@ -183,26 +180,27 @@ Findings RowChecks::findings() const {
                                fmt::format("the name of the only column comes again in {}, as a header or as a value.",
                                            maybe_headers_.describe()),
                                "Remove the repeated header. If it is a value, add repeated_header to accept_findings.",
-                               place_of(maybe_headers_), maybe_headers_.count));
+                               header_.start_of(maybe_headers_), maybe_headers_.count));
     found.back().fixes.push_back(accepting("Keep it as data", "repeated_header"));
   }
   if (repeated_headers_) {
     found.push_back(
         make_notice("headers_dropped",
                     fmt::format("left out {}, where the header or a title comes again.", repeated_headers_.describe()),
-                    "If that is data, add repeated_header to accept_findings.", place_of(repeated_headers_),
+                    "If that is data, add repeated_header to accept_findings.", header_.start_of(repeated_headers_),
                     repeated_headers_.count));
   }
   if (rules_drawn_) {
     found.push_back(make_notice("rules_dropped",
                                 fmt::format("left out the line of dashes in {}.", rules_drawn_.describe()),
-                                "Nothing needs doing.", place_of(rules_drawn_), rules_drawn_.count));
+                                "Nothing needs doing.", header_.start_of(rules_drawn_), rules_drawn_.count));
   }
   if (error_rows_) {
     found.push_back(make_notice("error_rows",
                                 fmt::format("left out {} of nothing but error cells: {}.",
                                             count_of(error_rows_.count, "row"), error_rows_.describe()),
-                                "Correct or clear the formulas there.", place_of(error_rows_), error_rows_.count));
+                                "Correct or clear the formulas there.", header_.start_of(error_rows_),
+                                error_rows_.count));
   }
   return found;
 }

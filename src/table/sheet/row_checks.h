@@ -31,7 +31,6 @@ class RowChecks {
   bool repeats_header(const RowView& row);
   bool repeats_title(const RowView& row) const;
   void report_units(Findings& findings) const;
-  Place place_of(const RowTally& rows) const;
 
   const Header& header_;
   const SheetRules& rules_;

@@ -14,7 +14,7 @@ namespace {
 
 bool is_year(const Cell& cell) {
   const auto year = parse_integer(cell_text(cell));
-  return year && *year >= 1950 && *year <= 2100;
+  return year && is_likely_year(*year);
 }
 
 }  // namespace

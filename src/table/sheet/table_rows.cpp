@@ -116,6 +116,10 @@ SheetNotes read_under_found_header(const SheetRows& sheet, const SheetRules& rul
 
 }  // namespace
 
+Place Header::start_of(const RowTally& rows) const {
+  return {.cell = cell_name(rows.first[0], names.empty() ? 0 : names[0].position)};
+}
+
 void Header::add_title(const RowView& above) {
   constexpr std::size_t kMostTitles = 10;
   if (titles.size() == kMostTitles) return;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "table/sheet/header_layout.h"
+#include "table/sheet/row_tally.h"
 #include "table/sheet/sheet_rows.h"
 
 namespace sheaf {
@@ -19,6 +20,8 @@ struct Header {
   Findings findings;
 
   void add_title(const RowView& above);
+  // Where the first of these rows meets the first column.
+  Place start_of(const RowTally& rows) const;
 };
 
 // Reads the sheet once more. `take_header` is called before any rows, and not at all if the sheet is empty.

@@ -53,7 +53,7 @@ class TotalsAudit {
     if (dropped) {
       result.findings.push_back(
           make_notice("totals_dropped", fmt::format("left out the totals in {}.", dropped.describe()),
-                      "If they are data, set totals_row: keep.", start_of(dropped), dropped.count));
+                      "If they are data, set totals_row: keep.", header_.start_of(dropped), dropped.count));
     }
     return result;
   }
@@ -102,16 +102,12 @@ class TotalsAudit {
     return line;
   }
 
-  Place start_of(const RowTally& rows) const {
-    return {.cell = cell_name(rows.first[0], header_.names.empty() ? 0 : header_.names[0].position)};
-  }
-
   Finding warning(const std::vector<Total>& totals) const {
     RowTally rows;
     for (const Total& total : totals) rows.note(total.number);
     return totals_warning(fmt::format("{} {}, and would be counted twice with the other rows.", rows.describe(),
                                       rows.count == 1 ? "looks like a total" : "look like totals"),
-                          start_of(rows), rows.count);
+                          header_.start_of(rows), rows.count);
   }
 
   Finding doubt(const Total& total, std::int64_t count) const {

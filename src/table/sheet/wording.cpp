@@ -151,7 +151,7 @@ bool is_like_title(std::string_view text) {
   const std::vector<std::string> words = words_of(text, ",.:-/");
   return words.size() > 1 && std::ranges::any_of(words, [](const std::string& word) {
            const auto year = parse_integer(word);
-           return year ? *year >= 1950 && *year <= 2100 : lists(kTitleWords, word);
+           return year ? is_likely_year(*year) : lists(kTitleWords, word);
          });
 }
 

@@ -1,6 +1,7 @@
 // What the words of a cell say of its role: a column's name, a unit, a note, or a line drawn with dashes.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "table/rules/layout.h"
@@ -21,6 +22,8 @@ bool is_sentence(std::string_view text);
 
 // A sentence with a small word such as "are" or "sind", which the name of a thing does not have.
 bool is_prose(std::string_view text);
+
+constexpr bool is_likely_year(std::int64_t number) { return number >= 1950 && number <= 2100; }
 
 // "Sales report", "Acme Ltd", "March 2026"
 bool is_like_title(std::string_view text);
