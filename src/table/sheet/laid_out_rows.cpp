@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "table/column_keys.h"
 #include "table/layout/frame.h"
 #include "table/layout/header_columns.h"
 #include "table/layout/title_cells.h"
@@ -17,11 +18,12 @@ namespace {
 // A column without a name is one if `rename` gives it one.
 void name_by_place(const CellRange& window, const SheetSettings& settings, Header& header) {
   for (const auto& [from, to] : settings.rename) {
-    const auto place = from.starts_with("column_") ? parse_integer(from.substr(7)) : std::nullopt;
-    if (!place || *place < 1 || *place > limits().columns.value) continue;
+    const auto place = column_number(from);
+    if (!place || *place > limits().columns.value) continue;
     const auto position = static_cast<std::uint32_t>(window.first_column + *place - 1);
     const auto next = std::ranges::lower_bound(header.names, position, {}, &HeaderName::position);
-    if (next == header.names.end() || next->position != position) header.names.insert(next, {from, position});
+    if (next == header.names.end() || next->position != position)
+      header.names.insert(next, {ascii_lower(from), position});
   }
 }
 

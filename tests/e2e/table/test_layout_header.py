@@ -22,6 +22,14 @@ def merged(*areas):
     gives("blanks take the name to their left", GROUPS, GROUPS_TABLE, header_rows=2),
     gives("the same in csv", "Stock\nitem,Jan,,Feb,\n,in,out,in,out\nbolt,1,2,30,40\n", GROUPS_TABLE, header_rows=2),
     gives("merges", book(GROUPS, merged([0, 0, 1, 0], [0, 1, 0, 2], [0, 3, 0, 4])), GROUPS_TABLE, header_rows=2),
+    gives(
+        "a column without a name is renamed by its number, in any case",
+        "item,Jan,,\n,in,,\nbolt,1,,2\n",
+        {"item": ["bolt"], "Jan in": [1], "spare": [2]},
+        header=1,
+        header_rows=2,
+        rename={"COLUMN_4": "spare"},
+    ),
     gives("from a row number", [["a", "b"], *GROUPS], GROUPS_TABLE, header=2, header_rows=2),
     gives(
         "a merge says how far its name reaches",
