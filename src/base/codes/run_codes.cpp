@@ -28,7 +28,7 @@ constexpr Code kJobsSchedulesNotificationsUploadsCodes[] = {
     {"not_an_upload", kError, "A file was sent to a datasource that has a source of its own"},
     {"run_abandoned", kError, "A job was interrupted three times, and is not started again"},
     {"schedule_switched_off", kError | kWarning, "The schedule's author may no longer refresh the datasource"},
-    {"too_many_jobs", kError, "A user has 20 previews and checks under way. Worth trying later"},
+    {"too_many_jobs", kError, "A user has 20 jobs under way, not counting refreshes. Worth trying later"},
     {"unknown_channel", kError, "There is no channel of that name", 404},
     {"unknown_job", kError, "There is no such job, or it ended over an hour ago", 404},
 };

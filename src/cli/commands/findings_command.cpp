@@ -13,7 +13,8 @@ namespace {
 constexpr std::string_view kFindingsIntroduction = R"(# Findings
 
 Anything Sheaf has to say about data or a request is a finding, with a stable `code`. An error fails the command; a
-warning or notice does not, and `accept_findings` can silence it. Many findings come with [fixes](api.md#fixes).
+warning or notice does not, and `accept_findings` can silence it. It can also accept a [doubt](tables.md), an error
+where a guess would change rows or sums. Many findings come with [fixes](api.md#fixes).
 `sheaf findings > docs/reference/findings.md` writes this page from the program's own registry.)";
 
 constexpr std::string_view kStatusesIntroduction = R"(
