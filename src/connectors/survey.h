@@ -15,6 +15,7 @@ namespace sheaf {
 struct ExistingTable {
   std::string name;
   Json settings;
+  std::function<std::string()> last_id;  // What a refresh would give TableSource::list(). It reads a stored file.
 };
 
 // Counts the sampled files or spreadsheets.

@@ -18,7 +18,7 @@ class FileFinder {
       : work_(work), source_(source), known_(work.previous.files), is_found_(known_.size()) {}
 
   Intake find() {
-    SourceListing listing = source_.list(last_id());
+    SourceListing listing = source_.list(work_.has_same_source() ? work_.previous.last_id() : "");
     work_.report.expansions = std::move(listing.searched);
     for (ListedFile& file : listing.files) add(std::move(file.item), file.parameters);
     for (Item& input : listing.inputs) intake_.inputs.push_back({input.path, input.tag, input.modified_at});
@@ -42,12 +42,6 @@ class FileFinder {
   }
 
  private:
-  std::string last_id() const {
-    const auto is_current = [](const KnownFile& file) { return file.state != FileState::retained; };
-    const auto file = std::ranges::find_if(known_, is_current);
-    return work_.has_same_source() && file != known_.end() ? file->id : "";
-  }
-
   // A file without a time of its own gets that of the run which first saw its tag.
   void give_times() {
     for (FoundFile& file : intake_.files) {

@@ -193,6 +193,11 @@ std::vector<std::vector<const StoredPart*>> Manifest::latest_parts_by_file() con
   return by_file;
 }
 
+std::string Manifest::last_id() const {
+  const auto file = std::ranges::find_if(files, [](const KnownFile& one) { return one.state != FileState::retained; });
+  return file == files.end() ? "" : file->id;
+}
+
 Findings warnings_among(Findings findings) {
   std::erase_if(findings, [](const Finding& finding) { return finding.severity != Severity::warning; });
   return findings;

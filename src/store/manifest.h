@@ -107,6 +107,8 @@ struct Manifest {
   std::vector<Column> expected_columns;
 
   std::int64_t rows() const;
+  // Of a file that the last run found. Empty if it found none.
+  std::string last_id() const;
   // The part that holds this row of the table.
   const StoredPart& part_at(std::int64_t row) const;
   // For each of `files`, the parts of its last reading.

@@ -14,7 +14,10 @@
 #include "base/text.h"
 #include "connectors/survey.h"
 #include "definition/declaration.h"
+#include "definition/refresh_settings.h"
+#include "store/manifest.h"
 #include "store/open_connection.h"
+#include "store/snapshots.h"
 
 namespace sheaf {
 namespace {
@@ -46,6 +49,12 @@ std::vector<std::string> columns_not_in(const Version& version, const std::vecto
     if (!had.contains(fold_case(column.name))) names.push_back(column.name);
   }
   return names;
+}
+
+std::string last_source_id(const Home& home, const Datasource& datasource, const std::stop_token& stop) {
+  if (datasource.version == 0) return "";
+  const Manifest manifest = read_manifest(stored_file(home, datasource, datasource.manifest, stop));
+  return manifest.source == parse_refresh_settings(datasource).source ? manifest.last_id() : "";
 }
 
 Proposal propose(const Context& context, const Survey& survey, const std::string& connection, const FoundTable& table) {
@@ -133,8 +142,9 @@ Discovery discover(const Context& context, const DiscoveryRequest& request, cons
   const OpenConnection open(context.home(), connection, false);
   require_readable(open.type(), connection.name);
   std::vector<ExistingTable> existing;
-  for (Datasource& one : visible_datasources(context)) {
-    if (one.connection_id == connection.id) existing.push_back({std::move(one.name), std::move(one.settings)});
+  for (const Datasource& one : visible_datasources(context)) {
+    if (one.connection_id != connection.id) continue;
+    existing.push_back({one.name, one.settings, [&, one] { return last_source_id(context.home(), one, effort.stop); }});
   }
   const SourceType& type = *open.type().sources().front();
   const Survey survey(type, check_settings(discovery_settings(), request.settings), std::move(existing),

@@ -39,7 +39,7 @@ struct Proposal {
 struct Discovery {
   std::string connection;
   std::vector<Proposal> tables;    // In the order of their names.
-  std::vector<std::string> stale;  // Datasources whose files, sheet or tab should have been found, and were not.
+  std::vector<std::string> stale;  // Datasources whose source should have been found, and was not.
   Findings findings;
 };
 

@@ -37,7 +37,7 @@ constexpr Code kDiscoveryCodes[] = {
     {"file_unreadable", kWarning, "A file or sheet cannot be read as a table, or no datasource could name it"},
     {"no_rows_yet", kWarning, "The files of a table have a header and no rows"},
     {"no_tables", kWarning, "No table was found"},
-    {"stale_table", kWarning, "A datasource's files, sheet or tab are gone or empty"},
+    {"stale_table", kWarning, "A datasource's files, sheet, tab or list are gone or empty"},
 };
 
 constexpr Code kSourcesCodes[] = {

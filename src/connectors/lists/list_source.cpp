@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ranges>
 
 #include "base/error.h"
@@ -76,7 +77,12 @@ Found find_lists(const Survey& survey, const ConnectionAccess& access, const std
   Found found{.advice = "Check the site's address, the pattern, and the connection's access to the site's lists."};
   std::map<const ListEntry*, const ExistingTable*> readers;
   for (const ExistingTable& datasource : survey.datasources()) {
-    readers.try_emplace(find_list(lists, datasource.settings.value("list", "")), &datasource);
+    if (const ListEntry* named = find_list(lists, datasource.settings.value("list", ""))) {
+      readers.try_emplace(named, &datasource);
+    } else if (survey.option("pattern").empty() &&
+               !std::ranges::contains(lists, datasource.last_id(), &ListEntry::id)) {
+      found.stale.push_back(datasource.name);  // Not if it was only renamed: a refresh follows its ID.
+    }
   }
   for (const ListEntry& list : lists) {
     if (!survey.option("pattern").empty() && !wildcard_match(survey.option("pattern"), list.title)) continue;

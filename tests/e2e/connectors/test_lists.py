@@ -168,6 +168,18 @@ def test_a_list_is_followed_through_a_rename_and_a_missing_one_is_named(sheaf, g
     assert codes(sheaf.refresh("t", status=1)) == ["list_not_found"]
 
 
+def test_discovery_calls_a_deleted_list_stale_and_not_a_renamed_one(sheaf, graph, tasks, refresh):
+    graph.site.add_list("Other")
+    tasks.add(Title="a")
+    refresh()
+    tasks.title = "Backlog"
+    assert sheaf.run("discover", "lists", "--json").json["stale"] == []
+    graph.site.lists.remove(tasks)
+    found = sheaf.run("discover", "lists", "--json").json
+    assert (found["stale"], codes(found)) == (["t"], ["stale_table"])
+    assert sheaf.run("discover", "lists", "--pattern", "Oth*", "--json").json["stale"] == []
+
+
 def test_a_connection_to_a_library_reaches_no_list(sheaf, graph, tasks):
     refused = sheaf.apply(
         [graph.connection()], [{"name": "t", "connection": "sharepoint", "list": "Open tasks"}], status=2
