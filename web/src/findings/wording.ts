@@ -2,7 +2,7 @@
 import type { Finding } from "../api/types";
 import { capitalized } from "../lib/format";
 
-export interface Piece {
+interface Piece {
   kind: "text" | "code" | "field";
   text: string;
 }

@@ -15,6 +15,13 @@ export const matches = (text: string, search: string) =>
     .split(" ")
     .every((word) => text.toLowerCase().includes(word));
 
+/** A name that needs no quotes in SQL. */
+export const suggestedName = (text: string) =>
+  text
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join("_") ?? "";
+
 const stepsOf = (path: string) =>
   path
     .split(/[/\\]/)

@@ -6,7 +6,7 @@ import { Prose } from "../findings/Findings";
 import { Button, IconButton } from "../ui/Button";
 import { CheckField, Fold, SelectField, TextAreaField, TextField } from "../ui/Field";
 import { fieldsOf } from "./declared";
-import { filled, isMap, withoutPastedSpace } from "./values";
+import { filled, isMap, listOf, withoutPastedSpace } from "./values";
 
 interface FormProps {
   settings: Setting[];
@@ -23,8 +23,6 @@ interface FieldProps {
   value: unknown;
   onChange: (value: unknown) => void;
 }
-
-const listOf = (value: unknown): unknown[] => [value ?? []].flat();
 
 function Group({ setting, children }: { setting: Setting; children: ReactNode }) {
   return (

@@ -3,6 +3,8 @@ import type { Setting, Values } from "../api/types";
 
 export const textAt = (values: Values, name: string) => String(values[name] ?? "");
 
+export const listOf = (value: unknown): unknown[] => [value ?? []].flat();
+
 export const isMap = (value: unknown): value is Values =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 

@@ -13,35 +13,7 @@ const FORMATS = [
   ["jsonl", "JSON Lines"],
 ] as const;
 
-export type Format = (typeof FORMATS)[number][0];
-
-type Fetch = (signal: AbortSignal) => Promise<Blob>;
-
-/** Saves a file once all of it has come. A plain link would say nothing of a refusal, or of a file cut short. */
-export function useDownload() {
-  const running = useRef<AbortController>(null);
-  const download = useMutation({
-    mutationFn: async ({ name, fetch }: { name: string; fetch: Fetch }) => {
-      running.current = new AbortController();
-      const href = URL.createObjectURL(await fetch(running.current.signal));
-      Object.assign(document.createElement("a"), { href, download: name }).click();
-      URL.revokeObjectURL(href);
-    },
-  });
-  return {
-    start: (name: string, fetch: Fetch) => download.mutate({ name, fetch }),
-    isPending: download.isPending,
-    cancel() {
-      running.current?.abort();
-      download.reset();
-    },
-    failure: download.error && (
-      <Dialog title="The download failed" onClose={download.reset}>
-        <Problem error={download.error} />
-      </Dialog>
-    ),
-  };
-}
+type Format = (typeof FORMATS)[number][0];
 
 export interface RowSet {
   /** "All rows" */
@@ -51,17 +23,30 @@ export interface RowSet {
 
 /** `name` is the file's, without its extension. */
 export function DownloadMenu({ name, sets }: { name: string; sets: RowSet[] }) {
-  const download = useDownload();
+  const running = useRef<AbortController>(null);
+  // The file is saved once all of it has come. A plain link would say nothing of a refusal, or of a file cut short.
+  const download = useMutation({
+    mutationFn: async ({ fetch, format }: { fetch: RowSet["fetch"]; format: Format }) => {
+      running.current = new AbortController();
+      const href = URL.createObjectURL(await fetch(format, running.current.signal));
+      Object.assign(document.createElement("a"), { href, download: `${name}.${format}` }).click();
+      URL.revokeObjectURL(href);
+    },
+  });
+  function cancel() {
+    running.current?.abort();
+    download.reset();
+  }
   const items = sets.flatMap(({ label, fetch }) =>
     FORMATS.map(([format, title]) => ({
       label: `${label} as ${title}`,
       icon: FileDown,
-      onSelect: () => download.start(`${name}.${format}`, (signal) => fetch(format, signal)),
+      onSelect: () => download.mutate({ fetch, format }),
     })),
   );
   if (download.isPending) {
     return (
-      <Button onClick={download.cancel}>
+      <Button onClick={cancel}>
         <Spinner />
         Cancel download
       </Button>
@@ -73,7 +58,11 @@ export function DownloadMenu({ name, sets }: { name: string; sets: RowSet[] }) {
         <Download />
         Download
       </Menu>
-      {download.failure}
+      {download.error && (
+        <Dialog title="The download failed" onClose={download.reset}>
+          <Problem error={download.error} />
+        </Dialog>
+      )}
     </>
   );
 }

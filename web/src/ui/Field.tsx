@@ -57,6 +57,18 @@ export function TextAreaField({ label, help, onChange, ...rest }: Controlled<"te
   );
 }
 
+/** Each is a value and its label, or a text that is both. */
+export function Options({ of }: { of: (string | [string | number, string])[] }) {
+  return of.map((option) => {
+    const [value, label] = typeof option === "string" ? [option, option] : option;
+    return (
+      <option key={value} value={value}>
+        {label}
+      </option>
+    );
+  });
+}
+
 /** Its children are the options. */
 export function SelectField({ label, help, onChange, ...rest }: Controlled<"select">) {
   return (

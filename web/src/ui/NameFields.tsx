@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useFoldersWith } from "../api/lists";
 import type { Capability } from "../api/types";
 import { folderOf, inFolder, lastPart } from "../lib/names";
-import { SelectField, TextField } from "./Field";
+import { Options, SelectField, TextField } from "./Field";
 
 /** The name and folder of something new or moved. The folders on offer are those where the user has `capability`. */
 export function useName(capability: Capability, initial: string, suggestion = "") {
@@ -33,11 +33,7 @@ export function FolderField({
 }) {
   return (
     <SelectField label="Folder" {...field}>
-      {folders.map((name) => (
-        <option key={name} value={name}>
-          {name || "Top level"}
-        </option>
-      ))}
+      <Options of={folders.map((name) => [name, name || "Top level"])} />
     </SelectField>
   );
 }

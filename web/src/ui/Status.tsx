@@ -20,10 +20,9 @@ import { Badge, type Tone } from "./Badge";
 
 export const KIND_ICONS = { import: Table2, upload: FileUp, flow: Workflow };
 
-type Status = Job["status"] | "new";
+type Status = Job["status"];
 
 const LOOKS: Record<Status, [string, Tone, LucideIcon]> = {
-  new: ["Not imported", "muted", CircleDashed],
   queued: ["Waiting", "accent", Clock],
   running: ["Running", "accent", LoaderCircle],
   succeeded: ["Succeeded", "good", Check],

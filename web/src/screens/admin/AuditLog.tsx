@@ -6,7 +6,7 @@ import { setParameters, useParameters } from "../../lib/address";
 import { formatInstant, startOfLocalDay } from "../../lib/format";
 import { Button } from "../../ui/Button";
 import { DownloadMenu } from "../../ui/DownloadMenu";
-import { SelectField, TextField } from "../../ui/Field";
+import { Options, SelectField, TextField } from "../../ui/Field";
 import { Empty, Loading, Problem } from "../../ui/States";
 import { Table } from "../../ui/Table";
 
@@ -81,11 +81,7 @@ export function AuditLog() {
         <TextField label="User" placeholder="Anyone" {...field("actor")} />
         <SelectField label="Kind" {...field("action")}>
           <option value="">Everything</option>
-          {Object.entries(KINDS).map(([kind, label]) => (
-            <option key={kind} value={kind}>
-              {label}
-            </option>
-          ))}
+          <Options of={Object.entries(KINDS)} />
         </SelectField>
         <TextField label="Subject" placeholder="Anything" {...field("object")} />
         <TextField label="Since" type="date" {...field("since")} />

@@ -9,7 +9,7 @@ import { SettingFields } from "../../settings/SettingsForm";
 import { editBetween, filled, guarded, valuesOf } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { FormDialog } from "../../ui/Dialog";
-import { SelectField, TextField } from "../../ui/Field";
+import { Options, SelectField, TextField } from "../../ui/Field";
 import { toast } from "../../ui/Toasts";
 import { Listing, removal, type Closing } from "./Listing";
 
@@ -32,11 +32,7 @@ function ChannelDialog({ channel, ...closing }: { channel?: Channel } & Closing)
         <div className="fields">
           <TextField label="Name" required value={name} onChange={setName} />
           <SelectField label="Type" value={type ?? ""} onChange={setType}>
-            {types.map((each) => (
-              <option key={each.name} value={each.name}>
-                {each.title}
-              </option>
-            ))}
+            <Options of={types.map((each) => [each.name, each.title])} />
           </SelectField>
         </div>
       )}

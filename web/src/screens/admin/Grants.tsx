@@ -7,7 +7,7 @@ import type { Capability, Grant } from "../../api/types";
 import { capitalized } from "../../lib/format";
 import { Badge } from "../../ui/Badge";
 import { FormDialog } from "../../ui/Dialog";
-import { SelectField } from "../../ui/Field";
+import { Options, SelectField } from "../../ui/Field";
 import { FolderField } from "../../ui/NameFields";
 import { Problem } from "../../ui/States";
 import { Listing, removal, type Closing } from "./Listing";
@@ -34,11 +34,7 @@ function NewGrant(closing: Closing) {
   const options = (kind: string, names: string[] = []) =>
     names.length > 0 && (
       <optgroup label={capitalized(`${kind}s`)}>
-        {names.map((name) => (
-          <option key={name} value={JSON.stringify({ [kind]: name })}>
-            {name}
-          </option>
-        ))}
+        <Options of={names.map((name) => [JSON.stringify({ [kind]: name }), name])} />
       </optgroup>
     );
   const send = () => api("post", "/grants", { body: { folder, capability, ...JSON.parse(holder) } });
@@ -57,11 +53,7 @@ function NewGrant(closing: Closing) {
         value={capability}
         onChange={(value) => setCapability(value as Capability)}
       >
-        {Object.keys(CAPABILITIES).map((value) => (
-          <option key={value} value={value}>
-            {wordFor(value)}
-          </option>
-        ))}
+        <Options of={Object.keys(CAPABILITIES).map((value) => [value, wordFor(value)])} />
       </SelectField>
     </FormDialog>
   );

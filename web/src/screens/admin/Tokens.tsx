@@ -7,7 +7,7 @@ import type { Token } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { Dialog, FormDialog } from "../../ui/Dialog";
-import { CheckField, Copyable, SelectField, TextField } from "../../ui/Field";
+import { CheckField, Copyable, Options, SelectField, TextField } from "../../ui/Field";
 import { Time } from "../../ui/Time";
 import { Listing, removal, type Closing } from "./Listing";
 
@@ -32,19 +32,11 @@ function NewToken({ onMade, ...closing }: { onMade: (secret: string) => void } &
       <TextField label="Name" placeholder="What it is for" required value={name} onChange={setName} />
       {self.administrator && (
         <SelectField label="Acts as" value={user} onChange={setUser}>
-          {(users ?? [self]).map((choice) => (
-            <option key={choice.name} value={choice.name}>
-              {choice.name}
-            </option>
-          ))}
+          <Options of={(users ?? [self]).map((choice) => choice.name)} />
         </SelectField>
       )}
       <SelectField label="Expires" value={expires} onChange={setExpires}>
-        {Object.entries(LIFETIMES).map(([value, label]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
+        <Options of={Object.entries(LIFETIMES)} />
       </SelectField>
       <CheckField label="Read-only" help="It can change and run nothing." value={readOnly} onChange={setReadOnly} />
     </FormDialog>

@@ -6,7 +6,7 @@ import { startRefresh } from "../../api/jobs";
 import type { Connection, Setting, Values } from "../../api/types";
 import { Prose } from "../../findings/Findings";
 import { datasourcePage, navigate, withQuery } from "../../lib/address";
-import { inFolder, lastPart } from "../../lib/names";
+import { inFolder, lastPart, suggestedName } from "../../lib/names";
 import { useVisitDraft } from "../../lib/useDraft";
 import { useSettled } from "../../lib/useSettled";
 import { hasLayout, settingThatPicks } from "../../settings/declared";
@@ -23,13 +23,6 @@ import { BrowseDialog, isLink, useEntries } from "./BrowseDialog";
 import { PreviewPanel } from "./PreviewPanel";
 import { SheetField } from "./SheetField";
 import { usePreview } from "./usePreview";
-
-/** A name that needs no quotes in SQL. */
-export const suggestedName = (text: string) =>
-  text
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu)
-    ?.join("_") ?? "";
 
 const nameFromPath = (path: string) =>
   path

@@ -1,6 +1,6 @@
 import type { Setting } from "../../api/types";
 import { capitalized } from "../../lib/format";
-import { SelectField } from "../../ui/Field";
+import { Options, SelectField } from "../../ui/Field";
 
 interface SheetProps {
   setting: Setting;
@@ -16,16 +16,8 @@ export function SheetField({ setting, sheets, ...field }: SheetProps) {
   return (
     <SelectField label={setting.label} {...field}>
       <option value="">{capitalized(setting.default)}</option>
-      {sheets.map(({ name, hidden }) => (
-        <option key={name} value={name}>
-          {hidden ? `${name} (hidden)` : name}
-        </option>
-      ))}
-      {setting.options.map(({ value, label }) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
+      <Options of={sheets.map(({ name, hidden }) => [name, hidden ? `${name} (hidden)` : name])} />
+      <Options of={setting.options.map(({ value, label }) => [value, label])} />
       {!isOffered && <option>{field.value}</option>}
     </SelectField>
   );

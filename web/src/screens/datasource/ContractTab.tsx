@@ -11,6 +11,7 @@ import { capitalized } from "../../lib/format";
 import { useDraft } from "../../lib/useDraft";
 import { Badge } from "../../ui/Badge";
 import { Button, IconButton } from "../../ui/Button";
+import { DiscardButton } from "../../ui/Form";
 import { Section } from "../../ui/Page";
 import { Empty, Problem } from "../../ui/States";
 import { Table } from "../../ui/Table";
@@ -76,14 +77,7 @@ export function ContractTab({ datasource }: TabProps) {
           <p className="grow">
             <strong>This is a draft.</strong> Once saved, it applies from the next refresh.
           </p>
-          <Button
-            onClick={() => {
-              draft.discard();
-              save.cancel();
-            }}
-          >
-            Discard
-          </Button>
+          <DiscardButton form={draft} save={save} />
           <Button kind="primary" busy={save.isPending} onClick={() => save.mutate(draft.seen)}>
             Save contract
           </Button>

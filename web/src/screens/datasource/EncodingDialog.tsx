@@ -4,7 +4,7 @@ import { useDeclarations } from "../../api/lists";
 import type { Finding, Fix, Values } from "../../api/types";
 import { textAt } from "../../settings/values";
 import { FormDialog } from "../../ui/Dialog";
-import { SelectField } from "../../ui/Field";
+import { Options, SelectField } from "../../ui/Field";
 import type { TabProps } from "./edit";
 import { SourceCells } from "./SourceCells";
 
@@ -38,11 +38,7 @@ export function EncodingDialog({ datasource, finding, fix, apply, onClose }: Enc
         onChange={setEncoding}
       >
         {options.every(({ value }) => value !== likeliest) && <option>{likeliest}</option>}
-        {options.map(({ value, label }) => (
-          <option key={value} value={value}>
-            {label} ({value})
-          </option>
-        ))}
+        <Options of={options.map(({ value, label }) => [value, `${label} (${value})`])} />
       </SelectField>
       <SourceCells datasource={datasource} place={finding} encoding={encoding} />
     </FormDialog>

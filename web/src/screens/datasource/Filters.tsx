@@ -4,7 +4,7 @@ import { api } from "../../api/client";
 import type { Datasource } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
-import { SelectField, TextField } from "../../ui/Field";
+import { Options, SelectField, TextField } from "../../ui/Field";
 
 const TESTS = {
   contains: "contains",
@@ -62,18 +62,10 @@ function FilterDialog({
   return (
     <FormDialog title="Filter rows" action="Apply" send={send} onDone={() => onChange(next)} onClose={onClose}>
       <SelectField label="Column" value={column} onChange={setColumn}>
-        {columns.map((item) => (
-          <option key={item.name} value={item.name}>
-            {item.name}
-          </option>
-        ))}
+        <Options of={columns.map((item) => item.name)} />
       </SelectField>
       <SelectField label="Test" value={is} onChange={(test) => setChosen(test as Filter["is"])}>
-        {Object.entries(TESTS).map(([test, words]) => (
-          <option key={test} value={test}>
-            {words}
-          </option>
-        ))}
+        <Options of={Object.entries(TESTS)} />
       </SelectField>
       {takesValue && (
         <TextField

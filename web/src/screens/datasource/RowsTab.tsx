@@ -1,4 +1,4 @@
-import { useQueries } from "@tanstack/react-query";
+import { keepPreviousData, useQueries } from "@tanstack/react-query";
 import { Link2, SearchX, SquareTerminal, Table2 } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api } from "../../api/client";
@@ -115,7 +115,7 @@ export function RowsTab({ datasource }: TabProps) {
   const first = useGet(
     "/datasources/{name}/rows",
     { path: datasource, query: { ...query, limit: PAGE_ROWS } },
-    { ...PAGE_OPTIONS, placeholderData: (previous) => previous },
+    { ...PAGE_OPTIONS, placeholderData: keepPreviousData },
   );
   const total = first.data?.total;
   return (

@@ -5,7 +5,7 @@ import type { Values } from "../../api/types";
 import { SettingFields } from "../../settings/SettingsForm";
 import { filled, textAt, valuesOf, without } from "../../settings/values";
 import { FormDialog } from "../../ui/Dialog";
-import { SelectField } from "../../ui/Field";
+import { Options, SelectField } from "../../ui/Field";
 import type { TabProps } from "./edit";
 
 interface RuleProps extends TabProps {
@@ -40,11 +40,7 @@ export function RuleDialog({ datasource: { name, version, columns }, rule, onDon
         value={textAt(values, "rule")}
         onChange={(kind) => setValues({ ...values, rule: kind })}
       >
-        {rules.map((kind) => (
-          <option key={kind.name} value={kind.name}>
-            {kind.title}
-          </option>
-        ))}
+        <Options of={rules.map((kind) => [kind.name, kind.title])} />
       </SelectField>
       <SettingFields settings={without(settings, ["rule"])} values={values} onChange={setValues} picks={picks} />
     </FormDialog>

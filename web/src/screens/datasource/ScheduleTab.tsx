@@ -6,7 +6,7 @@ import type { Schedule } from "../../api/types";
 import { Findings, Notice } from "../../findings/Findings";
 import { useTyped } from "../../lib/useTyped";
 import { Button } from "../../ui/Button";
-import { CheckField, SelectField, TextField } from "../../ui/Field";
+import { CheckField, Options, SelectField, TextField } from "../../ui/Field";
 import { DiscardButton, Form } from "../../ui/Form";
 import { Section } from "../../ui/Page";
 import { Loaded, Problem } from "../../ui/States";
@@ -42,19 +42,11 @@ function ScheduleForm({ datasource: { name, schedule } }: TabProps) {
     <Form onSubmit={() => save.mutate(cron)}>
       <div className="fields">
         <SelectField label="Refresh" {...part("repeat")}>
-          {Object.entries(REPEATS).map(([repeat, label]) => (
-            <option key={repeat} value={repeat}>
-              {label}
-            </option>
-          ))}
+          <Options of={Object.entries(REPEATS)} />
         </SelectField>
         {plan.repeat === "week" && (
           <SelectField label="On" {...part("weekday")}>
-            {WEEKDAYS.map((day, index) => (
-              <option key={day} value={index}>
-                {day}
-              </option>
-            ))}
+            <Options of={[...WEEKDAYS.entries()]} />
           </SelectField>
         )}
         {plan.repeat === "month" && (

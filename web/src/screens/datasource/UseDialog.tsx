@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { useList } from "../../api/queries";
 import { Prose } from "../../findings/Findings";
 import { Dialog } from "../../ui/Dialog";
-import { Copyable, SelectField } from "../../ui/Field";
+import { Copyable, Options, SelectField } from "../../ui/Field";
 import { Loaded } from "../../ui/States";
 import type { TabProps } from "./edit";
 
@@ -20,11 +20,7 @@ export function UseDialog({ datasource, onClose }: TabProps & { onClose: () => v
             recipe && (
               <>
                 <SelectField label="Tool" value={recipe.tool} onChange={setTool}>
-                  {all.map((one) => (
-                    <option key={one.tool} value={one.tool}>
-                      {one.title}
-                    </option>
-                  ))}
+                  <Options of={all.map((one) => [one.tool, one.title])} />
                 </SelectField>
                 <p>
                   <Prose text={recipe.steps} /> <Link href="/admin/tokens">Make a token</Link>

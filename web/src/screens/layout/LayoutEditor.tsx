@@ -8,7 +8,7 @@ import { countOf } from "../../lib/format";
 import { filled } from "../../settings/values";
 import { Button, Spinner } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { CheckField } from "../../ui/Field";
+import { CheckField, Options } from "../../ui/Field";
 import { Grid } from "../../ui/grid/Grid";
 import { Loading, Problem } from "../../ui/States";
 import { FormFixes } from "../create/FormFixes";
@@ -42,9 +42,7 @@ function Choice({
   if (options.length < 2) return null;
   return (
     <select className="input" aria-label={label} value={value} onChange={({ target }) => onChange(target.value)}>
-      {options.map((option) => (
-        <option key={option}>{option}</option>
-      ))}
+      <Options of={options} />
     </select>
   );
 }
@@ -107,7 +105,7 @@ function Editor({ trial, values: given, onChange, onClose }: EditorProps & { onC
               />
             </div>
             <SheetGrid cells={view.cells} merges={view.merges} {...{ lit, selection }} onSelect={setSelection} />
-            <div className="row wrap layout-edits" role="group" aria-label="Make the selection">
+            <div className="row wrap" role="group" aria-label="Make the selection">
               {edits.map((edit) => (
                 <Button key={edit.label} disabled={answer.isFetching} onClick={() => change(edit.values)}>
                   {edit.label}
@@ -178,16 +176,12 @@ function Editor({ trial, values: given, onChange, onClose }: EditorProps & { onC
 }
 
 /** The button that opens the editor. */
-export function LayoutEditor({
-  label = "Layout…",
-  disabled,
-  ...props
-}: EditorProps & { label?: string; disabled?: boolean }) {
+export function LayoutEditor({ disabled, ...props }: EditorProps & { disabled?: boolean }) {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
       <Button icon={LayoutPanelTop} disabled={disabled} onClick={() => setOpen(true)}>
-        {label}
+        Layout…
       </Button>
       {isOpen && <Editor {...props} onClose={() => setOpen(false)} />}
     </>

@@ -1,6 +1,7 @@
 // A sheet as its file has it, with each cell's role. Cells, rows and columns are selected as in a spreadsheet.
 import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type MouseEvent } from "react";
 import type { SheetCell } from "../../api/types";
+import { range } from "../../lib/range";
 import { columnLetters, parseRange, type Selection } from "./edits";
 import { ROLES } from "./roles";
 
@@ -31,7 +32,7 @@ export function SheetGrid({ cells, merges, lit, selection, onSelect }: SheetProp
   const areas = useMemo(() => merges.map(parseRange), [merges]);
   const height = Math.max(1, ...cells.map(({ row }) => row));
   const width = Math.max(1, ...cells.map(({ column }) => column + 1));
-  const columns = Array.from({ length: width }, (_, column) => column);
+  const columns = range(0, width);
 
   const areaOf = (point: Point) => areas.find((area) => holds(area, point));
   const shownAt = (point: Point) => {
@@ -137,7 +138,7 @@ export function SheetGrid({ cells, merges, lit, selection, onSelect }: SheetProp
           </tr>
         </thead>
         <tbody>
-          {Array.from({ length: height }, (_, index) => index + 1).map((row) => (
+          {range(1, height + 1).map((row) => (
             <tr key={row}>
               <th scope="row" {...pointing({ row, column: 0 }, "rows")}>
                 {row}

@@ -1,6 +1,8 @@
 // What a selection on the sheet can be made into, as changes of the ordinary reading settings.
 import type { SheetCell, Values } from "../../api/types";
-import { isMap, textAt } from "../../settings/values";
+import { suggestedName } from "../../lib/names";
+import { range } from "../../lib/range";
+import { isMap, listOf, textAt } from "../../settings/values";
 
 /** Rows count from 1 and columns from 0, as the server gives them. `whole` is set for whole rows or columns. */
 export interface Selection {
@@ -11,7 +13,7 @@ export interface Selection {
   whole?: "rows" | "columns";
 }
 
-export interface Edit {
+interface Edit {
   label: string;
   values: Values;
 }
@@ -50,10 +52,9 @@ export function parseRange(text: string): Selection {
   return { top: first.row, bottom: last.row, left: first.column, right: last.column };
 }
 
-const listAt = (values: Values, name: string) => [values[name] ?? []].flat().map(String);
+const listAt = (values: Values, name: string) => listOf(values[name]).map(String);
 const isLabel = ({ text, number }: SheetCell) => !number && !text.includes("*") && !/^\d{4}-\d\d-\d\d/.test(text);
 const sameText = (one: string, other: string) => one.trim().toLowerCase() === other.trim().toLowerCase();
-const numbersFrom = (first: number, last: number) => Array.from({ length: last - first + 1 }, (_, i) => first + i);
 
 /** The sheet as the layout sees it: within `range`, and turned by `transpose`. */
 class TurnedSheet {
@@ -108,7 +109,7 @@ class TurnedSheet {
 
 /** One name for each row of the header. */
 const levelNames = (names: string[], count: number) =>
-  numbersFrom(1, count).map((level) => names[level - 1] ?? (level === 1 ? "name" : `name_${level}`));
+  range(1, count + 1).map((level) => names[level - 1] ?? (level === 1 ? "name" : `name_${level}`));
 
 function asHeader(sheet: TurnedSheet): Values {
   const { top, bottom } = sheet.selection;
@@ -155,7 +156,7 @@ function rowEdits(sheet: TurnedSheet): [string, Values][] {
     const name = ["section", "subsection"][sections.length] ?? `section_${sections.length + 1}`;
     edits.push(["Section", { sections: [...sections, name] }]);
   }
-  const labels = numbersFrom(top, bottom).flatMap((row) => sheet.rowLabel(row) ?? []);
+  const labels = range(top, bottom + 1).flatMap((row) => sheet.rowLabel(row) ?? []);
   edits.push(...labelEdits(sheet, labels));
   const stopsHere = sameText(textAt(sheet.values, "stop_at"), label);
   edits.push([
@@ -194,7 +195,7 @@ function columnEdits(sheet: TurnedSheet): [string, Values][] {
   if (kept.some(isChosen) && !kept.every(isChosen)) {
     edits.push(["Unpivot", keeping(kept.filter((column) => !isChosen(column)))]);
   }
-  const labels = numbersFrom(left, right).flatMap((column) => sheet.headerOf(column).find(isLabel)?.text.trim() ?? []);
+  const labels = range(left, right + 1).flatMap((column) => sheet.headerOf(column).find(isLabel)?.text.trim() ?? []);
   // Under a header of several rows, "Actual" names many columns, so only the top row's labels will do.
   const top = cells.find(({ role }) => role === "header")?.row;
   const own = labels.filter((label) => sheet.row(top ?? 0).some(({ text }) => sameText(text, label)));
@@ -212,11 +213,7 @@ function titleEdits(cells: SheetCell[], values: Values, { top, left }: Selection
   const taken = Object.entries(isMap(values.cells) ? values.cells : {});
   const others = taken.filter(([, other]) => JSON.stringify(other) !== JSON.stringify(where));
   if (others.length < taken.length) return [["Not a column", { cells: Object.fromEntries(others) }]];
-  const name =
-    label
-      ?.toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join("_") ?? `title_${cell.cell.toLowerCase()}`;
+  const name = suggestedName(label ?? "") || `title_${cell.cell.toLowerCase()}`;
   return cell.role === "title" ? [] : [["Use as a column", { cells: { ...Object.fromEntries(taken), [name]: where } }]];
 }
 

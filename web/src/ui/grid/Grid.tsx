@@ -14,6 +14,7 @@ import {
 } from "react";
 import type { Column, Value } from "../../api/types";
 import { formatNumber } from "../../lib/format";
+import { range } from "../../lib/range";
 import { columnEdges, HEADER_HEIGHT, isNumeric, ROW_HEIGHT, textOf } from "./layout";
 import { useRowScroll } from "./useRowScroll";
 
@@ -58,7 +59,6 @@ interface RowProps {
   onPoint: (cursor: Cursor) => void;
 }
 
-const range = (first: number, end: number) => Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 const spanOf = (edges: number[], column: number) => {
   const left = edges[column] ?? 0;
