@@ -14,11 +14,6 @@ async function confirm({ page }, name) {
   await button.waitFor({ state: "detached" });
 }
 
-async function act({ button, menuItem }, subject, action) {
-  await button(`Actions for ${subject}`).click();
-  await menuItem(action).click();
-}
-
 adminTest("A user gets a folder through a group, makes a token, and loses both; the audit log tells", async (ada) => {
   const { page, button, field, tab } = ada;
   const name = "<b>Bruno & #1?";
@@ -27,7 +22,7 @@ adminTest("A user gets a folder through a group, makes a token, and loses both; 
   await field("Name").fill(name);
   await field("Password").fill("a first password");
   await confirm(ada, "Create");
-  await act(ada, name, "Reset password");
+  await ada.act(name, "Reset password");
   await field("New password").fill(PASSWORD);
   await confirm(ada, "Reset");
   await tab("Groups").click();
@@ -56,21 +51,21 @@ adminTest("A user gets a folder through a group, makes a token, and loses both; 
     (await fetch(`${stage.address}/api/v1/datasources/stock_counts/rows`, { headers })).status;
   assert.equal(await reading(), 200);
 
-  await act(ada, "View on Operations for Depot staff", "Revoke");
+  await ada.act("View on Operations for Depot staff", "Revoke");
   await confirm(ada, "Revoke");
   assert.equal(await reading(), 404);
   await tab("API tokens").click();
-  await act(ada, `Power BI of ${name}`, "Revoke");
+  await ada.act(`Power BI of ${name}`, "Revoke");
   await confirm(ada, "Revoke");
   assert.equal(await reading(), 401);
 
   await tab("Users").click();
-  await act(ada, "ada", "Edit");
+  await ada.act("ada", "Edit");
   await field("Administrator").uncheck();
   await button("Save").click();
   await page.getByRole("alert").getByText("administrator").first().waitFor();
   await confirm(ada, "Cancel");
-  await act(ada, name, "Delete");
+  await ada.act(name, "Delete");
   await confirm(ada, "Delete");
 
   await tab("Audit log").click();
@@ -96,7 +91,7 @@ adminTest("A webhook channel is added and tested, and an email channel is change
   await field("Name").fill("Data team");
   await field("URL").fill(`http://127.0.0.1:${hook.address().port}/hook`);
   await confirm(ada, "Create");
-  await act(ada, "Data team", "Send a test");
+  await ada.act("Data team", "Send a test");
   await confirm(ada, "Send");
   hook.close();
   assert.equal(received.length, 1);
@@ -109,13 +104,13 @@ adminTest("A webhook channel is added and tested, and an email channel is change
   await field("From").fill("sheaf@acme.example");
   await field("To").fill("ida@acme.example");
   await confirm(ada, "Create");
-  await act(ada, "Mail", "Edit");
+  await ada.act("Mail", "Edit");
   await field("Port").fill("2525");
   await confirm(ada, "Save");
   const { settings } = (await api("GET", "/channels")).items.find(({ name }) => name === "Mail");
   assert.deepEqual(settings, { host: "127.0.0.1", port: 2525, from: "sheaf@acme.example", to: ["ida@acme.example"] });
   for (const name of ["Data team", "Mail"]) {
-    await act(ada, name, "Delete");
+    await ada.act(name, "Delete");
     await confirm(ada, "Delete");
   }
 });

@@ -60,7 +60,7 @@ adminTest("A stale contract, schedule or SQL is refused, even after a reload", a
 
   await page.goto("/sql?flow=disputed");
   // Typing over coloured text makes Chromium add a style of its own, which the page's policy blocks and reports.
-  await page.getByRole("textbox").first().press("Control+a");
+  await ada.sqlEditor.press("Control+a");
   await page.keyboard.press("Backspace");
   await page.keyboard.insertText("select 2 as n");
   await editElsewhere({ sql: "select 3 as n" });
@@ -72,20 +72,18 @@ adminTest("A stale contract, schedule or SQL is refused, even after a reload", a
 });
 
 adminTest("Renaming a user and ticking a member undo nothing that was done meanwhile", async (ada) => {
-  const { page, field, button, menuItem, tab, api } = ada;
+  const { page, field, act, tab, api } = ada;
   for (const name of ["luca", "mia"]) await api("POST", "/users", { name });
   await api("POST", "/groups", { name: "Auditors", members: ["luca"] });
   await page.goto("/admin");
-  await button("Actions for luca").click();
-  await menuItem("Edit").click();
+  await act("luca", "Edit");
   await api("PATCH", "/users/luca", { disabled: true });
   await field("Name").fill("luca.b");
   assert.equal(await save(ada, "Save"), 200);
   assert.equal((await api("GET", "/users/luca.b")).disabled, true);
 
   await tab("Groups").click();
-  await button("Actions for Auditors").click();
-  await menuItem("Edit members").click();
+  await act("Auditors", "Edit members");
   await api("PATCH", "/groups/Auditors", { remove: ["luca.b"] });
   await field("mia").check();
   assert.equal(await save(ada, "Save"), 200);

@@ -102,7 +102,7 @@ adminTest("A flow's editor reads the table that the flow reads, after that is re
   await api("POST", "/datasources/impostor/move", { to: "bound" });
   await page.goto("/sql?flow=binding");
   await see("bound stands for bound_2025");
-  await page.getByRole("textbox", { name: "SQL", exact: true }).press("Control+End");
+  await ada.sqlEditor.press("Control+End");
   await page.keyboard.type(" limit 5");
   await button("Run").click();
   await cell("meant").waitFor();

@@ -3,8 +3,6 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { adminTest, stage } from "./shared.mjs";
 
-const editorOf = (page) => page.getByRole("textbox", { name: "SQL", exact: true });
-
 // Not by fill(): Chromium styles text that replaces a selection, and logs that the content security policy refused it.
 async function retype(editor, text) {
   await editor.press("Control+a");
@@ -19,8 +17,7 @@ async function complete(page, start, name) {
 }
 
 adminTest("A query is completed, run, downloaded, saved as a flow and then changed", async (person) => {
-  const { page, button, link, menuItem, field, cell, heading, tab, see, api } = person;
-  const editor = editorOf(page);
+  const { page, button, link, menuItem, field, cell, heading, tab, see, api, sqlEditor: editor } = person;
   await page.goto("/sql");
   await editor.click();
   await complete(page, "from stock_c", /^stock_counts/);
@@ -58,8 +55,7 @@ adminTest("A query is completed, run, downloaded, saved as a flow and then chang
 });
 
 adminTest("SQL says what is wrong, quotes awkward names, and tells when rows are left out", async (person) => {
-  const { page, button, cell, see } = person;
-  const editor = editorOf(page);
+  const { page, button, cell, see, sqlEditor: editor } = person;
   await page.goto(`/sql?sql=${encodeURIComponent("select nonesuch from returns")}`);
   await button("Run").click();
   await page.getByRole("alert").getByText("nonesuch").first().waitFor();

@@ -27,6 +27,11 @@ function onPage(page) {
         .getByRole("main")
         .getByRole("link")
         .filter({ has: exactly("heading")(name) }),
+    sqlEditor: exactly("textbox")("SQL"),
+    async act(subject, action) {
+      await exactly("button")(`Actions for ${subject}`).click();
+      await exactly("menuitem")(action).click();
+    },
     see: (text) => page.getByText(text).first().waitFor(),
   };
 }

@@ -18,8 +18,7 @@ async function abortWith({ page, button }, start, route, label) {
 }
 
 adminTest("In SQL, Enter starts a line and Tab completes; a query is stopped", async (ada) => {
-  const { page, button, see } = ada;
-  const editor = page.getByRole("textbox", { name: "SQL", exact: true });
+  const { page, button, see, sqlEditor: editor } = ada;
   async function typeUntilOffered(text, offer) {
     await page.keyboard.type(text);
     await page.getByRole("option", { name: offer }).waitFor();
@@ -60,7 +59,7 @@ adminTest("A folder's link in Path opens that folder; a pasted secret may end in
 });
 
 adminTest("The test of a connection or a channel is cancelled", async (ada) => {
-  const { page, button, menuItem, region, api } = ada;
+  const { page, act, region, api } = ada;
   const sockets = [];
   const silent = createServer((socket) => sockets.push(socket.on("error", () => {})));
   await once(silent.listen(0, "127.0.0.1").unref(), "listening");
@@ -75,8 +74,7 @@ adminTest("The test of a connection or a channel is cancelled", async (ada) => {
 
   await api("POST", "/channels", { name: "silent", settings: { type: "webhook", url: `http://127.0.0.1:${port}/` } });
   await page.goto("/admin/channels");
-  await button("Actions for silent").click();
-  await menuItem("Send a test").click();
+  await act("silent", "Send a test");
   await abortWith(ada, "Send", /\/test$/, "Cancel");
   await page.getByRole("dialog").waitFor({ state: "detached" });
   silent.close();
