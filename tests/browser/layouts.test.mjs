@@ -132,3 +132,23 @@ adminTest("Discover proposes a layout, and lets it be changed", async ({ page, b
   await page.waitForURL(/\/$/);
   assert.equal((await api("GET", "/datasources/PL_DE01_2026_01_CC10_Sales")).settings.stop_at, "4100 Services");
 });
+
+adminTest("A preview and a layout do not mind a name that is taken, or none", async (person) => {
+  const { page, button, field, cell, see } = person;
+  const { at } = editorOf(person);
+  await page.goto(`${NEW}&folder=Sales`);
+  await field("Path").fill("returns.csv");
+  assert.equal(await field("Name").inputValue(), "returns");
+  await button("Preview").click();
+  await cell("K7").waitFor();
+  await button("Layout…").click();
+  await at("A2").waitFor();
+  await button("Cancel").click();
+  await button("Create & import").click();
+  await see("There is already a datasource");
+
+  await page.goto("/new-datasource?upload=true");
+  await field("Name").fill(" ");
+  await field("File").setInputFiles(stage.uploads.first);
+  await cell("A1").waitFor();
+});

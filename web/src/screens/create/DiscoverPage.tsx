@@ -22,6 +22,7 @@ import { Page, Section } from "../../ui/Page";
 import { Empty, Loaded, LoadedPage, Problem } from "../../ui/States";
 import { Table } from "../../ui/Table";
 import { LayoutEditor } from "../layout/LayoutEditor";
+import { trialName } from "./usePreview";
 
 interface ProposalsProps {
   discovery: Discovery;
@@ -78,7 +79,7 @@ function Proposals({ discovery: { tables, findings }, into, settings }: Proposal
       </p>
       {isNew(table) && hasLayout(settings) && (
         <LayoutEditor
-          trial={{ name: table.name, settings: {} }}
+          trial={{ name: trialName(into), settings: {} }}
           values={settingsOf(table)}
           onChange={(next) => setEdited({ ...edited, [table.name]: next })}
         />

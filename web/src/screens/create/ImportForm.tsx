@@ -22,7 +22,7 @@ import { LayoutEditor } from "../layout/LayoutEditor";
 import { BrowseDialog, isLink, useEntries } from "./BrowseDialog";
 import { PreviewPanel } from "./PreviewPanel";
 import { SheetField } from "./SheetField";
-import { usePreview } from "./usePreview";
+import { trialName, usePreview } from "./usePreview";
 
 const nameFromPath = (path: string) =>
   path
@@ -52,12 +52,19 @@ export function ImportForm({ connection, folder, settings, placeSetting }: Impor
   const { values, title } = draft.value;
   const setValues = (next: Values) => draft.set({ values: next, title });
   const place = textAt(values, placeSetting.name);
-  const { name, fields } = useName(
+  const {
+    name,
+    folder: into,
+    fields,
+  } = useName(
     "EDIT",
     inFolder(folder, ""),
     suggestedName(title) || (hasTabs ? placeSetting.name : nameFromPath(place) || "files"),
   );
-  const request = (chosen: Values) => ({ name, settings: { connection: connection.name, ...filled(chosen) } });
+  const request = (chosen: Values) => ({
+    name: trialName(into),
+    settings: { connection: connection.name, ...filled(chosen) },
+  });
 
   const [browsedFrom, setBrowsedFrom] = useState<string>();
   const preview = usePreview(request(values));

@@ -6,7 +6,7 @@ import { startUpload } from "../../api/jobs";
 import { useDatasources, useDeclarations } from "../../api/lists";
 import type { Trial, Values } from "../../api/types";
 import { datasourcePage, navigate } from "../../lib/address";
-import { folderOf, inFolder, suggestedName } from "../../lib/names";
+import { inFolder, suggestedName } from "../../lib/names";
 import { settingThatPicks } from "../../settings/declared";
 import { SettingsForm } from "../../settings/SettingsForm";
 import { filled, textAt, without } from "../../settings/values";
@@ -19,12 +19,16 @@ import { Problem } from "../../ui/States";
 import { LayoutEditor } from "../layout/LayoutEditor";
 import { PreviewPanel } from "./PreviewPanel";
 import { SheetField } from "./SheetField";
-import { usePreview } from "./usePreview";
+import { trialName, usePreview } from "./usePreview";
 
 export function UploadForm({ folder }: { folder: string }) {
   const [file, setFile] = useState<File>();
   const [values, setValues] = useState<Values>({});
-  const { name, fields } = useName("EDIT", inFolder(folder, ""), suggestedName(file?.name.replace(/\.\w+$/, "") ?? ""));
+  const {
+    name,
+    folder: into,
+    fields,
+  } = useName("EDIT", inFolder(folder, ""), suggestedName(file?.name.replace(/\.\w+$/, "") ?? ""));
   const datasources = useDatasources();
   const settings = useDeclarations().upload;
   const sheetSetting = settingThatPicks(settings, "sheets");
@@ -32,7 +36,7 @@ export function UploadForm({ folder }: { folder: string }) {
   // The server keeps the file for a while, so that settings can be tried on it without sending it again.
   const [draft, setDraft] = useState<Trial["draft"]>();
   const request = (chosen: Values, kept = draft) => ({
-    name,
+    name: trialName(into),
     draft: kept,
     settings: { upload: true, ...filled(chosen) },
   });
@@ -40,7 +44,7 @@ export function UploadForm({ folder }: { folder: string }) {
   const keep = useChange(
     (chosen: File, { signal }) =>
       api("put", "/previews/draft", {
-        query: { name: inFolder(folderOf(name), "upload"), file: chosen.name },
+        query: { name: trialName(into), file: chosen.name },
         body: chosen,
         signal,
       }),

@@ -1,6 +1,10 @@
 import { useState } from "react";
 import { useTrial } from "../../api/jobs";
 import type { Preview, Trial, Values } from "../../api/types";
+import { inFolder } from "../../lib/names";
+
+/** A trial needs a free name, but only its folder matters. So it does not take the form's, which may be empty or taken. */
+export const trialName = (folder: string) => inFolder(folder, "(not saved yet)");
 
 /** The preview of a form's settings, which runs when `run` is called. `current` is what the form would send now. */
 export function usePreview(current: Trial) {
