@@ -152,3 +152,18 @@ adminTest("A preview and a layout do not mind a name that is taken, or none", as
   await field("File").setInputFiles(stage.uploads.first);
   await cell("A1").waitFor();
 });
+
+async function openPacks({ page, field, button, see }) {
+  await page.goto(NEW);
+  await field("Path").fill("closing/*/*.xlsx");
+  await button("Layout…").click();
+  await see("The totals agree");
+}
+
+adminTest("The values of an unpivoted table are in view", async (person) => {
+  const { table } = editorOf(person);
+  await openPacks(person);
+  const values = await table.getByRole("columnheader", { name: "amount" }).boundingBox();
+  const frame = await table.boundingBox();
+  assert.ok(values.x > frame.x && values.x + values.width <= frame.x + frame.width + 1);
+});

@@ -138,6 +138,8 @@ function Editor({ trial, values: given, onChange, onClose }: EditorProps & { onC
                 label="The table"
                 columns={view.columns}
                 rows={view.rows}
+                // Unpivoting puts the values last.
+                fromEnd={"unpivot" in filled(values)}
                 onPoint={(row, column) => {
                   const origin = view.origins[row]?.[column];
                   setLit(origin ? [origin.cell, ...origin.headers] : []);

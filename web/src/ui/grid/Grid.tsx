@@ -34,6 +34,8 @@ interface GridProps {
   place?: string;
   /** Stands for the sort and filters. When it changes, the grid goes back to its first row. */
   order?: string;
+  /** If the columns do not all fit, it starts at the last. */
+  fromEnd?: boolean;
   /** Told of the value under the mouse or the cursor. */
   onPoint?: (row: number, column: number) => void;
   /** What can be done with the selected value. */
@@ -103,7 +105,7 @@ const Row = memo(function Row({
 });
 
 /** A table of any size, of which only the cells in view are drawn. It fills a flex column. */
-export function Grid({ label, columns, rows, paged, sort, place, order, onPoint, help }: GridProps) {
+export function Grid({ label, columns, rows, paged, sort, place, order, fromEnd, onPoint, help }: GridProps) {
   const total = paged?.total ?? rows.length;
   const rowAt = paged?.rowAt ?? ((index: number) => rows[index]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -120,6 +122,11 @@ export function Grid({ label, columns, rows, paged, sort, place, order, onPoint,
   const end = Math.min(columns.length, edges.findLastIndex((edge) => edge < view.left + view.width) + 3);
   const onShow = paged?.onShow;
   useEffect(() => onShow?.(firstRow, Math.max(firstRow, endRow - 1)), [onShow, firstRow, endRow]);
+
+  const fullWidth = edges.at(-1) ?? 0;
+  useLayoutEffect(() => {
+    if (fromEnd) scroller.current?.scrollTo({ left: fullWidth });
+  }, [fromEnd, fullWidth, view.width]);
 
   const pointed = cursor && columns[cursor.column];
   const pointedText = cursor && cursor.row >= 0 ? textOf(rowAt(cursor.row)?.[cursor.column]) : "";
@@ -188,7 +195,7 @@ export function Grid({ label, columns, rows, paged, sort, place, order, onPoint,
         onKeyDown={onKeyDown}
         onMouseOver={onPoint && onMouseOver}
       >
-        <div className="grid-extent" style={{ width: edges.at(-1), height: barHeight }}>
+        <div className="grid-extent" style={{ width: fullWidth, height: barHeight }}>
           <div className="grid-window" style={{ height: Math.min(view.height, barHeight) }}>
             <div className="grid-row grid-header" role="row" aria-rowindex={1}>
               <div className="grid-number" role="columnheader" aria-colindex={1} style={{ width: edges[0] }}>
