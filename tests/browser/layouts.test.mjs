@@ -167,3 +167,14 @@ adminTest("The values of an unpivoted table are in view", async (person) => {
   const frame = await table.boundingBox();
   assert.ok(values.x > frame.x && values.x + values.width <= frame.x + frame.width + 1);
 });
+
+adminTest("Enter in the layout editor does not send the form behind it", async (person) => {
+  const { page, field, button, settled } = person;
+  const sent = [];
+  page.on("request", (request) => request.url().endsWith("/datasources") && sent.push(request.method()));
+  await openPacks(person);
+  await field("Swap rows and columns").press("Enter");
+  await settled();
+  assert.deepEqual(sent, []);
+  assert.ok(await button("Use this layout").isVisible());
+});

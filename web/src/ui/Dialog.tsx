@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { useEffect, useId, useRef, type ReactNode } from "react";
+import { createPortal } from "react-dom";
 import { useChange, type Attempt, type Consent } from "../api/changes";
 import { Button, IconButton } from "./Button";
 import { Form } from "./Form";
@@ -24,7 +25,8 @@ export function Dialog({ title, size, onClose, children }: DialogProps) {
       if (opener instanceof HTMLElement) opener.focus();
     };
   }, []);
-  return (
+  // Within a form of the page, Enter in one of its fields would send that form.
+  return createPortal(
     <dialog
       ref={element}
       className={`dialog ${size ?? ""}`}
@@ -38,7 +40,8 @@ export function Dialog({ title, size, onClose, children }: DialogProps) {
         <IconButton icon={X} label="Close" onClick={onClose} />
       </header>
       <div className="dialog-body stack">{children}</div>
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }
 

@@ -7,7 +7,7 @@ export function Form({ onSubmit, children }: { onSubmit: () => void; children: R
       className="form"
       onSubmit={(event) => {
         event.preventDefault();
-        // A dialog's form may lie within a page's.
+        // React would pass the event of a dialog's form on to the form that opened the dialog.
         event.stopPropagation();
         onSubmit();
       }}
