@@ -15,7 +15,7 @@ export function Verdicts({ view: { totals, others, files } }: { view: SheetPrevi
   const failing = others.filter(({ findings }) => findings.length > 0).length;
   const tried = countOf(others.length, "other file") + (others.length < files.length - 1 ? " tried" : "");
   return (
-    <div className="row wrap grow" role="status">
+    <div className="row wrap grow lead" role="status">
       <Badge tone={tone}>
         <Icon />
         {words}
