@@ -161,8 +161,7 @@ function SettingField({ isStored, ...props }: FieldProps & { isStored: boolean }
     help: setting.help && <Prose text={setting.help} />,
     required: setting.required && !isStored,
   };
-  // After a semicolon comes the command line's default.
-  const placeholder = isStored ? "Stored. Leave it empty to keep it." : setting.default.replace(/;.*sheaf read.*/, "");
+  const placeholder = isStored ? "Stored. Leave it empty to keep it." : setting.default;
 
   if (setting.type === "boolean")
     return <CheckField {...shared} value={(text || setting.default) === "true"} onChange={onChange} />;
