@@ -25,26 +25,44 @@ const click =
   ({ button }) =>
     button(name).click();
 
-export function screensOf({ longName, markup, uploads }) {
+const choose =
+  (menu, item) =>
+  async ({ button, menuItem }) => {
+    await button(menu).click();
+    await menuItem(item).click();
+  };
+
+export function screensOf({ longName, markup, uploads, inbox }) {
   const stock = pageOf("datasources", "Operations/stock_counts");
+  const packs = "/datasources/Samples/packs";
+  const upload = "/new-datasource?upload=true";
   const reading = "/new-datasource?connection=Operations/inbox";
   async function checkFiles({ field, button }) {
     await field("Path").fill("stock/*.xlsx");
     await button("Check files").click();
   }
   async function chooseFile({ field, cell }) {
-    await field("Name").fill("open_orders");
     await field("File").setInputFiles(uploads.first);
     await cell("A1").waitFor();
   }
-  async function openLayout({ page, field, button, see }) {
-    await field("Path").fill("closing/*/*.xlsx");
-    await field("Name").fill("results");
-    await button("Layout…").click();
-    await see("The totals agree");
-    await page.getByRole("rowheader", { name: "15", exact: true }).first().click();
-    await page.getByRole("grid", { name: "The table" }).getByRole("row").nth(3).getByRole("gridcell").nth(3).hover();
+  async function choosePack({ page, field }) {
+    await field("File").setInputFiles(`${inbox}/closing/2026-02/PL_UK01_2026-02.xlsx`);
+    await field("Sheet").and(page.locator("select")).selectOption("CC20 Works");
   }
+  async function discoverPacks({ field, button }) {
+    await field("Path").fill("closing/2026-01");
+    await field("Pattern").fill("*ES01*");
+    await button("Discover").click();
+  }
+  /** After the steps `before`, opens the layout editor, selects a part of the sheet, and points at a value. */
+  const layout = (selector, before) => async (person) => {
+    const { page, button, see } = person;
+    await before?.(person);
+    await button("Layout…").first().click();
+    await see("The totals agree");
+    await page.locator(`.layout-sheet ${selector}`).click();
+    await page.getByRole("grid", { name: "The table" }).getByRole("row").nth(3).getByRole("gridcell").last().hover();
+  };
   async function showOrigin({ cell, button, see }) {
     await cell("4100 Services").click();
     await button("Show its cell").click();
@@ -57,21 +75,32 @@ export function screensOf({ longName, markup, uploads }) {
     ["new-sharepoint", "/new-connection?type=sharepoint", ({ field }) => field("Sign in with").selectOption("user")],
     ["new-drive", "/new-connection?type=google_drive"],
     ["new-lists", "/new-connection?type=sharepoint_lists"],
+    ["folder-connection", "/connections/Operations/inbox"],
     ["google-connection", "/connections/Sales/targets"],
     ["long-connection", pageOf("connections", longName), click("Test connection")],
     ["new-datasource", "/new-datasource"],
     ["browse", reading, click("Browse")],
     ["preview", reading, checkFiles],
     ["discover", `/discover?connection=${encodeURIComponent(longName)}`, click("Discover")],
-    ["upload", "/new-datasource?upload=true", chooseFile],
-    ["layout", reading, openLayout],
-    ["submissions", "/datasources/Samples/packs?tab=submissions"],
-    ["submission", "/datasources/Samples/packs?tab=submissions", click("UK01 2026-03: received")],
-    ["origin", "/datasources/Samples/packs", showOrigin],
+    ["discover-packs", "/discover?connection=Operations/inbox", discoverPacks],
+    ["upload", upload, chooseFile],
+    ["upload-sheets", upload, choosePack],
+    ["layout", reading, layout('th:text-is("15")', ({ field }) => field("Path").fill("closing/*/*.xlsx"))],
+    ["layout-upload", upload, layout('th:text-is("B")', choosePack)],
+    ["layout-discover", "/discover?connection=Operations/inbox", layout('[title^="B3:"]', discoverPacks)],
+    ["layout-settings", `${packs}?tab=settings`, layout('[title^="A9:"]')],
+    ["packs-settings", `${packs}?tab=settings`],
+    ["submissions", `${packs}?tab=submissions`],
+    ["submission", `${packs}?tab=submissions`, click("UK01 2026-03: received")],
+    ["origin", packs, showOrigin],
     ...tabsOf("stock", "Operations/stock_counts"),
     ["encoding", "/datasources/Sales/towns", click("Choose the encoding…")],
     ["filter", stock, click("Filter")],
     ["use", stock, click("Use this table")],
+    ["download", stock, click("Download")],
+    ["take-over", stock, choose("Datasource actions", "Take over")],
+    ["run", `${stock}?tab=runs&run=3`],
+    ["problems", "/datasources/Sales/returns?tab=problems"],
     ["rule", `${stock}?tab=contract`, click("Add a rule")],
     ["warning", "/datasources/Sales/returns?tab=runs&run=1"],
     ["long-finding", pageOf("datasources", longName)],
@@ -82,6 +111,9 @@ export function screensOf({ longName, markup, uploads }) {
       ({ page }) => page.getByRole("button", { name: /^Run/ }).click(),
     ],
     ...administration,
+    ["edit-user", "/admin/users", choose("Actions for ada", "Edit")],
+    ["new-group", "/admin/groups", click("New group")],
+    ["new-token", "/admin/tokens", click("New token")],
   ];
 }
 

@@ -2,13 +2,28 @@
 import { administration, screensOf, tabsOf, visit } from "./screens.mjs";
 import { openStage } from "./stage.mjs";
 
+const TALLEST = 10_000;
 const [folder, pattern = ""] = process.argv.slice(2);
+
+/** How much of the open dialog, or else of the page, is below the window. Grids scroll by themselves. */
+function hiddenHeight() {
+  const parts = document.querySelector("dialog") ? "dialog, .dialog-body" : "html, .page, .page-body";
+  return Math.max(...[...document.querySelectorAll(parts)].map((part) => part.scrollHeight - part.clientHeight));
+}
+
+/** The app scrolls within the window, so a picture of the whole page takes a window that is as tall. */
+async function fitWindow(page, width) {
+  for (let height = 900, hidden = 1; hidden > 0 && height < TALLEST; height += hidden) {
+    await page.setViewportSize({ width, height });
+    hidden = await page.evaluate(hiddenHeight);
+  }
+}
 
 async function capture(person, screens) {
   for (const screen of screens.filter(([name]) => name.match(pattern))) {
     await visit(person, screen);
     for (const width of [390, 1440]) {
-      await person.page.setViewportSize({ width, height: 900 });
+      await fitWindow(person.page, width);
       for (const colorScheme of ["dark", "light"]) {
         await person.page.emulateMedia({ colorScheme });
         await person.page.screenshot({ path: `${folder}/${screen[0]}.${width}.${colorScheme}.png` });
@@ -41,6 +56,11 @@ await capture(
 );
 await capture(await empty.newPage(), [["sign-in", "/"]]);
 await empty.close();
+
+const restored = await openStage("--restored", "--sso");
+await capture(await restored.adminPage(), [["restored", "/"]]);
+await capture(await restored.newPage(), [["sign-in-sso", "/"]]);
+await restored.close();
 
 const full = await openStage();
 const ada = await full.adminPage();
