@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 
@@ -41,7 +42,9 @@ function serveFrom(page, address, folder) {
   const isOfApp = ({ origin, pathname }) => origin === address && !pathname.startsWith("/api/");
   return page.route(isOfApp, (route) => {
     const { pathname } = new URL(route.request().url());
-    return route.fulfill({ path: folder + (pathname.startsWith("/assets/") ? pathname : "/index.html") });
+    const path = folder + (pathname.startsWith("/assets/") ? pathname : "/index.html");
+    // A redirect is not routed, so the page that it leads to is the program's own, and asks for the program's assets.
+    return existsSync(path) ? route.fulfill({ path }) : route.continue();
   });
 }
 
