@@ -2,6 +2,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <utility>
@@ -145,7 +146,8 @@ void SheetCells::add_iso_date(std::string_view text, std::uint32_t style) {
     return builder_.add_text(row_, column_, text);
   }
   const Micros midnight = day_of(iso->value) * kDay;
-  const Micros instant = midnight + (iso->value - midnight + kMillisecond / 2) / kMillisecond * kMillisecond;
+  const Micros instant = std::min(midnight + (iso->value - midnight + kMillisecond / 2) / kMillisecond * kMillisecond,
+                                  kCalendarEnd - kMillisecond);
   const Shows shows = format_of(style).shows;
   if (iso->shape == IsoTime::Shape::time) {
     const double days = static_cast<double>(iso->value) / kDay;

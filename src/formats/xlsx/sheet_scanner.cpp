@@ -137,13 +137,27 @@ const char* after_whole_rows(std::string_view text) {
 
 template <bool Prefixed>
 const char* SheetXml::scan_rows(const char* at) {
-  for (RowScanner<Prefixed> scanner(at, cells_.strings());; at = scanner.position()) {
-    XmlRow row;
-    scanned_row_.clear();
-    if (!scanner.row(row, scanned_row_)) return at;
-    cells_.start_row(row);
-    cells_.add(scanned_row_);
+  // Some rows are scanned before any is added, which gives their shared texts the time to arrive from memory.
+  constexpr std::size_t kCellsAhead = 128;
+  RowScanner<Prefixed> scanner(at, cells_.strings());
+  for (bool more = true; more;) {
+    scanned_rows_.clear();
+    scanned_cells_.clear();
+    while (scanned_cells_.size() + scanned_rows_.size() < kCellsAhead) {
+      XmlRow row;
+      more = scanner.row(row, scanned_cells_);
+      if (!more) break;
+      scanned_rows_.emplace_back(row, scanned_cells_.size());
+      at = scanner.position();
+    }
+    std::size_t first = 0;
+    for (const auto& [row, end] : scanned_rows_) {
+      cells_.start_row(row);
+      cells_.add(std::span(scanned_cells_).subspan(first, end - first));
+      first = end;
+    }
   }
+  return at;
 }
 
 const char* SheetXml::scan(const char* at) {

@@ -70,7 +70,8 @@ class SheetXml : public XmlRecordHandler {
   std::string formula_;
   RichText inline_string_;
   bool has_inline_string_ = false;
-  std::vector<XmlCell> scanned_row_;
+  std::vector<XmlCell> scanned_cells_;
+  std::vector<std::pair<XmlRow, std::size_t>> scanned_rows_;  // With the end of its cells.
 };
 
 }  // namespace sheaf

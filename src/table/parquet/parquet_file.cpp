@@ -1,8 +1,7 @@
 #include "table/parquet/parquet_file.h"
 
-#include <arrow/array/array_base.h>
+#include <arrow/array/array_binary.h>
 #include <arrow/type.h>
-#include <arrow/util/byte_size.h>
 #include <parquet/arrow/schema.h>
 
 #include <deque>
@@ -34,7 +33,13 @@ std::int64_t bytes_of(const Arrays& arrays) {
   // What an array costs beside its values counts too, or tiny batches could pile up without end.
   constexpr std::int64_t kArrayBytes = 256;
   std::int64_t bytes = 0;
-  for (const auto& array : arrays) bytes += kArrayBytes + arrow::util::ReferencedBufferSize(*array).ValueOr(0);
+  for (const auto& array : arrays) {
+    const std::int64_t rows = array->length();
+    bytes += kArrayBytes + (array->null_bitmap_data() != nullptr ? rows / 8 : 0);
+    bytes += array->type_id() == arrow::Type::STRING
+                 ? 4 * rows + static_cast<const arrow::StringArray&>(*array).total_values_length()
+                 : rows * array->type()->bit_width() / 8;
+  }
   return bytes;
 }
 

@@ -25,7 +25,7 @@ inline std::size_t TextDictionary::first_slot(const Key& key) const {
 
 [[gnu::always_inline]] inline std::uint32_t TextDictionary::index_of(std::string_view text) {
   // Few slots are taken, since each one that must be passed over is a branch that the processor cannot foresee.
-  if (8 * entries_.size() >= slots_.size()) grow();
+  if (4 * entries_.size() >= slots_.size()) grow();
   const Key key = key_of(text);
   std::size_t slot = first_slot(key);
   for (; slots_[slot] != 0; slot = (slot + 1) & (slots_.size() - 1)) {
@@ -41,7 +41,7 @@ inline std::size_t TextDictionary::first_slot(const Key& key) const {
 }
 
 void TextDictionary::grow() {
-  slots_.assign(std::max<std::size_t>(4 * slots_.size(), 256), 0);
+  slots_.assign(std::max<std::size_t>(2 * slots_.size(), 256), 0);
   for (std::uint32_t index = 0; index < entries_.size(); ++index) {
     std::size_t slot = first_slot(entries_[index].key);
     while (slots_[slot] != 0) slot = (slot + 1) & (slots_.size() - 1);

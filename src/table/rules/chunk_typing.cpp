@@ -43,6 +43,14 @@ constexpr bool is_ambiguous(Shape shape) {
   }
 }
 
+// Cells were made on another core, so they are fetched some rows before their turn.
+constexpr std::size_t kRowsAhead = 12;
+
+void expect_cells(const RowView& row) {
+  constexpr std::size_t kCellsInLine = 64 / sizeof(Cell);
+  for (std::size_t at = 0; at < row.cells.size(); at += kCellsInLine) __builtin_prefetch(&row.cells[at]);
+}
+
 // A cell of the table, and the place of its row in the chunk.
 struct PlacedCell {
   const Cell* cell;
@@ -95,8 +103,10 @@ class ChunkTyper {
     std::vector<PlacedCell*> ends(columns);
     for (std::size_t first = 0; first < rows.size(); first += strip) {
       for (std::size_t slot = 0; slot < columns; ++slot) ends[slot] = &placed[slot * strip];
-      for (std::size_t index = first; index < std::min(first + strip, rows.size()); ++index)
+      for (std::size_t index = first; index < std::min(first + strip, rows.size()); ++index) {
+        if (index + kRowsAhead < rows.size()) expect_cells(rows[index + kRowsAhead]);
         place_row(rows[index], static_cast<std::uint32_t>(index), ends.data());
+      }
       for (std::size_t slot = 0; slot < columns; ++slot) {
         const std::span cells(&placed[slot * strip], ends[slot]);
         if (!cells.empty()) add_column(static_cast<std::int32_t>(slot), cells, SpellingSigns::kRows - rows_before);
@@ -125,6 +135,7 @@ class ChunkTyper {
       const std::int32_t slot = layout_.slot(cell.column);
       if (slot >= 0) [[likely]] {
         *ends[slot]++ = {&cell, index, row.number};
+        __builtin_prefetch(cell.kind == CellKind::text ? static_cast<const void*>(cell.characters) : &cell);
         continue;
       }
       if (slot == Layout::kUnnamed && !is_blank(cell)) chunk_.seen.unnamed[cell.column].note(row.number, cell);
@@ -156,6 +167,8 @@ class ChunkTyper {
       } else if constexpr (Expected == TypeId::date || Expected == TypeId::timestamp) {
         [[clang::always_inline]] if (read_iso_date(cell.text(), value))
           return value;
+      } else if constexpr (Expected == TypeId::text) {
+        [[clang::always_inline]] return text_value(cell.text(), value_rules_);
       }
     }
     return cell_value(cell, value_rules_);
@@ -171,10 +184,6 @@ class ChunkTyper {
     const bool typed_nulls = typed_nulls_;
     const ColumnPlan* const plan = plans_ != nullptr ? &(*plans_)[slot] : nullptr;
     ArrayWriter* const writer = plans_ != nullptr ? &writers_[slot] : nullptr;
-    // A workbook's shared texts lie all over a table that is far larger than the cache.
-    if (Expected == TypeId::text && !rules_.csv()) {
-      for (const PlacedCell& placed : cells) __builtin_prefetch(placed.cell->characters);
-    }
     std::int64_t typed_cells = 0;
     for (const auto [at, index, row] : cells) {
       const Cell& cell = *at;

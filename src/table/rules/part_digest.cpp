@@ -4,6 +4,8 @@
 #include <arrow/array/array_primitive.h>
 #include <arrow/util/bit_run_reader.h>
 
+#include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/text.h"
@@ -50,11 +52,14 @@ void PartDigest::add(const Batch& batch) {
       if (array.type_id() == arrow::Type::STRING) {
         const auto& texts = static_cast<const arrow::StringArray&>(array);
         const std::int32_t* offsets = texts.raw_value_offsets() + first;
-        for (std::int64_t row = 0; row < count; ++row) lengths.push_back(offsets[row + 1] - offsets[row]);
+        lengths.resize(lengths.size() + count);
+        std::transform(offsets + 1, offsets + 1 + count, offsets, lengths.end() - count, std::minus());
         add_values({texts.GetView(first).data(), static_cast<std::size_t>(offsets[count] - offsets[0])});
       } else if (array.type_id() == arrow::Type::BOOL) {
         const auto& booleans = static_cast<const arrow::BooleanArray&>(array);
-        for (std::int64_t row = first; row < next_row; ++row) values += static_cast<char>(booleans.Value(row));
+        values.resize(values.size() + count);
+        std::ranges::transform(std::views::iota(first, next_row), values.end() - count,
+                               [&](std::int64_t row) { return static_cast<char>(booleans.Value(row)); });
       } else {
         const std::int64_t width = array.type()->byte_width();
         add_values({array.data()->GetValues<char>(1, (array.offset() + first) * width),

@@ -23,8 +23,6 @@ constexpr std::string_view kErrorTexts[] = {
 constexpr std::string_view kPlaceholders[] = {"n/a", "na",  "n.a.", "n/d",  "n.d.", "nd",      "-",       "--",  "–",
                                               "?",   "tbc", "tbd",  "null", "nan",  "unknown", "missing", "none"};
 
-constexpr bool is_visible_ascii(char c) { return c > ' ' && c < 0x7F; }
-
 // Spares most cells a call.
 std::string_view quick_trim(std::string_view text) {
   return is_visible_ascii(text.front()) && is_visible_ascii(text.back()) ? text : trim(text);
@@ -114,10 +112,6 @@ Value wanted_date_value(const Cell& cell, const ValueRules& rules) {
   if (cell.kind == CellKind::number && usual.shape != Shape::integer) return {};
   const Value value = read_wanted_digits(text);
   return value.shape != Shape::word ? value : read_time(text, rules.conventions, true);
-}
-
-bool is_blank(const Cell& cell) {
-  return cell.kind == CellKind::text && !is_visible_ascii(cell.characters[0]) && trim(cell.text()).empty();
 }
 
 bool is_placeholder(std::string_view text) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
 #include "cells/cell.h"
 #include "table/date_words.h"
 #include "table/read_settings.h"
@@ -154,8 +155,12 @@ inline constexpr Micros kFirstBuddhistYear = days_from_civil({2440, 1, 1}) * kDa
   return rare_value(cell, rules);
 }
 
+constexpr bool is_visible_ascii(char c) { return c > ' ' && c < 0x7F; }
+
 // Whether the cell is text of nothing but spaces.
-bool is_blank(const Cell& cell);
+inline bool is_blank(const Cell& cell) {
+  return cell.kind == CellKind::text && !is_visible_ascii(cell.characters[0]) && trim(cell.text()).empty();
+}
 
 // Whether it is what people type where they have no value, such as "n/a".
 bool is_placeholder(std::string_view text);

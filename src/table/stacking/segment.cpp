@@ -13,6 +13,14 @@
 
 namespace sheaf {
 
+namespace {
+
+ColumnType stored_type(const Column& column) {
+  return column.type.id == TypeId::empty ? ColumnType{TypeId::text} : column.type;
+}
+
+}  // namespace
+
 Segment::Segment(const std::string& scratch_prefix, std::vector<Column> data, std::vector<Column> origin)
     : file_(scratch_prefix), data_(std::move(data)), origin_(std::move(origin)) {
   for (std::size_t index = 0; index < data_.size(); ++index) by_name_.emplace(fold_case(data_[index].name), index);
@@ -26,8 +34,7 @@ std::optional<Segment::Sources> Segment::sources_in(const std::vector<PartColumn
   for (std::size_t index = 0; index < columns.size(); ++index) {
     const auto found = by_name_.find(fold_case(columns[index].name));
     if (found == by_name_.end()) return std::nullopt;
-    const ColumnType type = data_[found->second].type;
-    if (!widens_to(columns[index], type.id == TypeId::empty ? ColumnType{TypeId::text} : type)) return std::nullopt;
+    if (!widens_to(columns[index], stored_type(data_[found->second]))) return std::nullopt;
     sources[found->second] = index;
   }
   return sources;
@@ -37,7 +44,7 @@ void Segment::write(const StackedPart& part, const Sources& sources, const Batch
   const std::int64_t rows = batch.rows.size();
   Arrays arrays;
   for (std::size_t index = 0; index < data_.size(); ++index) {
-    const ColumnType type = data_[index].type.id == TypeId::empty ? ColumnType{TypeId::text} : data_[index].type;
+    const ColumnType type = stored_type(data_[index]);
     const std::optional<std::size_t> source = sources[index];
     arrays.push_back(source ? convert_column(batch.columns[*source], part.part.columns[*source].type, type)
                             : require(arrow::MakeArrayOfNull(arrow_type(type), rows), "make an empty column"));

@@ -146,10 +146,14 @@ std::shared_ptr<Segment> TableWriter::copy_into_one(const std::vector<Column>& d
   return whole;
 }
 
+bool TableWriter::is_all_in_open_segment(const std::vector<Column>& data) const {
+  return open_->stores(data, origin_for(data)) &&
+         std::ranges::all_of(entries_, [&](const Entry& entry) { return entry.segment == open_; });
+}
+
 TemporaryFile TableWriter::splice(const std::vector<Column>& data, const std::stop_token& stop) {
   write_held();
-  if (!open_->stores(data, origin_for(data)) ||
-      std::ranges::any_of(entries_, [&](const Entry& entry) { return entry.segment != open_; })) {
+  if (!is_all_in_open_segment(data)) {
     throw std::logic_error("the parts do not have the columns of the reused row groups");
   }
   open_->close();
@@ -163,8 +167,7 @@ Stacked TableWriter::finish(const std::vector<Column>& data, const std::stop_tok
   std::int64_t rows = 0;
   for (const Entry& entry : entries_) rows += entry.stacked.part.rows.size();
   const std::vector<Column> origin = origin_for(data);
-  const bool is_whole = open_ && open_->rows() == rows && open_->stores(data, origin) &&
-                        std::ranges::all_of(entries_, [&](const Entry& entry) { return entry.segment == open_; });
+  const bool is_whole = open_ && open_->rows() == rows && is_all_in_open_segment(data);
   const auto close = [](const std::shared_ptr<Segment>& whole) {
     whole->close();
     return whole->take_file();

@@ -54,6 +54,7 @@ class TableWriter : public StackInput {
   void write_held();
   void place(Entry& entry);
   std::vector<Column> origin_for(const std::vector<Column>& data) const;
+  bool is_all_in_open_segment(const std::vector<Column>& data) const;
   TemporaryFile splice(const std::vector<Column>& data, const std::stop_token& stop);
   std::shared_ptr<Segment> copy_into_one(const std::vector<Column>& data, const std::stop_token& stop);
 
