@@ -55,6 +55,7 @@ SecondTable::Sign SecondTable::sign_of_header(const RowView& row) {
   int known_names = 0;
   int cased_like_header = 0;
   int years = 0;
+  bool repeats_name = false;
   for (const Cell& cell : row.cells) {
     if (!first_rows_.is_word(cell)) {
       if (is_blank(cell)) continue;
@@ -68,6 +69,7 @@ SecondTable::Sign SecondTable::sign_of_header(const RowView& row) {
     const LetterCase own = letter_case(cell.text());
     over_typed += habit.holds_typed() ? 1 : 0;
     const bool shared = name != header_.names.end() && equals_ascii_case(name->text, trim(cell.text()));
+    repeats_name |= shared;
     known_names += shared || (habit.common_names == 0 && is_common_name(cell.text())) ? 1 : 0;
     const bool unlike_values = habit.words > 1 && (habit.letter_cases >> static_cast<int>(own) & 1) == 0;
     cased_like_header += unlike_values && name != header_.names.end() && letter_case(name->text) == own ? 1 : 0;
@@ -75,6 +77,7 @@ SecondTable::Sign SecondTable::sign_of_header(const RowView& row) {
   if (words == 0 || words + years < 2) return Sign::none;
   if (years > 0) return over_typed > 0 || known_names == words ? Sign::names : Sign::none;
   if (over_typed > 0 || 2 * known_names >= words || cased_like_header == words) return Sign::names;
+  if (repeats_name && !title_.empty()) return Sign::names;
   const bool all_text = std::ssize(header_.names) <= words;
   return all_text && row_before_gap_ > header_.row + 1 && (gap_ > 1 || !title_.empty()) ? Sign::wide_gap : Sign::none;
 }

@@ -215,6 +215,12 @@ def test_totals(sheaf, case):
     ),
     fails("a second table", [*ROWS, [], ["depot", "staff", "rent"], ["Bari", 4, 900]], error("second_table", "A1:B3")),
     gives("the first of two", [*ROWS, [], ["depot", "staff"], ["Bari", 4]], TABLE, stop_at_gap=True),
+    fails(
+        "titled tables of text that share one name",
+        "Officer,Met with,Purpose\nAda,Acme,Tender\nBo,Zenith,Audit\nCy,Orion,Visit\n\nTravel\nOfficer,Went to,Paid by\nAda,Rome,Acme\n"
+        "\nGifts\nOfficer,Given by,Kept or not\nBo,Orion,Kept\n",
+        error("second_table", "row 7"),
+    ),
     fails("the names in another order", "item,qty\nbolt,3\nqty,item\n5,nut\n", error("second_table", "row 3")),
     fails(
         "the same table under another title",
