@@ -153,6 +153,7 @@ SheetSettings parse_sheet_settings(const Json& checked, const WholeTable& table)
   parse_header(text_at(checked, "header", searches ? "auto" : "1"), settings);
   settings.questions_header = audience != Audience::one_off;
   settings.names_first_column = searches || settings.header == HeaderRule::automatic;
+  settings.row_names = checked.value("row_names", false);
   settings.skip_hidden = text_at(checked, "hidden") == "skip";
   settings.layout = parse_layout_settings(checked);
   for (const std::string& text : texts_at(checked, "null_values")) settings.null_values.emplace_back(trim(text));

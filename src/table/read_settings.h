@@ -49,6 +49,7 @@ struct SheetSettings {
   // was chosen for; a file that is read once cannot.
   bool questions_header = true;
   bool names_first_column = false;  // If it has values and no name.
+  bool row_names = false;
   LayoutSettings layout;
   std::vector<std::string> null_values;
   char decimal_separator = 0;  // 0 proves it from the cells.

@@ -52,6 +52,11 @@ const Settings& reading_settings() {
        .help = "Lines to take off the end before all else.",
        .fallback = "0",
        .most = 100},
+      {.name = "row_names",
+       .type = boolean,
+       .help = "Where the first line of a CSV file is one field short, as R writes it, the first column is the one "
+               "without a name.",
+       .fallback = "false"},
       {.name = "delimiter",
        .help = "The character or characters between the fields of a CSV file; tab; or auto for comma, semicolon, tab "
                "or bar.",

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/text.h"
@@ -154,6 +155,15 @@ class LayoutWriter {
   bool is_stacked_;
 };
 
+// Whether all lines have one field more than the first. Between commas, that is more likely a comma in each amount.
+bool lacks_corner(const Grid& grid) {
+  return grid.height() > 2 && grid.row(0).fields > 1 &&
+         std::ranges::all_of(std::views::iota(std::size_t{1}, grid.height()), [&](std::size_t row) {
+           return grid.row(row).fields == grid.row(0).fields + 1 &&
+                  grid.row(row).cells.back().column == grid.row(0).fields;
+         });
+}
+
 class SheetSearch {
  public:
   SheetSearch(SampledWorkbook& workbook, const Task& task, bool is_stacked)
@@ -167,6 +177,8 @@ class SheetSearch {
     const ChosenSheet chosen = choose_sheets(workbook_, settings).at(0);
     const Grid grid(report_cells(SheetRows(workbook_, chosen.index, chosen.range, rules, task_.effort), rules), rules);
     if (grid.height() == 0) return;
+    if (!settings.row_names && rules.delimiter != "," && lacks_corner(grid))
+      return search(joined(place, {{"row_names", true}}), weight, table_name);
     if (settings.range.empty() && !settings.layout.transpose) {
       const std::vector<std::string> ranges = side_by_side(grid);
       for (const std::string& range : ranges) search(joined(place, {{"range", range}}), weight, table_name + range);

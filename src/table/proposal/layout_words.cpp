@@ -25,6 +25,7 @@ void describe_place(const Json& settings, Sentences& words) {
         fmt::format("{} {}.", is_pattern ? "Stacks the sheets" : "Reads the sheet", quoted_text(settings, "sheet")));
   }
   if (settings.contains("range")) words.push_back(fmt::format("Reads the cells {}.", settings.value("range", "")));
+  if (settings.contains("row_names")) words.emplace_back("The names start over the second column.");
   if (settings.value("transpose", false)) words.emplace_back("Swaps rows and columns.");
   const std::string header = settings.value("header", "1");
   const std::string height =

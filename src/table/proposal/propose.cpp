@@ -197,8 +197,8 @@ class Selection {
   static Json in_reading_order(const Json& settings) {
     Json ordered = Json::object();
     for (const char* key :
-         {"sheet", "range", "transpose", "header", "header_at", "header_rows", "stop_at", "stop_at_gap", "cells",
-          "rename", "fill_down", "sections", "unpivot", "total_labels", "skip_labels"}) {
+         {"sheet", "row_names", "range", "transpose", "header", "header_at", "header_rows", "stop_at", "stop_at_gap",
+          "cells", "rename", "fill_down", "sections", "unpivot", "total_labels", "skip_labels"}) {
       if (settings.contains(key)) ordered[key] = settings[key];
     }
     ordered.update(settings);

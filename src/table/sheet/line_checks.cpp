@@ -99,6 +99,8 @@ void LineChecks::report_long(Findings& findings) const {
         fmt::format("line {} has {}, but {} has {}{}.", long_.first.line, count_of(long_.first.fields, "field"), model,
                     header_.fields, long_.lines.count > 1 ? "; too long are " + long_.lines.describe("line") : ""),
         remedy(), {.cell = cell_name(long_.first.number, header_.fields)}, long_.lines.count));
+    if (regular_lines_ == 0 && long_.first.fields == header_.fields + 1 && header_.row == 1)
+      findings.back().remedy += " If it is the first column that has no name, set row_names: true.";
   } else if (padded_.lines && ends_empty_ && padded_.lines.count <= regular_lines_) {
     findings.push_back(make_error(
         "shifted_row",

@@ -33,6 +33,13 @@ std::span<Cell> outside_columns(std::span<Cell> cells, std::span<const CellRange
   return cells.first(cells.size() - removed.size());
 }
 
+// Moves the names one column to the right, if their line is one field shorter than the next.
+void leave_corner_empty(CellBlock& block) {
+  if (block.rows.size() < 2 || block.rows[0].fields + 1 != block.rows[1].fields) return;
+  ++block.rows[0].fields;
+  for (Cell& cell : block.cells_of(block.rows[0])) ++cell.column;
+}
+
 std::span<Cell> within_columns(std::span<Cell> cells, const CellRange& window) {
   while (!cells.empty() && cells.front().column < window.first_column) cells = cells.subspan(1);
   while (!cells.empty() && cells.back().column > window.last_column) cells = cells.first(cells.size() - 1);
@@ -52,6 +59,7 @@ SheetRows::SheetRows(Workbook& workbook, std::size_t sheet, CellRange range, con
   range.first_row = std::max<std::uint32_t>(range.first_row, rules.settings.csv.skip_header_lines + 1);
   window_ = range;
   skips_hidden_rows_ = rules.settings.skip_hidden;
+  row_names_ = rules.settings.row_names;
   if (rules.settings.skip_hidden && !rules.csv()) skipped_columns_ = workbook.survey(sheet, effort_).hidden_columns;
 }
 
@@ -68,12 +76,14 @@ void SheetRows::apply_merges(std::vector<CellRange> merges, std::uint32_t header
 
 SheetNotes SheetRows::read(const std::function<void(Rows)>& consume) const {
   MergeCover cover(merges_, header_row_, workbook_.untyped());
+  bool is_first_block = true;
   std::uint32_t last_row = 0;
   bool has_gap = false;  // Among the hidden rows that were just left out.
   // A workbook lists its merges after its cells, and so is read to the end.
   const bool may_stop_early = workbook_.delimiter().has_value();
   const auto take_block = [&](CellBlock given) {
     throw_if_cancelled(effort_.stop);
+    if (std::exchange(is_first_block, false) && row_names_) leave_corner_empty(given);
     const auto block = std::make_shared<CellBlock>(std::move(given));
     Rows kept{.owners = {block}};
     kept.rows.reserve(block->rows.size());

@@ -44,6 +44,7 @@ class SheetRows {
   std::vector<CellRange> merges_;  // By first row.
   std::uint32_t header_row_ = 0;
   bool skips_hidden_rows_ = false;
+  bool row_names_ = false;
   std::vector<CellRange> skipped_columns_;
 };
 

@@ -26,6 +26,7 @@ def case(name, given, columns, first_row):
         case("years", "State,2010,2011,2012\nAL,47,48,..\nAK,7,8,9\n", "State,year,value", "AL,2010,47"),
         case("tall header", TALL, "item,year,scenario,amount", "bolt,2025,Actual,31"),
         case("no corner", ",Jan,Feb,Mar,YTD\nbolt,31,47,5,83\nnut,53,12,6,71\n", "label,period,value", "bolt,Jan,31"),
+        case("from R", '"qty";"colour"\n"bolt";3;"red"\n"nut";5;"tan"\n', "label,qty,colour", "bolt,3,red"),
         case("numbered", "film,genre_1,genre_2,genre_3\nUp,a,b,\nIt,c,,\n", "film,name,value", "Up,genre_1,a"),
         case("grid of names", "id,qty_1,unit_1,qty_2,unit_2\na,3,kg,4,m\nb,5,l,6,m\n", "id,name,qty,unit", "a,1,3,kg"),
         case("headings", "item,qty\nTools,\nsaw,3\nfile,4\nParts,\nnut,5\n", "section,item,qty", "Tools,saw,3"),
@@ -65,6 +66,20 @@ def test_a_clean_table_is_always_among_the_three(sheaf):
 def test_each_table_on_a_sheet_gets_a_proposal(sheaf, text):
     sheaf.write("data.csv", text)
     assert [layout["rows"][-1] for layout in layouts(sheaf, "data.csv")[:2]] == [["saw", "4"], ["Cy", "29"]]
+
+
+def test_row_names_survive_the_header_being_completed(sheaf):
+    for header in ["qty;colour", ";qty;colour"]:
+        sheaf.write("data.csv", header + "\nbolt;3;red\nnut;5;tan\n")
+        table, _ = read(sheaf, ["data.csv"], row_names=True, rename={"column_1": "item"})
+        assert table.to_pylist()[0] == {"item": "bolt", "qty": 3, "colour": "red"}
+
+
+def test_decimal_commas_are_not_taken_for_row_names(sheaf):
+    sheaf.write("data.csv", "item,price\nbolt,3,50\nnut,5,25\n")
+    assert "row_names" not in json.dumps(
+        [line.get("settings") for line in sheaf.run("layout", "data.csv", "--json", status=1).lines]
+    )
 
 
 def test_given_settings_bind_the_proposals(sheaf):
