@@ -111,6 +111,19 @@ class DuckDatabase {
   }
 
   void run(const std::string& sql) {
+    try {
+      stream_rows(sql, send_rows);
+    } catch (const std::runtime_error& failure) {
+      // A thread of DuckDB's that fails interrupts the others, and now and then a stream reports only that. Nothing
+      // else interrupts a query here, so it is run again, for the sake of its real error.
+      if (std::string_view(failure.what()).contains("INTERRUPT Error"))
+        stream_rows(sql, [](const arrow::RecordBatch&) {});
+      throw;
+    }
+  }
+
+ private:
+  void stream_rows(const std::string& sql, void (*consume)(const arrow::RecordBatch&)) {
     AdbcHandle<AdbcStatement, AdbcStatementRelease> statement;
     ArrowArrayStream stream{};
     call_adbc(AdbcStatementNew, &connection_, &statement);
@@ -121,11 +134,10 @@ class DuckDatabase {
       const auto next = reader->Next();
       if (!next.ok()) throw std::runtime_error(next.status().message());
       if (!*next) return;
-      send_rows(**next);
+      consume(**next);
     }
   }
 
- private:
   AdbcHandle<AdbcDatabase, AdbcDatabaseRelease> database_;
   AdbcHandle<AdbcConnection, AdbcConnectionRelease> connection_;
   std::jthread guard_;
