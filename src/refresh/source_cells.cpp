@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/glob.h"
 #include "base/text.h"
 #include "definition/refresh_settings.h"
 #include "definition/source_types.h"
@@ -23,8 +24,14 @@ CellRange window_around(const std::string& cell) {
   return {top, top + kRowsAround - 1, left, left + kColumnsAround - 1};
 }
 
-std::size_t sheet_at(const Workbook& workbook, const Place& place) {
+// If the place names no sheet, the first that the datasource reads says more than a cover does.
+std::size_t sheet_at(const Workbook& workbook, const Place& place, const std::string& sheet_setting) {
   const std::vector<SheetInfo>& sheets = workbook.sheets();
+  if (place.sheet.empty()) {
+    const auto is_read = [&](const SheetInfo& sheet) { return wildcard_match(sheet_setting, sheet.name); };
+    const auto first = std::ranges::find_if(sheets, is_read);
+    if (first != sheets.end()) return first - sheets.begin();
+  }
   const auto found = place.sheet.empty() ? sheets.begin() : std::ranges::find(sheets, place.sheet, &SheetInfo::name);
   if (found == sheets.end())
     fail("unknown_sheet", "this sheet is not there any more.", "Refresh the datasource.", place);
@@ -62,9 +69,10 @@ SourceCells fetch_cells(Home& home, const Datasource& datasource, const Place& p
   return source->cells(place, window_around(place.cell));
 }
 
-Json cells_json(const SourceCells& source, const Place& place, const Effort& effort) {
+Json cells_json(const Datasource& datasource, const SourceCells& source, const Place& place, const Effort& effort) {
   const CellRange window = window_around(place.cell);
-  const std::size_t sheet = sheet_at(*source.workbook, place);
+  const std::size_t sheet =
+      sheet_at(*source.workbook, place, parse_refresh_settings(datasource).reading.for_file(place.file).sheet);
   Json letters = Json::array();
   for (std::uint32_t i = 0; i < kColumnsAround; ++i) letters.push_back(column_letters(window.first_column + i));
   return {{"file", place.file},
@@ -99,7 +107,7 @@ std::string shown_text(std::string text) {
 }
 
 Json cells_around(Home& home, const Datasource& datasource, const Place& place, const Effort& effort) {
-  return cells_json(fetch_cells(home, datasource, place, effort), place, effort);
+  return cells_json(datasource, fetch_cells(home, datasource, place, effort), place, effort);
 }
 
 Json cells_in_encoding(Home& home, Datasource datasource, Place place, const std::string& encoding,
@@ -110,7 +118,7 @@ Json cells_in_encoding(Home& home, Datasource datasource, Place place, const std
   }
   const SourceCells source = fetch_cells(home, datasource, place, effort);
   place.cell = first_cell_beyond_ascii(*source.workbook, effort);
-  return cells_json(source, place, effort);
+  return cells_json(datasource, source, place, effort);
 }
 
 }  // namespace sheaf

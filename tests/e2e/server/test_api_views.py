@@ -64,6 +64,13 @@ def test_cells_come_only_from_files_within_the_connection(sheaf, stock, server):
     server.user("vera", "VIEW").post("/datasources/stock/cells", {"file": "a.csv"}, status=403)
 
 
+def test_a_file_opens_at_the_first_sheet_that_is_read(sheaf, server):
+    sheaf.run(
+        "upload", "stock", sheaf.write("a.xlsx", xlsx({"Cover": [["Stock"]], "Count 1": TABLE})), "--sheet", "count*"
+    )
+    assert cells(server.admin, {"file": "a.xlsx"})["sheet"] == "Count 1"
+
+
 def test_the_cells_of_an_upload_take_edit_and_a_flow_has_none(sheaf, server):
     sheaf.run("upload", "stock", sheaf.write("a.xlsx", xlsx({"Count": TABLE, "Salaries": [["Ada", 9]]})))
     place = {"file": "a.xlsx", "sheet": "Salaries"}
