@@ -125,7 +125,7 @@ export function BrowseDialog({ connection, setting, start, onPick, onClose }: Br
       </div>
       {(extensions.size > 0 || hasFolders) && (
         <div className="row wrap end">
-          <span className="muted grow">Choose one file, or stack several into one table.</span>
+          <span className="muted grow lead">Choose one file, or stack several into one table.</span>
           {[...extensions].map((extension) => (
             <Button key={extension} onClick={() => pick(inFolder(literal(place), `*${extension}`), lastPart(place))}>
               All {extension} files here

@@ -39,7 +39,7 @@ function Sheet({ cells: { columns, rows, cell: marked, sheet, url } }: { cells: 
         </table>
       </div>
       <div className="row small">
-        <strong className="truncate">{sheet}</strong>
+        <strong className="truncate">{sheet || "The file"}</strong>
         <span className="muted grow nowrap">as it is now</span>
         {url && /^https?:\/\//.test(url) && (
           <a className="link row" href={url} target="_blank" rel="noreferrer">

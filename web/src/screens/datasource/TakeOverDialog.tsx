@@ -17,8 +17,8 @@ export function TakeOverDialog({ datasource: { name, author }, onClose }: TabPro
       onClose={onClose}
     >
       <p>
-        Its schedule, SQL and contract will act with your rights instead of those of {author ?? "a removed user"}.
-        Everyone who can view it will see what they read with your rights.
+        Its schedule, SQL and contract will act with your rights instead of its author’s ({author ?? "a removed user"}).
+        Everyone who can view it will see the results.
       </p>
     </FormDialog>
   );
