@@ -11,7 +11,7 @@ namespace {
 void reuse_freed_memory() {
   setenv("ARROW_DEFAULT_MEMORY_POOL", "jemalloc", 0);
   mallopt(M_MMAP_THRESHOLD, 8 << 20);
-  mallopt(M_TRIM_THRESHOLD, 24 << 20);
+  mallopt(M_TRIM_THRESHOLD, 12 << 20);
 }
 
 }  // namespace

@@ -91,7 +91,12 @@ std::shared_ptr<StoredTable> write_table(const Work& work, const Plan& plan) {
                 plan.files[plan.parts[i].stored.file], input, effort.stop);
     }
   };
-  const auto progress = [&](std::size_t done) { work.show("writing the table", done, inputs); };
+  const auto progress = [&](std::size_t done) {
+    work.show("writing the table", done, inputs);
+    if (done < inputs) return;
+    // A wide table's footer needs the room next.
+    for (const PlannedPart& planned : plan.parts) planned.table->file.forget_rows();
+  };
   StackJob job{work.settings.reading, inputs, produce, progress, work.scratch_folder + "/table"};
   job.reuse = reuse;
   return std::make_shared<StoredTable>(stack(job, work.request.effort));

@@ -51,7 +51,8 @@ std::vector<ReusedGroup> groups_within(const SharedRun& run) {
   std::int64_t start = 0;
   for (int index = 0; index < std::ssize(sizes); start += sizes[index++]) {
     if (start < run.stored_row || start + sizes[index] > run.stored_row + run.rows) continue;
-    groups.push_back({run.table->path, index, run.new_row + start - run.stored_row, sizes[index]});
+    groups.push_back(
+        {run.table->path, run.table->file.footer(), index, run.new_row + start - run.stored_row, sizes[index]});
   }
   const auto is_small = [&](const ReusedGroup& group) {
     return sizes.size() == 1 || 2 * group.rows < std::ranges::max(sizes);

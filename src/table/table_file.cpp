@@ -82,7 +82,7 @@ TableFile::TableFile(std::shared_ptr<arrow::io::RandomAccessFile> file, const st
 
     state_->columns.push_back({field->name(), *type});
   }
-  const auto metadata = state_->reader->parquet_reader()->metadata();
+  const auto metadata = footer();
   for (int group = 0; group < metadata->num_row_groups(); ++group) {
     state_->group_ends.push_back(rows() + metadata->RowGroup(group)->num_rows());
   }
@@ -98,6 +98,15 @@ std::vector<std::int64_t> TableFile::group_sizes() const {
   std::vector<std::int64_t> sizes(state_->group_ends.size());
   std::adjacent_difference(state_->group_ends.begin(), state_->group_ends.end(), sizes.begin());
   return sizes;
+}
+
+void TableFile::forget_rows() const {
+  const std::scoped_lock lock(state_->mutex);
+  state_->kept.clear();
+}
+
+std::shared_ptr<parquet::FileMetaData> TableFile::footer() const {
+  return state_->reader->parquet_reader()->metadata();
 }
 
 void TableFile::read(std::int64_t first, std::int64_t count, const Consume& consume) const {

@@ -15,6 +15,10 @@ class RandomAccessFile;
 }
 }  // namespace arrow
 
+namespace parquet {
+class FileMetaData;
+}
+
 namespace sheaf {
 
 // About how large a row group of so many columns is, once decoded.
@@ -34,6 +38,9 @@ class TableFile {
 
   // The rows of each row group.
   std::vector<std::int64_t> group_sizes() const;
+  std::shared_ptr<parquet::FileMetaData> footer() const;
+  // Frees the row groups that are kept for the next read.
+  void forget_rows() const;
 
   using Consume = std::function<void(const std::shared_ptr<arrow::RecordBatch>&)>;
   // Gives `count` rows from `first`, or as many as there are, in batches.

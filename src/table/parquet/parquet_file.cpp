@@ -27,19 +27,20 @@ arrow::FieldVector fields_of(const std::vector<Column>& columns) {
   return fields;
 }
 
+std::int64_t value_bytes(const arrow::Array& array) {
+  const std::int64_t rows = array.length();
+  const std::int64_t validity = array.null_bitmap_data() != nullptr ? rows / 8 : 0;
+  if (array.type_id() != arrow::Type::STRING) return validity + (rows * array.type()->bit_width() + 7) / 8;
+  return validity + 4 * rows + static_cast<const arrow::StringArray&>(array).total_values_length();
+}
+
 }  // namespace
 
 std::int64_t bytes_of(const Arrays& arrays) {
   // What an array costs beside its values counts too, or tiny batches could pile up without end.
   constexpr std::int64_t kArrayBytes = 256;
   std::int64_t bytes = 0;
-  for (const auto& array : arrays) {
-    const std::int64_t rows = array->length();
-    bytes += kArrayBytes + (array->null_bitmap_data() != nullptr ? rows / 8 : 0);
-    bytes += array->type_id() == arrow::Type::STRING
-                 ? 4 * rows + static_cast<const arrow::StringArray&>(*array).total_values_length()
-                 : rows * array->type()->bit_width() / 8;
-  }
+  for (const auto& array : arrays) bytes += kArrayBytes + value_bytes(*array);
   return bytes;
 }
 
@@ -71,9 +72,9 @@ void ParquetFile::write(const Arrays& arrays, std::int64_t rows) {
       throw std::logic_error("an array does not fit its column");
     if (state.group_rows == 0) state.chunks.emplace_back(*state.stored->Column(index), state.compressor);
     state.chunks[index].add(*array.data());
+    state.group_bytes += value_bytes(array);
   }
   state.group_rows += rows;
-  state.group_bytes += bytes_of(arrays);
 }
 
 void ParquetFile::end_row_group() {

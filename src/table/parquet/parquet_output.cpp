@@ -3,6 +3,8 @@
 #include <arrow/io/file.h>
 #include <parquet/file_writer.h>
 
+#include <utility>
+
 #include "table/arrow_result.h"
 
 namespace sheaf {
@@ -45,7 +47,8 @@ void ParquetOutput::describe(const ChunkSummary& chunk) {
 void ParquetOutput::write(std::string_view bytes) { require(file_->Write(bytes), action_); }
 
 void ParquetOutput::close() try {
-  parquet::WriteFileMetaData(*footer_->Finish(), file_.get());
+  const std::unique_ptr<parquet::FileMetaData> footer = std::exchange(footer_, nullptr)->Finish();
+  parquet::WriteFileMetaData(*footer, file_.get());
   require(file_->Close(), action_);
 } catch (const parquet::ParquetStatusException& failure) {
   fail_arrow(failure.status(), action_);

@@ -5,7 +5,7 @@
 #include <parquet/metadata.h>
 #include <parquet/statistics.h>
 
-#include <map>
+#include <stdexcept>
 
 #include "base/error.h"
 #include "table/arrow_result.h"
@@ -15,10 +15,10 @@ namespace sheaf {
 namespace {
 
 struct SplicedSource {
-  explicit SplicedSource(const std::string& path)
+  SplicedSource(const std::string& path, std::shared_ptr<parquet::FileMetaData> footer)
       : action("read " + path),
         file(require(arrow::io::ReadableFile::Open(path), action)),
-        metadata(parquet::ReadMetaData(file)) {}
+        metadata(std::move(footer)) {}
 
   std::string action;
   std::shared_ptr<arrow::io::ReadableFile> file;
@@ -64,18 +64,17 @@ void copy_row_group(const SplicedSource& source, int index, ParquetOutput& outpu
 
 void splice_row_groups(const std::string& fresh, const std::vector<ReusedGroup>& reused, const std::string& target,
                        const std::stop_token& stop) try {
-  const SplicedSource between(fresh);
-  std::map<std::string, SplicedSource> sources;
+  SplicedSource between(fresh, nullptr);
+  between.metadata = parquet::ReadMetaData(between.file);
   ParquetOutput output(target, between.metadata->schema());
   int next = 0;
   for (const ReusedGroup& group : reused) {
     throw_if_cancelled(stop);
     while (output.rows() < group.first_row) copy_row_group(between, next++, output);
     if (output.rows() != group.first_row) throw std::logic_error("fresh rows run over a reused row group");
-    copy_row_group(sources.try_emplace(group.path, group.path).first->second, group.index, output);
+    copy_row_group({group.path, group.footer}, group.index, output);
   }
   while (next < between.metadata->num_row_groups()) copy_row_group(between, next++, output);
-  sources.clear();  // A wide table's footer is large, and finishing copies the new one.
   output.close();
 } catch (const parquet::ParquetStatusException& failure) {
   fail_arrow(failure.status(), "write " + target);

@@ -3,15 +3,21 @@
 // Makes one Parquet file of the row groups of several, by copying their bytes and writing a new footer.
 
 #include <cstdint>
+#include <memory>
 #include <stop_token>
 #include <string>
 #include <vector>
+
+namespace parquet {
+class FileMetaData;
+}
 
 namespace sheaf {
 
 // A row group of a file that Sheaf wrote, and its place in the table that is being made.
 struct ReusedGroup {
   std::string path;
+  std::shared_ptr<parquet::FileMetaData> footer;  // Of that file. A wide table's is too large to hold twice.
   int index = 0;
   std::int64_t first_row = 0;
   std::int64_t rows = 0;

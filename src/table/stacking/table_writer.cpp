@@ -15,15 +15,19 @@ namespace {
 // Rows are held back this long before a segment is opened, so that small files settle their schema among themselves.
 constexpr std::int64_t kMostHeldBytes = 4 << 20;
 
+// Each stage leaves both heaps large, and their free room is seldom of the sizes that the next one needs.
+void return_free_memory() {
+  arrow::default_memory_pool()->ReleaseUnused();
+  ::malloc_trim(0);
+}
+
 }  // namespace
 
 TableWriter::TableWriter(std::string scratch_prefix, const std::vector<std::string>& origin_columns)
     : scratch_prefix_(std::move(scratch_prefix)), origin_columns_(origin_columns) {}
 
 void TableWriter::reuse(const Reuse& reuse) {
-  // Reading the changed files has left both heaps large, and their free room is seldom of the sizes needed now.
-  arrow::default_memory_pool()->ReleaseUnused();
-  ::malloc_trim(0);
+  return_free_memory();
   reused_ = reuse.groups;
   open_ = std::make_shared<Segment>(scratch_prefix_, reuse.data, reuse.origin);
   open_->leave_room(reuse.groups);
@@ -157,6 +161,7 @@ TemporaryFile TableWriter::splice(const std::vector<Column>& data, const std::st
     throw std::logic_error("the parts do not have the columns of the reused row groups");
   }
   open_->close();
+  return_free_memory();
   TemporaryFile whole(scratch_prefix_);
   splice_row_groups(open_->take_file().path(), reused_, whole.path(), stop);
   return whole;
