@@ -217,7 +217,8 @@ def test_totals(sheaf, case):
     gives("the first of two", [*ROWS, [], ["depot", "staff"], ["Bari", 4]], TABLE, stop_at_gap=True),
     fails(
         "titled tables of text that share one name",
-        "Officer,Met with,Purpose\nAda,Acme,Tender\nBo,Zenith,Audit\nCy,Orion,Visit\n\nTravel\nOfficer,Went to,Paid by\nAda,Rome,Acme\n"
+        "Officer,Met with,Purpose\nAda,Acme,Tender\nBo,Zenith,Audit\nCy,Orion,Visit\n"
+        "\nTravel\nOfficer,Went to,Paid by\nAda,Rome,Acme\n"
         "\nGifts\nOfficer,Given by,Kept or not\nBo,Orion,Kept\n",
         error("second_table", "row 7"),
     ),
