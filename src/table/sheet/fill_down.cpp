@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "table/rules/value.h"
+#include "table/sheet/rewrite_rows.h"
 
 namespace sheaf {
 
@@ -28,16 +29,7 @@ void FillDown::fill_row(const RowView& row, std::vector<Cell>& filled) {
 
 void FillDown::apply(Rows& rows) {
   if (sources_.empty()) return;
-  std::size_t most_cells = 0;
-  for (const RowView& row : rows.rows) most_cells += row.cells.size() + sources_.size();
-  const auto filled = std::make_shared<std::vector<Cell>>();
-  filled->reserve(most_cells);  // So that the rows can point into it as it grows.
-  for (RowView& row : rows.rows) {
-    const std::size_t first = filled->size();
-    fill_row(row, *filled);
-    row.cells = std::span(*filled).subspan(first);
-  }
-  rows.owners.push_back(filled);
+  rewrite_rows(rows, sources_.size(), [this](const RowView& row, std::vector<Cell>& cells) { fill_row(row, cells); });
   for (Source& source : sources_) {
     if (source.text) rows.owners.push_back(source.text);
     if (!source.above || source.above->text_bytes() == 0) continue;

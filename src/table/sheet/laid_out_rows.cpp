@@ -11,6 +11,7 @@
 #include "table/layout/header_columns.h"
 #include "table/layout/title_cells.h"
 #include "table/sheet/read_report.h"
+#include "table/sheet/rewrite_rows.h"
 
 namespace sheaf {
 namespace {
@@ -104,17 +105,10 @@ Header TitleColumns::added_to(Header header, const SheetSettings& settings) cons
 
 void TitleColumns::apply(Rows& rows) const {
   if (values_.empty()) return;
-  std::size_t count = 0;
-  for (const RowView& row : rows.rows) count += row.cells.size() + values_.size();
-  const auto cells = std::make_shared<std::vector<Cell>>();
-  cells->reserve(count);  // So that the rows can point into it as it grows.
-  for (RowView& row : rows.rows) {
-    const std::size_t first = cells->size();
-    cells->append_range(row.cells);
-    for (const HeldCell& value : values_) cells->push_back(value.cell);
-    row.cells = std::span(*cells).subspan(first);
-  }
-  rows.owners.push_back(cells);
+  rewrite_rows(rows, values_.size(), [this](const RowView& row, std::vector<Cell>& cells) {
+    cells.append_range(row.cells);
+    for (const HeldCell& value : values_) cells.push_back(value.cell);
+  });
 }
 
 SheetNotes read_under_placed_header(const SheetRows& sheet, const SheetRules& rules,
