@@ -1,5 +1,6 @@
 #include "table/parquet/parquet_file.h"
 
+#include <arrow/array/array_base.h>
 #include <arrow/array/concatenate.h>
 #include <arrow/io/file.h>
 #include <arrow/table.h>
