@@ -54,7 +54,7 @@ class ArrayWriter {
       std::memcpy(to + text.size() - width, text.data() + text.size() - width, width);
     };
     if (text.size() < 4 || text.size() > 32) {
-      std::memcpy(to, text.data(), text.size());
+      text.copy(reinterpret_cast<char*>(to), text.size());
     } else if (text.size() <= 8) {
       copy_ends(4);
     } else if (text.size() <= 16) {
