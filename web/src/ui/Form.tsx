@@ -17,8 +17,13 @@ export function Form({ onSubmit, children }: { onSubmit: () => void; children: R
   );
 }
 
+interface Discarding {
+  form: { discard: () => void };
+  save: { cancel: () => void };
+}
+
 /** Puts a form back to what is saved, and drops the refusal of its last save. */
-export function DiscardButton({ form, save }: { form: { discard: () => void }; save: { cancel: () => void } }) {
+export function DiscardButton({ form, save }: Discarding) {
   return (
     <Button
       onClick={() => {
@@ -28,5 +33,20 @@ export function DiscardButton({ form, save }: { form: { discard: () => void }; s
     >
       Discard
     </Button>
+  );
+}
+
+export function SaveChanges({
+  form,
+  save,
+  isChanged,
+}: Discarding & { save: { isPending: boolean }; isChanged: boolean }) {
+  return (
+    <>
+      <Button type="submit" kind="primary" busy={save.isPending} disabled={!isChanged}>
+        Save changes
+      </Button>
+      {isChanged && <DiscardButton form={form} save={save} />}
+    </>
   );
 }

@@ -13,7 +13,7 @@ import { fieldsOf, typeOf } from "../../settings/declared";
 import { editBetween, guarded, valuesOf } from "../../settings/values";
 import { Badge } from "../../ui/Badge";
 import { Button, LinkButton } from "../../ui/Button";
-import { DiscardButton, Form } from "../../ui/Form";
+import { Form, SaveChanges } from "../../ui/Form";
 import { Menu } from "../../ui/Menu";
 import { useMoveAndDelete } from "../../ui/MoveAndDelete";
 import { Page, Section } from "../../ui/Page";
@@ -59,10 +59,7 @@ function EditForm({ connection, type }: ViewProps) {
         <Problem error={save.error} />
         {canEdit && (
           <div className="row">
-            <Button type="submit" kind="primary" busy={save.isPending} disabled={!isChanged}>
-              Save changes
-            </Button>
-            {isChanged && <DiscardButton form={form} save={save} />}
+            <SaveChanges form={form} save={save} isChanged={isChanged} />
           </div>
         )}
       </Form>

@@ -8,9 +8,9 @@ import { useTyped } from "../../lib/useTyped";
 import { fieldsOf, hasLayout, sourceNamed, sourcesOf } from "../../settings/declared";
 import { SettingsForm } from "../../settings/SettingsForm";
 import { editBetween, only, textAt, valuesOf } from "../../settings/values";
-import { Button, LinkButton } from "../../ui/Button";
+import { LinkButton } from "../../ui/Button";
 import { CheckField } from "../../ui/Field";
-import { DiscardButton, Form } from "../../ui/Form";
+import { Form, SaveChanges } from "../../ui/Form";
 import { Section } from "../../ui/Page";
 import { Problem } from "../../ui/States";
 import { toast } from "../../ui/Toasts";
@@ -67,10 +67,7 @@ function SettingsEditor({ datasource: { name, source, settings: saved, columns, 
       )}
       <Problem error={save.error} />
       <div className="form-foot row">
-        <Button type="submit" kind="primary" busy={save.isPending} disabled={!isChanged}>
-          Save changes
-        </Button>
-        {isChanged && <DiscardButton form={form} save={save} />}
+        <SaveChanges form={form} save={save} isChanged={isChanged} />
       </div>
     </Form>
   );
