@@ -77,11 +77,10 @@ Found find_lists(const Survey& survey, const ConnectionAccess& access, const std
   Found found{.advice = "Check the site's address, the pattern, and the connection's access to the site's lists."};
   std::map<const ListEntry*, const ExistingTable*> readers;
   for (const ExistingTable& datasource : survey.datasources()) {
-    if (const ListEntry* named = find_list(lists, datasource.settings.value("list", ""))) {
-      readers.try_emplace(named, &datasource);
-    } else if (survey.option("pattern").empty() &&
-               !std::ranges::contains(lists, datasource.last_id(), &ListEntry::id)) {
-      found.stale.push_back(datasource.name);  // Not if it was only renamed: a refresh follows its ID.
+    if (const ListEntry* list = find_list(lists, datasource.settings.value("list", ""), datasource.last_id())) {
+      readers.try_emplace(list, &datasource);
+    } else if (survey.option("pattern").empty()) {
+      found.stale.push_back(datasource.name);
     }
   }
   for (const ListEntry& list : lists) {

@@ -62,7 +62,8 @@ std::vector<ListEntry> SiteLists::all() {
   return lists;
 }
 
-const ListEntry* find_list(const std::vector<ListEntry>& lists, const std::string& wanted) {
+const ListEntry* find_list(const std::vector<ListEntry>& lists, const std::string& wanted, const std::string& last_id) {
+  if (const auto same = std::ranges::find(lists, last_id, &ListEntry::id); same != lists.end()) return &*same;
   std::string key = fold_case(trim(wanted));
   constexpr std::string_view kInLink = "/lists/";
   if (const std::size_t start = key.find(kInLink); start != std::string::npos && key.starts_with("https://")) {
@@ -79,8 +80,7 @@ const ListEntry* find_list(const std::vector<ListEntry>& lists, const std::strin
 
 ListEntry SiteLists::choose(const std::string& wanted, const std::string& last_id) {
   const std::vector<ListEntry> lists = all();
-  if (const auto same = std::ranges::find(lists, last_id, &ListEntry::id); same != lists.end()) return *same;
-  if (const ListEntry* named = find_list(lists, wanted)) return *named;
+  if (const ListEntry* found = find_list(lists, wanted, last_id)) return *found;
   const auto titles = std::ranges::to<std::vector>(lists | std::views::transform(&ListEntry::title));
   fail("list_not_found", fmt::format("the connection sees no list {} on {}.", in_quotes(wanted), graph_->site().url()),
        titles.empty()

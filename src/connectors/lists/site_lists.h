@@ -41,7 +41,8 @@ class SiteLists {
   std::string site_;
 };
 
-// Null if none has that title, address or ID.
-const ListEntry* find_list(const std::vector<ListEntry>& lists, const std::string& wanted);
+// The list that was read last, even if it has been renamed. Failing that, the one with this title, address or ID, or
+// null.
+const ListEntry* find_list(const std::vector<ListEntry>& lists, const std::string& wanted, const std::string& last_id);
 
 }  // namespace sheaf

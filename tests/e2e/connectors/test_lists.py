@@ -160,7 +160,7 @@ def test_a_list_is_followed_through_a_rename_and_a_missing_one_is_named(sheaf, g
     sheaf.refresh("t")
     assert sheaf.table("t")["Title"].to_pylist() == ["b"]
     assert [entry["name"] for entry in sheaf.run("connection", "browse", "lists", "--json").lines] == ["Backlog"]
-    assert [table["name"] for table in sheaf.run("discover", "lists", "--json").json["tables"]] == ["Backlog"]
+    assert [table["name"] for table in sheaf.run("discover", "lists", "--json").json["tables"]] == ["t"]
     assert "1 list" in sheaf.run("connection", "test", "lists").out
     tasks.granted = False
     assert codes(sheaf.refresh("t", status=1)) == ["access_denied"]
