@@ -11,6 +11,21 @@
 
 namespace sheaf {
 
+struct TakenNumber {
+  int value = 0;
+  std::size_t digits = 0;
+};
+
+// Takes the digits off the front of `text`, but no more than `most`, which is under ten.
+constexpr TakenNumber take_digits(std::string_view& text, std::size_t most) {
+  TakenNumber number;
+  for (; number.digits < std::min(most, text.size()) && is_digit(text[number.digits]); ++number.digits) {
+    number.value = number.value * 10 + (text[number.digits] - '0');
+  }
+  text.remove_prefix(number.digits);
+  return number;
+}
+
 // Eight characters in one word.
 class EightDigits {
  public:

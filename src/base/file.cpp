@@ -118,6 +118,11 @@ std::string read_small_file(const std::string& path, std::int64_t most_bytes) {
   return text;
 }
 
+std::string change_tag(const struct stat& status) {
+  return fmt::format("{}:{}.{:09}:{}:{}.{:09}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                     status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
 void sync_path(const std::string& path) { File::open(path).sync(); }
 
 std::string temporary_folder() { return environment_text("TMPDIR").value_or("/tmp"); }
@@ -135,10 +140,12 @@ bool is_within(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (folder.ends_with('/') || path[folder.size()] == '/');
 }
 
-std::string random_hex(std::size_t bytes) {
-  std::string random(bytes, '\0');
-  if (::getentropy(random.data(), bytes) != 0) fail_system("get random bytes");
-  return to_hex(random);
+std::string random_bytes(std::size_t count) {
+  std::string bytes(count, '\0');
+  if (::getentropy(bytes.data(), count) != 0) fail_system("get random bytes");
+  return bytes;
 }
+
+std::string random_hex(std::size_t bytes) { return to_hex(random_bytes(bytes)); }
 
 }  // namespace sheaf

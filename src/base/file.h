@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+struct stat;
+
 namespace sheaf {
 
 // An open file. Reads name their offset, so threads can share one.
@@ -58,6 +60,9 @@ class TemporaryFile {
 // For small files: one larger than `most_bytes` is an error.
 std::string read_small_file(const std::string& path, std::int64_t most_bytes = 16 << 20);
 
+// Changes whenever the file is written or replaced.
+std::string change_tag(const struct stat& status);
+
 // Flushes a file, or the list of names in a folder, to the disk.
 void sync_path(const std::string& path);
 
@@ -71,7 +76,9 @@ std::string file_extension(std::string_view path);
 // Whether `path` is `folder` or lies below it, comparing bytes. Everything lies below "".
 bool is_within(std::string_view path, std::string_view folder);
 
-// `bytes` random bytes from the system, as hexadecimal digits.
+// From the system, and fit for keys.
+std::string random_bytes(std::size_t count);
+// So many random bytes, as hexadecimal digits.
 std::string random_hex(std::size_t bytes);
 
 }  // namespace sheaf

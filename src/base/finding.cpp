@@ -50,6 +50,11 @@ bool has_error(const Findings& findings) {
   return std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity == Severity::error; });
 }
 
+Findings with_severity(Findings findings, Severity severity) {
+  std::erase_if(findings, [&](const Finding& finding) { return finding.severity != severity; });
+  return findings;
+}
+
 void append(Findings& findings, Findings more) {
   for (Finding& finding : more) findings.push_back(std::move(finding));
 }

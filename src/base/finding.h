@@ -75,6 +75,7 @@ Finding make_notice(std::string code, std::string message, std::string remedy, P
 
 const char* severity_name(Severity severity);
 bool has_error(const Findings& findings);
+Findings with_severity(Findings findings, Severity severity);
 void append(Findings& findings, Findings more);
 
 // Another finding about the same cause, which keeps its remedy, place and fixes.

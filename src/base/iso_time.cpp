@@ -2,32 +2,27 @@
 
 #include <algorithm>
 
+#include "base/digits.h"
 #include "base/text.h"
 
 namespace sheaf {
 namespace {
 
 // Takes exactly `count` digits off the front of `text`; -1 if they are not there.
-int take_digits(std::string_view& text, std::size_t count) {
-  if (text.size() < count) return -1;
-  int number = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (!is_digit(text[i])) return -1;
-    number = number * 10 + (text[i] - '0');
-  }
-  text.remove_prefix(count);
-  return number;
+int take_exactly(std::string_view& text, std::size_t count) {
+  const TakenNumber number = take_digits(text, count);
+  return number.digits == count ? number.value : -1;
 }
 
 std::optional<Micros> take_clock(std::string_view& text) {
-  const int hour = take_digits(text, 2);
-  const int minute = take_prefix(text, ':') ? take_digits(text, 2) : -1;
-  const int second = take_prefix(text, ':') ? take_digits(text, 2) : 0;
+  const int hour = take_exactly(text, 2);
+  const int minute = take_prefix(text, ':') ? take_exactly(text, 2) : -1;
+  const int second = take_prefix(text, ':') ? take_exactly(text, 2) : 0;
   if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 59) return std::nullopt;
   Micros tenths = 0;  // Of a microsecond.
   if (take_prefix(text, '.')) {
     for (Micros weight = kSecond; !text.empty() && is_digit(text[0]); weight /= 10) {
-      tenths += weight * take_digits(text, 1);
+      tenths += weight * take_exactly(text, 1);
     }
   }
   return hour * kHour + minute * kMinute + second * kSecond + (tenths + 5) / 10;
@@ -43,9 +38,9 @@ std::optional<IsoTime> parse_iso_time(std::string_view text) {
     return IsoTime{IsoTime::Shape::time, *clock};
   }
   CivilDate date;
-  date.year = take_digits(text, 4);
-  date.month = take_prefix(text, '-') ? take_digits(text, 2) : -1;
-  date.day = take_prefix(text, '-') ? take_digits(text, 2) : -1;
+  date.year = take_exactly(text, 4);
+  date.month = take_prefix(text, '-') ? take_exactly(text, 2) : -1;
+  date.day = take_prefix(text, '-') ? take_exactly(text, 2) : -1;
   if (!is_valid(date)) return std::nullopt;
   const Micros midnight = days_from_civil(date) * kDay;
   if (text.empty()) return IsoTime{IsoTime::Shape::date, midnight};

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <numeric>
 
@@ -42,9 +43,7 @@ std::string_view whole_characters(std::string_view text, std::size_t most_bytes)
   return text.substr(0, most_bytes);
 }
 
-std::string_view trim(std::string_view text) {
-  const auto is_visible = [](char c) { return c > ' ' && c < 0x7F; };
-  if (text.empty() || (is_visible(text.front()) && is_visible(text.back()))) return text;
+std::string_view trim_spaces(std::string_view text) {
   for (std::size_t size = 0; size != text.size();) {
     size = text.size();
     for (const std::string_view space : kSpaces) {
@@ -61,8 +60,10 @@ std::string ascii_lower(std::string_view text) {
   return lower;
 }
 
-bool equals_ascii_case(std::string_view left, std::string_view right) {
-  return std::ranges::equal(left, right, [](char a, char b) { return ascii_lower(a) == ascii_lower(b); });
+bool lists_word(std::string_view list, std::string_view word) {
+  const std::string spaced = " " + std::string(word) + " ";
+  // string_view's own search stops at every space.
+  return !word.empty() && memmem(list.data(), list.size(), spaced.data(), spaced.size()) != nullptr;
 }
 
 std::string fold_case(std::string_view text) {

@@ -1,6 +1,7 @@
 // Small helpers for names and for the wording of findings. Text is UTF-8 throughout.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 namespace sheaf {
 
 constexpr bool is_digit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
+constexpr bool is_visible_ascii(char c) { return c > ' ' && c < 0x7F; }
 constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
 // Whether a byte of UTF-8 is within a character, and not its first.
 constexpr bool continues_character(char c) { return (c & 0xC0) == 0x80; }
@@ -24,11 +26,28 @@ constexpr bool take_prefix(std::string_view& text, char prefix) {
 // As much of the start of `text` as fits in `most_bytes` without cutting a character.
 std::string_view whole_characters(std::string_view text, std::size_t most_bytes);
 
-// Without the white space at either end, no-break spaces included.
-std::string_view trim(std::string_view text);
+// The slow part of trim().
+std::string_view trim_spaces(std::string_view text);
+
+// Without the white space at either end, no-break spaces included. Most texts have none, and are spared the call.
+inline std::string_view trim(std::string_view text) {
+  return text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back())) ? text : trim_spaces(text);
+}
 
 std::string ascii_lower(std::string_view text);
-bool equals_ascii_case(std::string_view left, std::string_view right);
+constexpr bool equals_ascii_case(std::string_view left, std::string_view right) {
+  return std::ranges::equal(left, right, [](char one, char other) { return ascii_lower(one) == ascii_lower(other); });
+}
+
+// Takes `word`, in any letter case, off the front of `text`, if it is there.
+inline bool take_any_case(std::string_view& text, std::string_view word) {
+  if (!equals_ascii_case(text.substr(0, word.size()), word)) return false;
+  text.remove_prefix(word.size());
+  return true;
+}
+
+// `list` has a space before and after each of its words.
+bool lists_word(std::string_view list, std::string_view word);
 
 // The key under which names are compared: case folded, in NFC.
 std::string fold_case(std::string_view text);

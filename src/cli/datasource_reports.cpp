@@ -99,12 +99,11 @@ void print_datasources(const Invocation& call, const std::vector<DatasourceState
                 {false, false, false, false, true, true});
 }
 
-void print_datasource(const Invocation& call, const DatasourceState& state,
-                      const std::optional<ScheduleState>& schedule, const TableFile* table) {
+void print_datasource(const Invocation& call, const DatasourceState& state, const TableFile* table) {
   Console& console = call.console();
   if (call.json()) {
     Json report = state;
-    report["schedule"] = schedule ? Json(*schedule) : Json();
+    report["schedule"] = state.schedule ? Json(*state.schedule) : Json();
     report["settings"] = state.declaration;
     report["settings"].erase("name");
     report["problems"] = state.health.problems();
@@ -118,7 +117,7 @@ void print_datasource(const Invocation& call, const DatasourceState& state,
     console.print(state.author ? fmt::format("Its author is {}, whose rights it acts with.", in_quotes(*state.author))
                                : "Its author has been removed. Take it over with `sheaf datasource edit --take-over`.");
   }
-  if (schedule) print_schedule(console, *schedule);
+  if (state.schedule) print_schedule(console, *state.schedule);
   print_state(call, state);
   if (table != nullptr) print_table(console, *table, state.declaration.value("column_descriptions", Json::object()));
 }

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "app/datasources/datasources.h"
-#include "app/datasources/schedules.h"
 #include "cli/command.h"
 
 namespace sheaf::cli {
@@ -13,8 +12,7 @@ namespace sheaf::cli {
 void print_datasources(const Invocation& call, const std::vector<DatasourceState>& states);
 
 // `table` is null before the first version.
-void print_datasource(const Invocation& call, const DatasourceState& state,
-                      const std::optional<ScheduleState>& schedule, const TableFile* table);
+void print_datasource(const Invocation& call, const DatasourceState& state, const TableFile* table);
 
 void print_preview(const Invocation& call, const std::string& name, const Preview& preview);
 

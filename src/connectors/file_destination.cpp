@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/digest.h"
 #include "base/error.h"
 #include "base/glob.h"
 #include "base/text.h"
@@ -124,7 +123,10 @@ class FileDestination final : public Destination {
       }
       // An SFTP server need not tell the size, which then reads as 0.
       if (mark.value("size", Json()) != file.size && (file.size != 0 || !mark.contains("digest"))) continue;
-      if (!digest) digest = store_->fetch(file, {parcel.scratch_folder}, parcel.effort.stop).transform(content_digest);
+      if (!digest)
+        digest = store_->fetch(file, {parcel.scratch_folder}, parcel.effort.stop).transform([&](const File& stored) {
+          return content_digest(stored, parcel.effort.stop);
+        });
       if (!digest || mark.value("digest", *digest) != *digest) continue;
       mark.update({{"digest", *digest}, {"tag", file.tag}});
       return std::optional<Json>(std::in_place, std::move(mark));
@@ -166,12 +168,6 @@ Target delivered_path(const Json& item, const Json& datasource, Micros now, std:
                  fmt::format("Name one file or Delta table, without wildcards and outside {}.", kStagingFolder));
   }
   return {path, fold_case(path)};  // Paths are matched without regard to case.
-}
-
-std::string content_digest(const File& content) {
-  Digest digest;
-  copy_bytes(content, [&](std::string_view bytes) { digest.add_bytes(bytes.data(), bytes.size()); });
-  return digest.hex();
 }
 
 DestinationType file_destination(OpenFileTarget open) {

@@ -10,8 +10,6 @@ using OpenFileTarget = std::function<std::unique_ptr<FileTarget>(const Connectio
 // An item's `path` with its placeholders filled in. It is a usage error unless it names one place.
 Target delivered_path(const Json& item, const Json& datasource, Micros now, std::optional<Micros> last_refresh);
 
-std::string content_digest(const File& content);
-
 // One Parquet, CSV or xlsx file, in any store that offers a FileTarget.
 DestinationType file_destination(OpenFileTarget open);
 

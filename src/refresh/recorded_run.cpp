@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "definition/declaration.h"
 #include "store/snapshot.h"
+#include "writers/local_output.h"
 
 namespace sheaf {
 namespace {
@@ -215,7 +216,7 @@ Publication save(const Work& work, Assembled& assembled) {
                            .columns = manifest.columns,
                            .snapshot = stem + ".parquet",
                            .manifest = publication.manifest,
-                           .checksum = file_checksum(assembled.table->path, work.request.effort.stop)};
+                           .checksum = content_digest(File::open(assembled.table->path), work.request.effort.stop)};
     assembled.table->draft.value().move_to(folder + "/" + publication.version->snapshot);
     written.push_back(publication.version->snapshot);
   }

@@ -161,7 +161,7 @@ void rollback(RecordedRun& run, std::int64_t version) {
     const Version& old = snapshot.version();
     const Manifest manifest =
         read_manifest(stored_file(work.home, work.datasource, old.manifest, work.request.effort.stop));
-    if (!work.datasource.definition.schedule.empty()) {
+    if (work.datasource.definition.has_schedule()) {
       work.add(make_notice("schedule_paused", "the schedule is paused, so that it does not undo the rollback.",
                            "Refresh by hand once the files are right, and it resumes."));
     }

@@ -18,7 +18,7 @@ void note_standing_warnings(const Work& work, const Findings& found, Manifest& m
   for (const ColumnChange& change : column_changes(manifest.expected_columns, manifest.columns)) {
     standing.push_back(describe_change(change, false).with_fix(accept_fix("Accept the change")));
   }
-  manifest.warnings = warnings_among(std::move(standing));
+  manifest.warnings = with_severity(std::move(standing), Severity::warning);
 }
 
 Findings warnings_after_forget(const Work& work, const Manifest& manifest, const std::string& forgotten) {

@@ -47,6 +47,7 @@ struct Definition {
   std::vector<FlowInput> inputs;   // Of that SQL.
 
   bool has_sql() const { return !sql.empty(); }
+  bool has_schedule() const { return !schedule.empty(); }
   bool has_key(std::string_view name) const;
   // The IDs of the other datasources that its SQL and its contract read.
   std::set<std::string> input_ids() const;

@@ -26,6 +26,7 @@ constexpr std::string_view kSelectRuns =
 // Each datasource's row with the highest number, of those that meet `condition`. Its ID is the last column.
 std::vector<SqlRow> latest_rows(Catalog& catalog, std::string_view select, std::string_view table,
                                 const std::vector<std::string>& ids, std::string_view condition = "TRUE") {
+  if (ids.empty()) return {};
   return catalog.database().run(
       fmt::format("{} WHERE (datasource_id, number) IN (SELECT id, (SELECT MAX(number) FROM {} "
                   "WHERE datasource_id = datasources.id AND {}) FROM datasources WHERE id IN {})",
@@ -151,7 +152,13 @@ std::map<std::string, Run> last_runs(Catalog& catalog, const std::vector<std::st
   return runs;
 }
 
-std::map<std::string, Standing> standings(Catalog& catalog, const std::vector<std::string>& ids) {
+std::map<std::string, Standing> standings(Catalog& catalog, const std::vector<Datasource>& datasources) {
+  std::vector<std::string> ids;
+  std::vector<std::string> delivering;  // For the others, the search would go through every run.
+  for (const Datasource& datasource : datasources) {
+    ids.push_back(datasource.id);
+    if (!datasource.definition.destinations.empty()) delivering.push_back(datasource.id);
+  }
   std::map<std::string, Standing> all;
   for (const SqlRow& row :
        catalog.database().run("SELECT id, warnings FROM datasources WHERE id IN " + sql_id_list(ids))) {
@@ -161,7 +168,7 @@ std::map<std::string, Standing> standings(Catalog& catalog, const std::vector<st
                                        "action = 'refresh' AND status NOT IN ('running', 'cancelled')")) {
     all[row.values.back()].last_refresh = to_run(row);
   }
-  for (const SqlRow& row : latest_rows(catalog, kSelectRuns, "runs", ids, "deliveries <> '[]'")) {
+  for (const SqlRow& row : latest_rows(catalog, kSelectRuns, "runs", delivering, "deliveries <> '[]'")) {
     all[row.values.back()].last_delivery = to_run(row);
   }
   return all;

@@ -25,7 +25,7 @@ struct Version {
   std::string snapshot;  // Names of files in the datasource's folder. A rollback shares those of the old version.
   std::string manifest;
   std::optional<Micros> last_refresh;  // The datasource's when it was made, which a rollback restores.
-  std::string checksum;                // Of the snapshot file. Empty for a version of 0.1.0.
+  std::string checksum;                // Its content_digest(). Empty for a version of 0.1.0.
 };
 
 enum class RunStatus { running, succeeded, unchanged, failed, refused, cancelled };
@@ -95,10 +95,10 @@ std::map<std::string, Run> last_runs(Catalog& catalog, const std::vector<std::st
 struct Standing {
   Findings warnings;                 // See Manifest::warnings.
   std::optional<Run> last_refresh;   // The last one that ran to its end: not a cancelled one.
-  std::optional<Run> last_delivery;  // The last run that tried to deliver.
+  std::optional<Run> last_delivery;  // The last run that tried to deliver, if it has destinations now.
 };
 
-std::map<std::string, Standing> standings(Catalog& catalog, const std::vector<std::string>& ids);
+std::map<std::string, Standing> standings(Catalog& catalog, const std::vector<Datasource>& datasources);
 
 class History {
  public:

@@ -130,7 +130,7 @@ void manifest_fields(auto& manifest, const auto& field) {
 }
 
 void migrate_from_first_format(Manifest& manifest) {
-  manifest.warnings = warnings_among(manifest.findings);
+  manifest.warnings = with_severity(manifest.findings, Severity::warning);
   // A flow listed its inputs as files, after the one without a path that stands for its result.
   if (manifest.files.empty() || !manifest.files.front().path.empty()) return;
   for (const KnownFile& input : manifest.files) {
@@ -196,11 +196,6 @@ std::vector<std::vector<const StoredPart*>> Manifest::latest_parts_by_file() con
 std::string Manifest::last_id() const {
   const auto file = std::ranges::find_if(files, [](const KnownFile& one) { return one.state != FileState::retained; });
   return file == files.end() ? "" : file->id;
-}
-
-Findings warnings_among(Findings findings) {
-  std::erase_if(findings, [](const Finding& finding) { return finding.severity != Severity::warning; });
-  return findings;
 }
 
 Origin origin_of(const KnownFile& file, const StoredPart& stored) {

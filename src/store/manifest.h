@@ -116,8 +116,6 @@ struct Manifest {
   bool operator==(const Manifest&) const = default;
 };
 
-Findings warnings_among(Findings findings);
-
 Origin origin_of(const KnownFile& file, const StoredPart& stored);
 
 // A `newer_format` Error if a later release wrote it, and a `snapshot_damaged` one if it cannot be read.

@@ -34,11 +34,19 @@ void switch_schedule_off(Catalog& catalog, const Datasource& datasource, const F
                          {datasource.id, json_line(reason)});
 }
 
-std::optional<Finding> switched_off_reason(Catalog& catalog, const Datasource& datasource) {
-  const auto rows = catalog.database().run(
-      "SELECT switched_off FROM schedules WHERE datasource_id = $1 AND switched_off <> ''", {datasource.id});
-  if (rows.empty()) return std::nullopt;
-  return Json::parse(rows.front().text(0)).get<Finding>();
+std::map<std::string, Finding> switched_off_reasons(Catalog& catalog, std::span<const Datasource> datasources) {
+  std::vector<std::string> ids;
+  for (const Datasource& datasource : datasources) {
+    if (datasource.definition.has_schedule()) ids.push_back(datasource.id);
+  }
+  std::map<std::string, Finding> reasons;
+  if (ids.empty()) return reasons;
+  for (const SqlRow& row : catalog.database().run(
+           "SELECT datasource_id, switched_off FROM schedules WHERE switched_off <> '' AND datasource_id IN " +
+           sql_id_list(ids))) {
+    reasons.emplace(row.text(0), Json::parse(row.text(1)).get<Finding>());
+  }
+  return reasons;
 }
 
 }  // namespace sheaf

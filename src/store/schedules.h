@@ -1,7 +1,8 @@
 // When each schedule last fired, and whether it has switched itself off.
 #pragma once
 
-#include <optional>
+#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ bool count_anew(Catalog& catalog, const StoredSchedule& schedule, Micros now);
 
 // A schedule switches itself off when its author may no longer refresh the datasource.
 void switch_schedule_off(Catalog& catalog, const Datasource& datasource, const Finding& reason);
-std::optional<Finding> switched_off_reason(Catalog& catalog, const Datasource& datasource);
+// Why it did, by ID, for those whose schedule is off.
+std::map<std::string, Finding> switched_off_reasons(Catalog& catalog, std::span<const Datasource> datasources);
 
 }  // namespace sheaf

@@ -31,12 +31,6 @@ constexpr std::size_t kSignatureBytes = 32;
 const unsigned char* bytes_of(std::string_view text) { return reinterpret_cast<const unsigned char*>(text.data()); }
 unsigned char* writable_bytes(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
 
-std::string random_bytes(std::size_t count) {
-  std::string bytes(count, '\0');
-  if (::getentropy(bytes.data(), count) != 0) fail_system("get random bytes");
-  return bytes;
-}
-
 std::string fernet_signature(std::string_view key, std::string_view message) {
   std::string signature(kSignatureBytes, '\0');
   if (!HMAC(EVP_sha256(), key.data(), kBlockBytes, bytes_of(message), message.size(), writable_bytes(signature),

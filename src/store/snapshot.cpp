@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "base/digest.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "store/snapshots.h"
@@ -24,19 +23,11 @@ bool decodes_as(const std::string& path, const Version& version, const std::stop
 
 }  // namespace
 
-std::string file_checksum(const std::string& path, const std::stop_token& stop) {
-  Digest digest;
-  copy_bytes(File::open(path), [&](std::string_view bytes) {
-    throw_if_cancelled(stop);
-    digest.add_bytes(bytes.data(), bytes.size());
-  });
-  return digest.hex();
-}
-
 void verify_snapshot(const std::string& path, const Version& version, const std::stop_token& stop) {
   std::string fault = "it is not the file that was published";
   try {
-    if (version.checksum.empty() ? decodes_as(path, version, stop) : file_checksum(path, stop) == version.checksum) {
+    if (version.checksum.empty() ? decodes_as(path, version, stop)
+                                 : content_digest(File::open(path), stop) == version.checksum) {
       return;
     }
   } catch (const Error& error) {

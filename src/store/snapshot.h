@@ -1,4 +1,4 @@
-// The one way to a stored table. Opening checks the whole file, because DuckDB, a backup and a Parquet export pass
+// The way to a stored table. Opening checks the whole file, because DuckDB, a backup and a Parquet export pass
 // bytes on without looking at Parquet's own checksums, and those do not cover the footer.
 #pragma once
 
@@ -33,9 +33,6 @@ class Snapshot {
   Version version_;
   std::string path_;
 };
-
-// For Version::checksum.
-std::string file_checksum(const std::string& path, const std::stop_token& stop);
 
 // A `snapshot_damaged` Error unless the file at `path`, which may be a copy, is the table of `version`.
 void verify_snapshot(const std::string& path, const Version& version, const std::stop_token& stop);

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 
+#include "base/digest.h"
 #include "base/error.h"
 
 namespace sheaf {
@@ -63,6 +64,15 @@ void copy_bytes(const File& file, const ByteSink& sink) {
   for (std::int64_t offset = 0; offset < size; offset += std::ssize(buffer)) {
     sink({buffer.data(), file.read_at(offset, buffer)});
   }
+}
+
+std::string content_digest(const File& file, const std::stop_token& stop) {
+  Digest digest;
+  copy_bytes(file, [&](std::string_view bytes) {
+    throw_if_cancelled(stop);
+    digest.add_bytes(bytes.data(), bytes.size());
+  });
+  return digest.hex();
 }
 
 }  // namespace sheaf

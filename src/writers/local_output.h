@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <stop_token>
 #include <string>
 
 #include "base/file.h"
@@ -30,5 +31,8 @@ class OutputFile {
 };
 
 void copy_bytes(const File& file, const ByteSink& sink);
+
+// The Digest of all its bytes.
+std::string content_digest(const File& file, const std::stop_token& stop = {});
 
 }  // namespace sheaf

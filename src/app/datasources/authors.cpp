@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "app/permissions.h"
 #include "base/error.h"
@@ -16,47 +17,86 @@ namespace {
 
 constexpr const char* kAuthorRemedy = "Give those rights back, or have someone who has them take the datasource over.";
 
-// What a user lacks for one kind of work, worded to follow their name.
-using Lack = std::optional<std::string> (*)(const Context&, const Datasource&);
+// What a user lacks for each kind of work, worded to follow their name.
+class Lacks {
+ public:
+  using Lack = std::optional<std::string>;
 
-std::optional<std::string> lack_for_refresh(const Context& user, const Datasource& datasource) {
-  if (!user.has(Capability::run, folder_of(datasource.name))) return "may not run it";
-  if (user.user().administrator || Abilities(user).can_refresh(datasource)) return std::nullopt;
-  return "lacks CONNECT for one of its connections";
-}
+  explicit Lacks(Context user) : user_(std::move(user)), abilities_(user_) {}
+  Lacks(const Lacks&) = delete;
+  Lacks& operator=(const Lacks&) = delete;
 
-std::optional<std::string> lack_for_flow(const Context& user, const Datasource& flow) {
-  for (const FlowInput& input : flow.definition.inputs) {
-    if (user.user().administrator || can_see(user, user.catalog().datasource_by_id(input.id))) continue;
-    // The flow's viewers read this, and may not learn where the input is.
-    return input.name.contains('/') ? "may not view one of its inputs"
-                                    : "may not view its input " + in_quotes(input.name);
+  const std::string& name() const { return user_.actor(); }
+
+  Lack for_refresh(const Datasource& datasource) const {
+    if (!user_.has(Capability::run, folder_of(datasource.name))) return "may not run it";
+    if (user_.user().administrator || abilities_.can_refresh(datasource)) return std::nullopt;
+    return "lacks CONNECT for one of its connections";
   }
-  return lack_for_refresh(user, flow);
-}
 
-std::optional<std::string> lack_for_contract(const Context& user, const Datasource& datasource) {
-  const std::set<std::string> ids = datasource.definition.input_ids();
-  const auto is_viewable = [&](const Datasource& input) { return can_see(user, input); };
-  if (std::ranges::all_of(user.catalog().datasources_by_id({ids.begin(), ids.end()}), is_viewable)) return std::nullopt;
-  return "may not view a datasource that it reads";
-}
+  Lack for_flow(const Datasource& flow) const {
+    for (const FlowInput& input : flow.definition.inputs) {
+      if (user_.user().administrator || can_see(user_, user_.catalog().datasource_by_id(input.id))) continue;
+      // The flow's viewers read this, and may not learn where the input is.
+      return input.name.contains('/') ? "may not view one of its inputs"
+                                      : "may not view its input " + in_quotes(input.name);
+    }
+    return for_refresh(flow);
+  }
 
-// A sentence that says what the author lacks, if anything.
-std::optional<std::string> author_lack(Home& home, const Datasource& datasource, Lack lack) {
-  const std::optional<Context> author = find_author(home, datasource);
-  if (!author) return "its author has been removed or disabled.";
-  return lack(*author, datasource).transform([&](const std::string& what) {
-    return fmt::format("its author, {}, {}.", in_quotes(author->actor()), what);
-  });
-}
+  Lack for_contract(const Datasource& datasource) const {
+    const std::set<std::string> ids = datasource.definition.input_ids();
+    const auto is_viewable = [&](const Datasource& input) { return can_see(user_, input); };
+    if (std::ranges::all_of(user_.catalog().datasources_by_id({ids.begin(), ids.end()}), is_viewable))
+      return std::nullopt;
+    return "may not view a datasource that it reads";
+  }
 
-std::optional<Finding> flow_problem(Home& home, const Datasource& datasource) {
-  const auto lack = datasource.definition.has_sql() ? author_lack(home, datasource, lack_for_flow) : std::nullopt;
-  if (!lack) return std::nullopt;
-  return make_error("flow_switched_off",
-                    fmt::format("the flow {} is switched off: {}", in_quotes(datasource.name), *lack), kAuthorRemedy);
-}
+ private:
+  Context user_;
+  Abilities abilities_;
+};
+
+// Looks each author up once, however many datasources they have.
+class Authors {
+ public:
+  explicit Authors(Home& home) : home_(home) {}
+
+  std::optional<Finding> flow_problem(const Datasource& datasource) {
+    const auto lack = datasource.definition.has_sql() ? lack_of(datasource, &Lacks::for_flow) : std::nullopt;
+    if (!lack) return std::nullopt;
+    return make_error("flow_switched_off",
+                      fmt::format("the flow {} is switched off: {}", in_quotes(datasource.name), *lack), kAuthorRemedy);
+  }
+
+  std::optional<Finding> schedule_problem(const Datasource& datasource) {
+    const auto lack = datasource.definition.has_schedule() ? lack_of(datasource, &Lacks::for_refresh) : std::nullopt;
+    if (!lack) return std::nullopt;
+    return make_error("schedule_lacks_rights", "the schedule cannot fire: " + *lack, kAuthorRemedy);
+  }
+
+  std::optional<Finding> contract_problem(const Datasource& datasource) {
+    const auto lack =
+        datasource.definition.input_ids().empty() ? std::nullopt : lack_of(datasource, &Lacks::for_contract);
+    if (!lack) return std::nullopt;
+    return make_error("contract_lacks_rights", "the contract cannot be checked: " + *lack, kAuthorRemedy);
+  }
+
+ private:
+  // A sentence that says what the author lacks, if anything.
+  Lacks::Lack lack_of(const Datasource& datasource, Lacks::Lack (Lacks::*work)(const Datasource&) const) {
+    const auto [known, is_new] = by_id_.try_emplace(datasource.author_id);
+    std::optional<Lacks>& author = known->second;
+    if (auto found = is_new ? find_author(home_, datasource) : std::nullopt) author.emplace(std::move(*found));
+    if (!author) return "its author has been removed or disabled.";
+    const Lacks::Lack lack = (*author.*work)(datasource);
+    if (!lack) return std::nullopt;
+    return fmt::format("its author, {}, {}.", in_quotes(author->name()), *lack);
+  }
+
+  Home& home_;
+  std::map<std::string, std::optional<Lacks>> by_id_;
+};
 
 bool changes_setting(const Datasource& before, const Datasource& after, const std::string& name) {
   return before.settings.value(name, Json()) != after.settings.value(name, Json());
@@ -92,9 +132,10 @@ void require_rights_of_author(const Context& context, const Datasource& datasour
   // RUN is enough to own a schedule, but SQL and contracts are an editor's.
   if (datasource.definition.has_sql() || !datasource.definition.input_ids().empty())
     require_capability(context, Capability::edit, datasource.name);
-  auto lack = datasource.definition.has_sql() ? lack_for_flow(context, datasource) : std::nullopt;
-  if (!lack && !datasource.definition.schedule.empty()) lack = lack_for_refresh(context, datasource);
-  if (!lack) lack = lack_for_contract(context, datasource);
+  const Lacks lacks(context);
+  auto lack = datasource.definition.has_sql() ? lacks.for_flow(datasource) : std::nullopt;
+  if (!lack && datasource.definition.has_schedule()) lack = lacks.for_refresh(datasource);
+  if (!lack) lack = lacks.for_contract(datasource);
   if (!lack) return;
   fail("forbidden",
        fmt::format("{} would then act with the rights of {}, who {}.", in_quotes(datasource.name), context.actor(),
@@ -112,7 +153,7 @@ void require_rights_of_author(const Context& context, const Datasource& datasour
 }  // namespace
 
 InputRights author_rights(Home& home, const Datasource& datasource) {
-  InputRights rights{.switched_off = flow_problem(home, datasource)};
+  InputRights rights{.switched_off = Authors(home).flow_problem(datasource)};
   const std::set<std::string> ids = datasource.definition.input_ids();
   if (ids.empty()) return rights;
   const std::optional<Context> author = find_author(home, datasource);
@@ -130,27 +171,27 @@ InputRights author_rights(Home& home, const Datasource& datasource) {
 }
 
 std::optional<Finding> schedule_problem(Home& home, const Datasource& datasource) {
-  const auto lack = author_lack(home, datasource, lack_for_refresh);
-  if (!lack) return std::nullopt;
-  return make_error("schedule_lacks_rights", "the schedule cannot fire: " + *lack, kAuthorRemedy);
+  return Authors(home).schedule_problem(datasource);
 }
 
-std::optional<Finding> author_problem(Home& home, const Datasource& datasource) {
-  if (auto problem = flow_problem(home, datasource)) return problem;
-  if (!datasource.definition.schedule.empty()) {
-    if (auto reason = switched_off_reason(home.catalog(), datasource)) return reason;
-    if (auto problem = schedule_problem(home, datasource)) return problem;
+std::map<std::string, Finding> author_problems(Home& home, std::span<const Datasource> datasources) {
+  Authors authors(home);
+  const std::map<std::string, Finding> reasons = switched_off_reasons(home.catalog(), datasources);
+  std::map<std::string, Finding> problems;
+  for (const Datasource& datasource : datasources) {
+    std::optional<Finding> problem = authors.flow_problem(datasource);
+    if (!problem && reasons.contains(datasource.id)) problem = reasons.at(datasource.id);
+    if (!problem) problem = authors.schedule_problem(datasource);
+    if (!problem) problem = authors.contract_problem(datasource);
+    if (problem) problems.emplace(datasource.id, std::move(*problem));
   }
-  const auto lack =
-      datasource.definition.input_ids().empty() ? std::nullopt : author_lack(home, datasource, lack_for_contract);
-  if (!lack) return std::nullopt;
-  return make_error("contract_lacks_rights", "the contract cannot be checked: " + *lack, kAuthorRemedy);
+  return problems;
 }
 
 void settle_author(const Context& context, const Datasource& before, Datasource& after, bool take_over) {
   if (before.author_id == context.user().id) return;
   if (!take_over) {
-    const bool is_scheduled = !after.definition.schedule.empty();
+    const bool is_scheduled = after.definition.has_schedule();
     const bool adds_rule = adds_rule_with_input(before, after);
     const bool redirects_runs = (is_scheduled || after.definition.has_sql()) && changes_places(before, after);
     // One author answers for all of the work, so only an edit of its most far-reaching part hands it over.
@@ -162,7 +203,7 @@ void settle_author(const Context& context, const Datasource& before, Datasource&
 
     if (!rewrites_work && !adds_rule && !redirects_runs) return;
     if (!rewrites_work) fail_take_over_needed(before, "acts with its author's rights, and this change would use them");
-    if (author_problem(context.home(), before)) {
+    if (!author_problems(context.home(), {&before, 1}).empty()) {
       fail_take_over_needed(before, "has stopped because its author lacks rights, and this change would restart it");
     }
   }
@@ -171,7 +212,7 @@ void settle_author(const Context& context, const Datasource& before, Datasource&
 }
 
 bool has_unattended_work(const Datasource& datasource) {
-  return datasource.definition.has_sql() || !datasource.definition.schedule.empty() ||
+  return datasource.definition.has_sql() || datasource.definition.has_schedule() ||
          !datasource.definition.input_ids().empty();
 }
 

@@ -13,7 +13,8 @@
 namespace sheaf {
 namespace {
 
-std::vector<DatasourceState> datasource_states(const Context& context, std::vector<Datasource> datasources) {
+std::vector<DatasourceState> datasource_states(const Context& context, std::vector<Datasource> datasources,
+                                               int firings) {
   std::vector<std::string> ids;
   ids.reserve(datasources.size());
   for (const Datasource& datasource : datasources) ids.push_back(datasource.id);
@@ -32,6 +33,7 @@ std::vector<DatasourceState> datasource_states(const Context& context, std::vect
     for (Run& last : History(context.catalog(), datasource).runs(1)) run->second = std::move(last);
   }
   std::map<std::string, Health> health = health_of(context.home(), datasources);
+  std::map<std::string, ScheduleState> schedules = schedule_states(context.home(), datasources, firings);
 
   std::vector<DatasourceState> states(datasources.size());
   for (std::size_t index = 0; index < states.size(); ++index) {
@@ -42,6 +44,7 @@ std::vector<DatasourceState> datasource_states(const Context& context, std::vect
     if (auto version = versions.extract(datasource.id)) state.version = std::move(version.mapped());
     if (auto run = runs.extract(datasource.id)) state.last_run = std::move(run.mapped());
     state.health = std::move(health[datasource.id]);
+    if (auto schedule = schedules.extract(datasource.id)) state.schedule = std::move(schedule.mapped());
     state.overdue = contract::overdue(datasource, context.home().clock().now());
     if (users.contains(datasource.author_id)) state.author = users[datasource.author_id];
     state.can = abilities.of(datasource);
@@ -53,6 +56,8 @@ std::vector<DatasourceState> datasource_states(const Context& context, std::vect
 
 void to_json(Json& json, const DatasourceState& state) {
   const std::optional<Micros>& last_refresh = state.datasource.last_refresh;
+  // An object that grows copies what it holds, and callers add to this one.
+  (json = Json::object()).get_ref<Json::object_t&>().reserve(24);
   json["name"] = state.datasource.name;
   json["connection"] = state.declaration.value("connection", Json());
   json["status"] = state.last_run ? status_name(state.last_run->status) : "new";
@@ -81,7 +86,7 @@ DatasourcePage page_of_datasources(const Context& context, const DatasourceQuery
   std::vector<Datasource> datasources = context.catalog().datasources_by_id(ids);
   // One may have been moved away since its name was read.
   std::erase_if(datasources, [&](const Datasource& one) { return !can_see(context, one); });
-  page.states = datasource_states(context, std::move(datasources));
+  page.states = datasource_states(context, std::move(datasources), 1);
   return page;
 }
 
@@ -90,7 +95,8 @@ std::vector<DatasourceState> list_datasources(const Context& context) {
 }
 
 DatasourceState show_datasource(const Context& context, const std::string& name) {
-  DatasourceState state = datasource_states(context, {permitted_datasource(context, name, Capability::view)}).front();
+  DatasourceState state =
+      datasource_states(context, {permitted_datasource(context, name, Capability::view)}, kFiringsShown).front();
   state.declaration = datasource_declaration(context, state.datasource);
   const HiddenInputs hidden(context, state.datasource);
   if (state.last_run) hidden.hide(state.last_run->findings);

@@ -38,9 +38,9 @@ void store_datasource(const Context& context, Datasource& datasource, Change& ch
   context.catalog().save_datasource(datasource);
   notify::start_watching(context.home(), datasource);
   append(change.findings, start_schedule(context.home(), datasource));
-  if (std::optional<Finding> problem = author_problem(context.home(), datasource)) {
-    problem->severity = Severity::warning;
-    change.findings.push_back(std::move(*problem));
+  for (auto& [id, problem] : author_problems(context.home(), {&datasource, 1})) {
+    problem.severity = Severity::warning;
+    change.findings.push_back(std::move(problem));
   }
 }
 

@@ -11,6 +11,7 @@
 #include "app/change.h"
 #include "app/context.h"
 #include "app/datasources/health.h"
+#include "app/datasources/schedules.h"
 #include "refresh/preview.h"
 #include "store/history.h"
 #include "writers/output_format.h"
@@ -56,9 +57,10 @@ struct DatasourceState {
   std::optional<Version> version;  // The current one.
   std::optional<Run> last_run;
   Health health;
-  std::optional<Finding> overdue;     // By a `freshness` rule of its contract.
-  std::optional<std::string> author;  // Their name. Nothing if they have been removed.
-  std::vector<std::string> can;       // See Abilities.
+  std::optional<ScheduleState> schedule;  // In a list, with only its next firing.
+  std::optional<Finding> overdue;         // By a `freshness` rule of its contract.
+  std::optional<std::string> author;      // Their name. Nothing if they have been removed.
+  std::vector<std::string> can;           // See Abilities.
 };
 
 // Its line in a list.

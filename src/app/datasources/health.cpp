@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <list>
 #include <set>
 
 #include "app/datasources/authors.h"
@@ -12,7 +13,6 @@
 #include "definition/refresh_settings.h"
 #include "schedule/cron.h"
 #include "store/history.h"
-#include "store/manifest.h"
 #include "store/restore_state.h"
 #include "store/schedules.h"
 
@@ -21,12 +21,6 @@ namespace {
 
 // A running server queues a firing within seconds.
 constexpr Micros kScheduleGrace = 10 * kMinute;
-
-Findings errors_of(const Run& run) {
-  Findings errors = run.findings;
-  std::erase_if(errors, [](const Finding& finding) { return finding.severity != Severity::error; });
-  return errors;
-}
 
 Findings delivery_problems(const Datasource& datasource, const std::optional<Run>& last) {
   const std::size_t destinations = datasource.definition.destinations.size();
@@ -53,33 +47,34 @@ class Examination {
     }
   }
 
-  // The results include the inputs of flows, at any distance.
-  std::map<std::string, Health> run(std::vector<Datasource> next) && {
-    std::vector<std::string> ids;
-    for (std::set<std::string> inputs; !next.empty(); inputs.clear()) {
-      for (Datasource& datasource : next) {
-        for (const FlowInput& input : datasource.definition.inputs) inputs.insert(input.id);
-        ids.push_back(datasource.id);
-        datasources_.emplace(ids.back(), std::move(datasource));
-      }
-      std::erase_if(inputs, [&](const std::string& id) { return datasources_.contains(id); });
-      next = inputs.empty() ? std::vector<Datasource>()
-                            : home_.catalog().datasources_by_id({inputs.begin(), inputs.end()});
-    }
-    standings_ = standings(home_.catalog(), ids);
-    for (const std::string& id : ids) examine(id);
+  std::map<std::string, Health> run(const std::vector<Datasource>& datasources) && {
+    add(datasources);
+    for (const Datasource& datasource : datasources) examine(datasource.id);
     return std::move(results_);
   }
 
  private:
+  // With the inputs of flows, at any distance.
+  void add(const std::vector<Datasource>& datasources) {
+    std::set<std::string> inputs;
+    for (const Datasource& datasource : datasources) {
+      for (const FlowInput& input : datasource.definition.inputs) inputs.insert(input.id);
+      datasources_.emplace(datasource.id, &datasource);
+    }
+    standings_.merge(standings(home_.catalog(), datasources));
+    author_problems_.merge(author_problems(home_, datasources));
+    std::erase_if(inputs, [&](const std::string& id) { return datasources_.contains(id); });
+    if (!inputs.empty()) add(inputs_.emplace_back(home_.catalog().datasources_by_id({inputs.begin(), inputs.end()})));
+  }
+
   State examine(const std::string& id) {
     const auto [result, is_new] = results_.try_emplace(id);
     Health& health = result->second;
     if (!is_new || !datasources_.contains(id)) return health.state;
-    const Datasource& datasource = datasources_.at(id);
+    const Datasource& datasource = *datasources_.at(id);
     const Standing& standing = standings_[id];
     health = first_trouble(datasource, standing);
-    health.warnings = warnings_among(standing.warnings);
+    health.warnings = with_severity(standing.warnings, Severity::warning);
     if (!health.warnings.empty()) parse_refresh_settings(datasource).drop_accepted(health.warnings);
     if (health.state != State::healthy) return health.state;
     if (!health.warnings.empty()) health.state = State::warning;
@@ -88,12 +83,13 @@ class Examination {
   }
 
   Health first_trouble(const Datasource& datasource, const Standing& standing) {
-    if (auto problem = has_unattended_work(datasource) ? author_problem(home_, datasource) : std::nullopt) {
-      return {problem->code.starts_with("schedule_") ? State::schedule_off : State::failing, {std::move(*problem)}};
+    if (auto entry = author_problems_.extract(datasource.id)) {
+      Finding& problem = entry.mapped();
+      return {problem.code.starts_with("schedule_") ? State::schedule_off : State::failing, {std::move(problem)}};
     }
     if (const std::optional<Run>& run = standing.last_refresh) {
-      if (run->status == RunStatus::failed) return {State::failing, errors_of(*run)};
-      if (run->status == RunStatus::refused) return {State::refused, errors_of(*run)};
+      if (run->status == RunStatus::failed) return {State::failing, with_severity(run->findings, Severity::error)};
+      if (run->status == RunStatus::refused) return {State::refused, with_severity(run->findings, Severity::error)};
     }
     const bool is_automatic = datasource.definition.has_sql() || schedules_.contains(datasource.id);
     Findings undelivered = delivery_problems(datasource, standing.last_delivery);
@@ -123,21 +119,24 @@ class Examination {
     return std::nullopt;
   }
 
-  std::optional<Finding> missed_firing(const Datasource& datasource) const {
+  std::optional<Finding> missed_firing(const Datasource& datasource) {
     const auto schedule = schedules_.find(datasource.id);
     if (schedule == schedules_.end()) return std::nullopt;
-    const std::string zone = schedule_timezone();
+    if (zone_.empty()) zone_ = schedule_timezone();
     const Micros from = std::max(schedule->second.counted_from, datasource.last_refresh.value_or(0));
-    const Micros due = Cron(schedule->second.cron).next_after(from, zone);
+    const Micros due = Cron(schedule->second.cron).next_after(from, zone_);
     if (due + kScheduleGrace > home_.clock().now()) return std::nullopt;
-    return make_error("schedule_missed", fmt::format("its schedule did not fire at {}.", format_in_zone(due, zone)),
+    return make_error("schedule_missed", fmt::format("its schedule did not fire at {}.", format_in_zone(due, zone_)),
                       "Schedules need a running server. Start one, and it catches up.");
   }
 
   Home& home_;
   std::optional<Finding> waiting_;
   std::map<std::string, StoredSchedule> schedules_;
-  std::map<std::string, Datasource> datasources_;
+  std::string zone_;  // Looked up when it is first needed.
+  std::list<std::vector<Datasource>> inputs_;
+  std::map<std::string, const Datasource*> datasources_;
+  std::map<std::string, Finding> author_problems_;
   std::map<std::string, Standing> standings_;
   std::map<std::string, Health> results_;
 };

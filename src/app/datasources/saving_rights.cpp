@@ -47,7 +47,7 @@ void require_rights_to_change(const Context& context, const Datasource& before, 
   for (const Json& destination : after.definition.destinations) {
     if (!std::ranges::contains(had, destination)) require_destination(context, after, destination);
   }
-  if (!after.definition.schedule.empty() && std::ranges::contains(changed, "schedule")) require_refresh(context, after);
+  if (after.definition.has_schedule() && std::ranges::contains(changed, "schedule")) require_refresh(context, after);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/datasources/authors.h"
 #include "base/text.h"
 #include "schedule/cron.h"
@@ -33,31 +35,41 @@ void to_json(Json& json, const ScheduleState& state) {
     json["findings"] = Findings{*reason};
 }
 
-std::optional<ScheduleState> schedule_state(Home& home, const Datasource& datasource, int firings) {
-  if (datasource.definition.schedule.empty()) return std::nullopt;
-  ScheduleState state{datasource.definition.schedule, schedule_timezone(), datasource.schedule_paused};
-  state.switched_off = switched_off_reason(home.catalog(), datasource);
-  state.waiting = waiting_after_restore(home.catalog());
-  if (state.paused || state.switched_off || state.waiting) return state;
-  const Cron cron(state.cron);
-  for (Micros from = home.clock().now(); std::ssize(state.next) < firings; from = state.next.back()) {
-    state.next.push_back(cron.next_after(from, state.timezone));
+std::map<std::string, ScheduleState> schedule_states(Home& home, std::span<const Datasource> datasources, int firings) {
+  std::map<std::string, ScheduleState> states;
+  if (std::ranges::none_of(datasources, &Definition::has_schedule, &Datasource::definition)) return states;
+  const std::string zone = schedule_timezone();
+  const std::optional<Finding> waiting = waiting_after_restore(home.catalog());
+  const std::map<std::string, Finding> reasons = switched_off_reasons(home.catalog(), datasources);
+  for (const Datasource& datasource : datasources) {
+    if (!datasource.definition.has_schedule()) continue;
+    ScheduleState& state = states[datasource.id] = {.cron = datasource.definition.schedule,
+                                                    .timezone = zone,
+                                                    .paused = datasource.schedule_paused,
+                                                    .waiting = waiting};
+    if (reasons.contains(datasource.id)) state.switched_off = reasons.at(datasource.id);
+    if (state.paused || state.switched_off || state.waiting) continue;
+    const Cron cron(state.cron);
+    for (Micros from = home.clock().now(); std::ssize(state.next) < firings; from = state.next.back()) {
+      state.next.push_back(cron.next_after(from, zone));
+    }
   }
-  return state;
+  return states;
 }
 
 Findings start_schedule(Home& home, const Datasource& datasource) {
   const std::string& cron = datasource.definition.schedule;
-  const bool may_fire = !cron.empty() && !schedule_problem(home, datasource);
+  const bool may_fire = datasource.definition.has_schedule() && !schedule_problem(home, datasource);
   if (!save_schedule(home.catalog(), {datasource.id, cron, home.clock().now()}, may_fire)) return {};
 
   const std::string subject = "the schedule of " + in_quotes(datasource.name);
   Findings findings;
-  if (const auto state = schedule_state(home, datasource, kFiringsShown); state && !state->next.empty()) {
+  if (const ScheduleState state = schedule_states(home, {&datasource, 1}, kFiringsShown).at(datasource.id);
+      !state.next.empty()) {
     findings.push_back(make_notice(
         "next_firings",
-        fmt::format("{} fires next at {}.", subject, list_some(firings_in_zone(*state), state->next.size())),
-        fmt::format("These are times in {}. The server's APP__TIMEZONE decides the zone.", state->timezone)));
+        fmt::format("{} fires next at {}.", subject, list_some(firings_in_zone(state), state.next.size())),
+        fmt::format("These are times in {}. The server's APP__TIMEZONE decides the zone.", state.timezone)));
   }
   if (!is_server_running(home)) {
     findings.push_back(make_notice("schedule_needs_server",

@@ -1,7 +1,9 @@
 // What the catalog knows of a datasource's schedule. app/jobs/scheduler.h fires it.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,8 +27,8 @@ struct ScheduleState {
 // cron, timezone, state (on, paused, waiting or off), next, and for the last two its findings.
 void to_json(Json& json, const ScheduleState& state);
 
-// With its next `firings`. Nothing for a datasource that has no schedule. It checks no rights.
-std::optional<ScheduleState> schedule_state(Home& home, const Datasource& datasource, int firings);
+// By ID, for those that have a schedule, each with its next `firings`. It checks no rights.
+std::map<std::string, ScheduleState> schedule_states(Home& home, std::span<const Datasource> datasources, int firings);
 
 // For whoever saves a datasource, in the same transaction. A new or changed schedule counts from now, and one that had
 // switched itself off is on again if its author has the rights. The notices give its next firings, and say if no server

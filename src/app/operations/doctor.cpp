@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <map>
 
-#include "app/datasources/schedules.h"
 #include "app/operations/keys.h"
 #include "base/error.h"
 #include "base/file.h"
@@ -17,6 +18,7 @@
 #include "store/catalog_upkeep.h"
 #include "store/manifest.h"
 #include "store/restore_state.h"
+#include "store/schedules.h"
 #include "store/snapshot.h"
 #include "store/worker_lease.h"
 
@@ -104,12 +106,12 @@ std::string examine_tables(Home& home, bool deep, const std::stop_token& stop, F
 
 std::string examine_schedules(Home& home, Findings& findings) {
   const std::string zone = schedule_timezone();
-  std::int64_t schedules = 0;
-  for (const Datasource& datasource : home.catalog().datasources()) {
-    const std::optional<ScheduleState> state = schedule_state(home, datasource, 0);
-    schedules += state ? 1 : 0;
-    if (!state || !state->switched_off) continue;
-    const Finding& reason = *state->switched_off;
+  const std::vector<Datasource> datasources = home.catalog().datasources();
+  const std::int64_t schedules = std::ranges::count_if(datasources, &Definition::has_schedule, &Datasource::definition);
+  const std::map<std::string, Finding> reasons = switched_off_reasons(home.catalog(), datasources);
+  for (const Datasource& datasource : datasources) {
+    if (!reasons.contains(datasource.id)) continue;
+    const Finding& reason = reasons.at(datasource.id);
     findings.push_back(warning_from(reason, reason.code, datasource.name + ": " + reason.message));
   }
   if (const std::optional<Finding> waiting = waiting_after_restore(home.catalog())) findings.push_back(*waiting);

@@ -82,8 +82,7 @@ Json profile_column(TableSql& sql, std::int64_t index, const Column& column) {
 Profiles profile_columns(const Context& context, const ProfileRequest& request, const Effort& effort) {
   static Recent<Json> pages(32);
   const ShownTable table = open_shown_table(context, request.datasource, 0);
-  audit_read(context, permitted_datasource(context, request.datasource, Capability::view).name,
-             fmt::format("profile of version {}", table.version));
+  audit_read(context, table.datasource.name, fmt::format("profile of version {}", table.version.number));
   const std::vector<Column>& columns = table.file->columns();
   const auto profiles = pages.get(fmt::format("{} {} {}", table.path, request.offset, request.limit), [&] {
     TableSql sql(context, table, effort);
@@ -93,7 +92,7 @@ Profiles profile_columns(const Context& context, const ProfileRequest& request, 
     }
     return page;
   });
-  return {table.version, table.file->rows(), std::ssize(columns), *profiles};
+  return {table.version.number, table.file->rows(), std::ssize(columns), *profiles};
 }
 
 }  // namespace sheaf

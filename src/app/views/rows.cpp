@@ -121,16 +121,14 @@ std::string rows_json(const TableFile& table, std::int64_t offset, std::int64_t 
 std::string datasource_rows(const Context& context, const RowsRequest& request, const Effort& effort) {
   const ShownTable table = open_shown_table(context, request.datasource, request.version);
   const RowOrder order(table.file->columns(), request);
-  audit_read(context, permitted_datasource(context, request.datasource, Capability::view).name,
-             fmt::format("version {}", table.version), request.offset == 0);
-  const Json head = {{"version", table.version}};
+  audit_read(context, table.datasource.name, fmt::format("version {}", table.version.number), request.offset == 0);
+  const Json head = {{"version", table.version.number}};
   if (order.is_plain()) return rows_json(*table.file, request.offset, request.limit, head);
   return page_text(table.file->columns(), ordered_rows(context, table, order, request, effort), request.offset, head);
 }
 
 Json origin_of_value(const Context& context, const RowsRequest& request, const std::string& column,
                      const Effort& effort) {
-  const Datasource datasource = permitted_datasource(context, request.datasource, Capability::view);
   const ShownTable table = open_shown_table(context, request.datasource, request.version);
   const std::vector<Column>& columns = table.file->columns();
   const RowOrder order(columns, request);
@@ -145,8 +143,8 @@ Json origin_of_value(const Context& context, const RowsRequest& request, const s
   }
   if (row >= table.file->rows()) fail_usage("bad_filter", "the table has no such row.", "Give a smaller offset.");
   const contract::Field field{columns[index], static_cast<int>(index)};
-  const contract::Example found =
-      contract::example_at(*table.file, Snapshot(context.home(), datasource, table.version).manifest(), {field}, row);
+  const contract::Example found = contract::example_at(
+      *table.file, Snapshot(context.home(), table.datasource, table.version.number).manifest(), {field}, row);
   return {{"file", found.place.file},
           {"sheet", found.place.sheet},
           {"cell", found.place.cell},
@@ -162,8 +160,8 @@ void export_rows(const Context& context, const RowsRequest& request, const Outpu
   const std::string path = folder.path() + "/rows.parquet";
   save_ordered_rows(context, table, order, path, effort);
   const Turn turn = Turn::for_download(context, table.file->columns().size(), options.format, effort.stop);
-  audit(context, "datasource.export", permitted_datasource(context, request.datasource, Capability::view).name,
-        fmt::format("version {}{}", table.version, request.filters.empty() ? "" : ", filtered"));
+  audit(context, "datasource.export", table.datasource.name,
+        fmt::format("version {}{}", table.version.number, request.filters.empty() ? "" : ", filtered"));
   write_table(path, options, sink, effort);
 }
 

@@ -3,26 +3,36 @@
 #include <arrow/array/array_primitive.h>
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include "app/permissions.h"
 #include "app/views/recent.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "store/snapshot.h"
+#include "store/snapshots.h"
 #include "writers/table_writers.h"
 
 namespace sheaf {
 
 ShownTable open_shown_table(const Context& context, const std::string& datasource, std::int64_t version) {
-  // The footer of a long, wide table takes longer to parse than a page does to decode.
+  // Checking a large file, or parsing the footer of a wide one, takes longer than decoding a page. Once a file is open,
+  // its footer is in memory, and each part that is decoded has a checksum of its own.
   static Recent<TableFile> open_files(4);
-  const Datasource permitted = permitted_datasource(context, datasource, Capability::view);
-  const Snapshot snapshot(context.home(), permitted, version);
-  const std::string& path = snapshot.path();
-  return {snapshot.version().number, path, open_files.get(path, [&] { return std::make_shared<TableFile>(path); })};
+  ShownTable table{permitted_datasource(context, datasource, Capability::view)};
+  table.version = History(context.catalog(), table.datasource).version(version);
+  table.path = stored_file(context.home(), table.datasource, table.version.snapshot);
+  struct stat status{};
+  ::stat(table.path.c_str(), &status);  // If the file is missing, opening it says so.
+  table.file = open_files.get(table.path + change_tag(status), [&] {
+    return std::make_shared<TableFile>(Snapshot(context.home(), table.datasource, table.version.number).path());
+  });
+  return table;
 }
 
 TableSql::TableSql(const Context& context, const ShownTable& table, const Effort& effort)
     : turn_(Turn::for_view(context, effort.stop)), session_(effort) {
+  verify_snapshot(table.path, table.version, effort.stop);  // DuckDB looks at no checksum.
   std::vector<std::string> names;
   while (names.size() < table.file->columns().size()) names.push_back(fmt::format("c{}", names.size()));
   select(fmt::format("SET GLOBAL TimeZone = 'UTC';"

@@ -9,6 +9,7 @@
 #include "app/context.h"
 #include "app/turns.h"
 #include "sql/sql_session.h"
+#include "store/history.h"
 #include "table/table_file.h"
 
 namespace arrow {
@@ -18,7 +19,8 @@ class Array;
 namespace sheaf {
 
 struct ShownTable {
-  std::int64_t version = 0;
+  Datasource datasource;
+  Version version;
   std::string path;  // The file never changes, so this is also a key for what is computed from it.
   std::shared_ptr<const TableFile> file;
 };

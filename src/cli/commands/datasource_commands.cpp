@@ -64,8 +64,7 @@ void run_datasource_list(Invocation& call) { print_datasources(call, list_dataso
 void run_datasource_show(Invocation& call) {
   const Context context = open_context(call);
   const DatasourceState state = show_datasource(context, call.arguments()[0]);
-  print_datasource(call, state, schedule_state(context.home(), state.datasource, kFiringsShown),
-                   open_current_table(context, state).get());
+  print_datasource(call, state, open_current_table(context, state).get());
 }
 
 }  // namespace

@@ -18,6 +18,7 @@
 #include "connectors/files/moment.h"
 #include "connectors/json_reply.h"
 #include "net/url.h"
+#include "writers/local_output.h"
 #include "writers/output_format.h"
 
 namespace sheaf {

@@ -30,8 +30,7 @@ bool means_absent(int error) { return error == ENOENT || error == ENOTDIR || err
 Item local_item(const std::string& path, const struct stat& status, bool is_link) {
   return {.id = path,
           .path = path,
-          .tag = fmt::format("{}:{}.{:09}:{}:{}.{:09}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                             status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec),
+          .tag = change_tag(status),
           .size = status.st_size,
           .modified_at = micros_of(status.st_mtim),
           .is_folder = S_ISDIR(status.st_mode),

@@ -15,13 +15,6 @@ namespace {
 
 constexpr std::size_t kRawBlockBytes = 64 << 10;
 
-void* open_converter(const std::string& encoding) {
-  // After two slashes come options such as IGNORE, which would drop bytes in silence.
-  if (encoding.empty() || encoding.contains('/')) return nullptr;
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  return reinterpret_cast<std::intptr_t>(converter) == -1 ? nullptr : converter;
-}
-
 bool starts_with_utf8_mark(const File& file) {
   std::array<char, 3> mark{};
   file.read_at(0, mark);
@@ -30,14 +23,18 @@ bool starts_with_utf8_mark(const File& file) {
 
 }  // namespace
 
-bool encoding_exists(const std::string& name) {
-  return std::unique_ptr<void, int (*)(void*)>(open_converter(name), iconv_close) != nullptr;
+Converter open_converter(const std::string& encoding) {
+  // After two slashes come options such as IGNORE, which would drop bytes in silence.
+  if (encoding.empty() || encoding.contains('/')) return nullptr;
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  return reinterpret_cast<std::intptr_t>(converter) == -1 ? nullptr : Converter(converter, iconv_close);
 }
 
-DecodedText::DecodedText(const File& file, const std::string& encoding)
-    : file_(file), converter_(nullptr, iconv_close) {
+bool encoding_exists(const std::string& name) { return open_converter(name) != nullptr; }
+
+DecodedText::DecodedText(const File& file, const std::string& encoding) : file_(file) {
   if (equals_ascii_case(encoding, "utf-8") || starts_with_utf8_mark(file)) return;
-  converter_.reset(open_converter(encoding));
+  converter_ = open_converter(encoding);
   if (!converter_) fail_system("convert from " + encoding);
 }
 

@@ -9,6 +9,10 @@
 
 namespace sheaf {
 
+using Converter = std::shared_ptr<void>;  // An iconv_t.
+
+// From `encoding` to UTF-8. Null if that encoding is not known.
+Converter open_converter(const std::string& encoding);
 bool encoding_exists(const std::string& name);
 
 // A file's text as UTF-8 that is yet to be validated: what its encoding does not allow comes out as the byte 0xFF, so
@@ -28,7 +32,7 @@ class DecodedText {
   const File& file_;
   std::int64_t offset_ = 0;
   bool file_ended_ = false;
-  std::unique_ptr<void, int (*)(void*)> converter_;  // Null for UTF-8.
+  Converter converter_;  // Null for UTF-8.
   std::string raw_;
   std::span<char> pending_;  // The end of raw_, which is not yet converted.
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/digits.h"
 #include "base/text.h"
 
 namespace sheaf {
@@ -16,23 +17,15 @@ class FormulaText {
 
   bool ended() const { return rest_.empty(); }
 
-  // `word` is in lower case.
   bool eat(std::string_view word) {
     while (rest_.starts_with(' ')) rest_.remove_prefix(1);
-    if (rest_.size() < word.size()) return false;
-    for (std::size_t at = 0; at < word.size(); ++at) {
-      if (ascii_lower(rest_[at]) != word[at]) return false;
-    }
-    rest_.remove_prefix(word.size());
-    return true;
+    return take_any_case(rest_, word);
   }
 
   bool number(std::int64_t& value) {
-    std::size_t size = 0;
-    for (value = 0; size < rest_.size() && size < 9 && is_digit(rest_[size]); ++size)
-      value = value * 10 + (rest_[size] - '0');
-    rest_.remove_prefix(size);
-    return size > 0;
+    const TakenNumber taken = take_digits(rest_, 9);
+    value = taken.value;
+    return taken.digits > 0;
   }
 
   bool range(SumPattern& sum) {

@@ -4,13 +4,13 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <exception>
 #include <limits>
 #include <memory>
 #include <new>
 #include <vector>
 
 #include "base/text.h"
+#include "formats/containers/callback_guard.h"
 #include "formats/containers/damage.h"
 
 namespace sheaf {
@@ -41,16 +41,16 @@ class ExpatParser {
       : parser_(XML_ParserCreate_MM(nullptr, &kCappedMemory, nullptr), XML_ParserFree), part_(part), handler_(handler) {
     if (!parser_) throw std::bad_alloc();
     XML_SetUserData(parser_.get(), this);
-    XML_SetElementHandler(parser_.get(), guarded<&ExpatParser::start>, guarded<&ExpatParser::end>);
-    XML_SetCharacterDataHandler(parser_.get(), guarded<&ExpatParser::text>);
-    XML_SetXmlDeclHandler(parser_.get(), guarded<&ExpatParser::declaration>);
-    XML_SetStartDoctypeDeclHandler(parser_.get(), guarded<&ExpatParser::doctype>);
+    XML_SetElementHandler(parser_.get(), Guard::call<&ExpatParser::start>, Guard::call<&ExpatParser::end>);
+    XML_SetCharacterDataHandler(parser_.get(), Guard::call<&ExpatParser::text>);
+    XML_SetXmlDeclHandler(parser_.get(), Guard::call<&ExpatParser::declaration>);
+    XML_SetStartDoctypeDeclHandler(parser_.get(), Guard::call<&ExpatParser::doctype>);
   }
 
   void feed(std::string_view bytes, bool last = false) {
     bytes_fed_ += std::ssize(bytes);
     const XML_Status status = XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), last);
-    if (failure_) std::rethrow_exception(failure_);
+    guard_.rethrow();
     if (status != XML_STATUS_OK) refuse_syntax();
   }
 
@@ -59,18 +59,10 @@ class ExpatParser {
   bool rests_after_element() const { return utf8_ && last_element_end_ == bytes_fed_; }
 
  private:
-  // An exception must not pass through expat's C frames.
-  template <auto Method, class... Arguments>
-  static void guarded(void* user, Arguments... arguments) {
-    auto& self = *static_cast<ExpatParser*>(user);
-    if (self.failure_) return;
-    try {
-      (self.*Method)(arguments...);
-    } catch (...) {
-      self.failure_ = std::current_exception();
-      XML_StopParser(self.parser_.get(), XML_FALSE);
-    }
-  }
+  using Guard = CallbackGuard<ExpatParser>;
+  friend Guard;
+
+  void stop() { XML_StopParser(parser_.get(), XML_FALSE); }
 
   void start(const char* name, const char** attributes) {
     if (++depth_ > kMostXmlDepth) refuse("nests elements more than " + std::to_string(kMostXmlDepth) + " deep");
@@ -106,7 +98,7 @@ class ExpatParser {
   std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
   std::string_view part_;
   XmlHandler& handler_;
-  std::exception_ptr failure_;
+  Guard guard_;
   int depth_ = 0;
   bool utf8_ = true;
   std::int64_t bytes_fed_ = 0;

@@ -3,11 +3,11 @@
 #include <libxml/HTMLparser.h>
 
 #include <algorithm>
-#include <exception>
 #include <initializer_list>
 #include <memory>
 
 #include "base/text.h"
+#include "formats/containers/callback_guard.h"
 #include "formats/containers/damage.h"
 #include "formats/containers/xml.h"
 #include "formats/html/tables.h"
@@ -57,12 +57,12 @@ class PageParser {
 
   HtmlPage parse(ByteStream& stream) {
     htmlSAXHandler events{};
-    events.startElement = guarded<&PageParser::start>;
-    events.endElement = guarded<&PageParser::end>;
-    events.characters = guarded<&PageParser::text>;
-    events.ignorableWhitespace = guarded<&PageParser::text>;
-    events.cdataBlock = guarded<&PageParser::text>;
-    events.comment = guarded<&PageParser::comment>;
+    events.startElement = Guard::call<&PageParser::start>;
+    events.endElement = Guard::call<&PageParser::end>;
+    events.characters = Guard::call<&PageParser::text>;
+    events.ignorableWhitespace = Guard::call<&PageParser::text>;
+    events.cdataBlock = Guard::call<&PageParser::text>;
+    events.comment = Guard::call<&PageParser::comment>;
     xmlInitParser();
     parser_.reset(htmlCreatePushParserCtxt(&events, this, nullptr, 0, nullptr, XML_CHAR_ENCODING_UTF8));
     if (!parser_) throw std::bad_alloc();
@@ -87,22 +87,14 @@ class PageParser {
   }
 
  private:
-  // An exception must not pass through libxml2's C frames.
-  template <auto Method, class... Arguments>
-  static void guarded(void* user, Arguments... arguments) {
-    auto& self = *static_cast<PageParser*>(user);
-    if (self.failure_) return;
-    try {
-      (self.*Method)(arguments...);
-    } catch (...) {
-      self.failure_ = std::current_exception();
-      xmlStopParser(self.parser_.get());
-    }
-  }
+  using Guard = CallbackGuard<PageParser>;
+  friend Guard;
+
+  void stop() { xmlStopParser(parser_.get()); }
 
   void feed(std::string_view bytes, bool last) {
     htmlParseChunk(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), last ? 1 : 0);
-    if (failure_) std::rethrow_exception(failure_);
+    guard_.rethrow();
     if (xmlCtxtIsStopped(parser_.get()) != 0 && !last) fail_damaged("it holds a tag or a comment of many megabytes");
   }
 
@@ -182,7 +174,7 @@ class PageParser {
   }
 
   std::unique_ptr<htmlParserCtxt, void (*)(htmlParserCtxt*)> parser_{nullptr, htmlFreeParserCtxt};
-  std::exception_ptr failure_;
+  Guard guard_;
   HtmlTables tables_;
   TextClasses& text_classes_;
   IndexBudget& budget_;

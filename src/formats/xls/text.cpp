@@ -33,12 +33,12 @@ std::string iconv_name(std::uint16_t code_page) {
   fail_file("bad_code_page", message, "Open the file in a spreadsheet program, check its text, and save it as xlsx.");
 }
 
-std::shared_ptr<void> open_code_page(std::uint16_t code_page) {
-  iconv_t converter = iconv_open("UTF-8", iconv_name(code_page).c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+Converter open_code_page(std::uint16_t code_page) {
+  Converter converter = open_converter(iconv_name(code_page));
+  if (!converter) {
     refuse_code_page("the workbook's text is in code page " + std::to_string(code_page) + ", which is not known.");
   }
-  return {converter, iconv_close};
+  return converter;
 }
 
 }  // namespace

@@ -2,12 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "formats/biff/utf16.h"
+#include "formats/containers/decoded_text.h"
 #include "formats/xls/records.h"
 
 namespace sheaf {
@@ -34,7 +34,7 @@ class XlsText {
 
   bool unicode_;
   std::optional<std::uint16_t> code_page_;
-  std::shared_ptr<void> converter_;
+  Converter converter_;
   Utf16Text utf16_;
   std::string decoded_;
 };

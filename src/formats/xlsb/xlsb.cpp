@@ -1,17 +1,12 @@
 #include "formats/xlsb/xlsb.h"
 
-#include <map>
 #include <optional>
-#include <set>
 #include <utility>
 
-#include "base/text.h"
 #include "formats/biff/areas.h"
-#include "formats/containers/damage.h"
 #include "formats/containers/index_budget.h"
-#include "formats/containers/relationships.h"
 #include "formats/containers/run_ahead.h"
-#include "formats/containers/table_definition.h"
+#include "formats/containers/sheet_parts.h"
 #include "formats/xlsb/sheet.h"
 
 namespace sheaf {
@@ -47,8 +42,8 @@ void read_xlsb_strings(XlsbRecords records, SharedStrings& strings) {
 }
 
 // BrtBeginList in [MS-XLSB].
-std::optional<TableDefinition> read_xlsb_table(XlsbRecords records) {
-  while (records.next()) {
+std::optional<TableDefinition> read_xlsb_table(ZipArchive& zip, const std::string& part) {
+  for (XlsbRecords records(zip.open_small(part)); records.next();) {
     if (records.type() != XlsbRecord::table) continue;
     Fields body = records.body();
     const CellRange area = take_area(body, Biff::xlsb);
@@ -62,14 +57,15 @@ std::optional<TableDefinition> read_xlsb_table(XlsbRecords records) {
 
 class XlsbWorkbook : public Workbook {
  public:
-  XlsbWorkbook(ZipArchive zip, const std::string& workbook_part) : zip_(std::move(zip)), related_(zip_, workbook_part) {
+  XlsbWorkbook(ZipArchive zip, const std::string& workbook_part)
+      : zip_(std::move(zip)), parts_(zip_, workbook_part, read_xlsb_table) {
     for (XlsbRecords records(zip_.open_small(workbook_part)); records.next();) read_record(records);
-    if (const Relationship* part = present_part("styles")) {
-      read_xlsb_styles(XlsbRecords(zip_.open_small(part->target)), styles_);
+    if (const auto part = parts_.shared_part("styles")) {
+      read_xlsb_styles(XlsbRecords(zip_.open_small(*part)), styles_);
     }
   }
 
-  const std::vector<SheetInfo>& sheets() const override { return sheets_; }
+  const std::vector<SheetInfo>& sheets() const override { return parts_.sheets(); }
 
   std::vector<NamedRange> named_ranges() override {
     std::vector<NamedRange> ranges;
@@ -77,38 +73,30 @@ class XlsbWorkbook : public Workbook {
       const auto tab = links_.tab(area.link);
       if (tab && *tab < tabs_.size() && tabs_[*tab]) ranges.push_back({name, *tabs_[*tab], area.range});
     }
-    for (std::size_t sheet = 0; sheet < parts_.size(); ++sheet) {
-      for (const TableDefinition& table : tables_of(sheet))
-        ranges.push_back({table.name, sheet, table.without_totals()});
-    }
+    parts_.add_table_ranges(ranges);
     return ranges;
   }
 
   SheetNotes read(std::size_t sheet, const BlockSink& sink, const Effort& effort) override {
     if (!strings_) {
       auto strings = std::make_shared<SharedStrings>();
-      if (const Relationship* part = present_part("sharedStrings")) {
-        read_xlsb_strings(XlsbRecords(zip_.open(part->target)), *strings);
+      if (const auto part = parts_.shared_part("sharedStrings")) {
+        read_xlsb_strings(XlsbRecords(zip_.open(*part)), *strings);
       }
       strings_ = std::move(strings);
     }
-    const std::string& part = parts_.at(sheet);
+    const std::string& part = parts_.part_of(sheet);
     const auto read_sheet = [&](const BlockSink& into) {
       return read_xlsb_sheet(XlsbRecords(zip_.open(part)), styles_, strings_, recalculates_, into, effort);
     };
     SheetNotes notes = run_ahead(read_sheet, zip_.size_of(part), sink, effort);
-    note_totals_rows(tables_of(sheet), notes);
+    note_totals_rows(parts_.tables_of(sheet), notes);
     return notes;
   }
 
   void want_looks() override { styles_.want_looks(); }
 
  private:
-  const Relationship* present_part(std::string_view type) const {
-    const Relationship* part = related_.of_type(type);
-    return part != nullptr && zip_.contains(part->target) ? part : nullptr;
-  }
-
   void read_record(XlsbRecords& records) {
     Fields body = records.body();
     switch (records.type()) {
@@ -125,25 +113,15 @@ class XlsbWorkbook : public Workbook {
     }
   }
 
-  // BrtBundleSh in [MS-XLSB]. A sheet of macros may have no part.
+  // BrtBundleSh in [MS-XLSB].
   void read_tab(XlsbRecords& records, Fields body) {
     const bool hidden = body.u32() != 0;
     const std::string id(records.take_text(body.skip(4)));
     std::string name(records.take_text(body));
     budget_.spend(name.size());
     tabs_.emplace_back();
-    if (id.empty()) return;
-    const Relationship* part = related_.with_id(id);
-    if (part == nullptr) fail_damaged("its sheet " + in_quotes(name) + " is missing");
-    if (part->type != "worksheet") return;
-    if (!claim(part->target)) fail_damaged("two of its sheets are stored in one place");
-    tabs_.back() = sheets_.size();
-    sheets_.push_back({std::move(name), hidden});
-    parts_.push_back(part->target);
+    if (parts_.add_tab({std::move(name), hidden}, id)) tabs_.back() = parts_.sheets().size() - 1;
   }
-
-  // A part counts once towards the limit on unpacked bytes, so it must not be read for many owners.
-  bool claim(const std::string& part) { return claimed_.insert(ascii_lower(part)).second; }
 
   void read_links(Fields body) {
     for (body.skip(4); body.size() >= 12;) {
@@ -165,30 +143,12 @@ class XlsbWorkbook : public Workbook {
     }
   }
 
-  const std::vector<TableDefinition>& tables_of(std::size_t sheet) {
-    if (const auto known = tables_.find(sheet); known != tables_.end()) return known->second;
-    std::vector<TableDefinition> tables;
-    const Relationships related(zip_, parts_[sheet]);
-    for (const Relationship& part : related.all()) {
-      if (part.type != "table" || !zip_.contains(part.target) || !claim(part.target)) continue;
-      if (auto table = read_xlsb_table(XlsbRecords(zip_.open_small(part.target)))) {
-        budget_.spend(table->name.size());
-        tables.push_back(std::move(*table));
-      }
-    }
-    return tables_[sheet] = std::move(tables);
-  }
-
   ZipArchive zip_;
-  Relationships related_;
+  SheetParts parts_;
   IndexBudget budget_;
   std::vector<std::optional<std::size_t>> tabs_;  // For each tab that is a worksheet, its place among the sheets.
-  std::vector<SheetInfo> sheets_;
-  std::vector<std::string> parts_;
-  std::set<std::string> claimed_;
   SheetLinks links_;
   std::vector<std::pair<std::string, LinkedArea>> names_;
-  std::map<std::size_t, std::vector<TableDefinition>> tables_;
   bool recalculates_ = false;
   BiffStyles styles_;
   std::shared_ptr<const SharedStrings> strings_;

@@ -40,9 +40,10 @@ PageRange Call::page_range() const {
 
 Reply Call::page(Json items, std::int64_t total) const {
   const auto [offset, limit] = page_range();
-  return json_reply({{"items", std::move(items)},
-                     {"total", total},
-                     {"next_offset", offset + limit < total ? Json(offset + limit) : Json()}});
+  Json page = {
+      {"items", nullptr}, {"total", total}, {"next_offset", offset + limit < total ? Json(offset + limit) : Json()}};
+  page["items"] = std::move(items);  // Last, because an object that grows copies what it holds.
+  return json_reply(page);
 }
 
 Reply Call::page(const Json& all) const {

@@ -1,5 +1,4 @@
 #include "app/datasources/datasources.h"
-#include "app/datasources/schedules.h"
 #include "app/runs/runs.h"
 #include "app/table_text.h"
 #include "app/views/recipes.h"
@@ -11,15 +10,14 @@
 namespace sheaf::server {
 namespace {
 
-Json summary_json(const Context& context, const DatasourceState& state, int firings) {
+Json summary_json(const DatasourceState& state) {
   const Datasource& datasource = state.datasource;
   Json json = state;
   json["id"] = datasource.id;
   json["source"] = source_type_of(datasource).name;
   json["kind"] = source_type_of(datasource).kind;
   json["description"] = datasource.definition.description;
-  const auto schedule = schedule_state(context.home(), datasource, firings);
-  json["schedule"] = schedule ? Json(*schedule) : Json();
+  json["schedule"] = state.schedule ? Json(*state.schedule) : Json();
   return json;
 }
 
@@ -29,13 +27,13 @@ Reply answer_datasources(Call& call) {
       page_of_datasources(call.context(), {call.query.value("folder", ""), call.query.value("search", ""),
                                            static_cast<std::size_t>(offset), static_cast<std::size_t>(limit)});
   Json items = Json::array();
-  for (const DatasourceState& state : page.states) items.push_back(summary_json(call.context(), state, 1));
+  for (const DatasourceState& state : page.states) items.push_back(summary_json(state));
   return call.page(std::move(items), static_cast<std::int64_t>(page.total));
 }
 
 Reply answer_datasource(Call& call) {
   DatasourceState state = show_datasource(call.context(), call.name());
-  Json json = summary_json(call.context(), state, kFiringsShown);
+  Json json = summary_json(state);
   state.declaration.erase("name");
   json["settings"] = state.declaration;
   json["columns"] = state.version ? columns_json(state.version->columns) : Json::array();

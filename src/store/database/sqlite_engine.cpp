@@ -24,7 +24,9 @@ int bind_argument(sqlite3_stmt* statement, int index, const SqlArgument& argumen
 
 SqlRow current_row(sqlite3_stmt* statement) {
   SqlRow row;
-  for (int column = 0; column < sqlite3_column_count(statement); ++column) {
+  const int columns = sqlite3_column_count(statement);
+  row.values.reserve(columns + 1);  // Some readers add a key to sort by.
+  for (int column = 0; column < columns; ++column) {
     const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
     row.values.emplace_back(text ? text : "", sqlite3_column_bytes(statement, column));
   }
@@ -61,7 +63,7 @@ class SqliteEngine final : public SqlEngine {
 SqliteEngine::SqliteEngine(std::string path) : path_(std::move(path)), handle_(nullptr, sqlite3_close_v2) {
   if (!create_if_missing(path_)) fail_system("create " + path_);
   sqlite3* handle = nullptr;
-  const int status = sqlite3_open_v2(path_.c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr);
+  const int status = sqlite3_open_v2(path_.c_str(), &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(handle);
   if (status != SQLITE_OK) fail_last();
   sqlite3_busy_timeout(handle, kBusyMilliseconds);

@@ -8,10 +8,7 @@
 namespace sheaf {
 
 FigureReader::FigureReader(const SheetRules& rules, std::span<const RowView> first_rows)
-    : rules_{{rules.settings.decimal_separator, rules.settings.date_order},
-             rules.settings.null_values,
-             rules.untyped,
-             rules.settings.negative_marks} {
+    : rules_(rules.value_rules({rules.settings.decimal_separator, rules.settings.date_order})) {
   if (rules_.conventions.decimal_separator != 0) return;
   int lead_of_point = 0;
   for (const RowView& row : first_rows) {
@@ -25,10 +22,10 @@ FigureReader::FigureReader(const SheetRules& rules, std::span<const RowView> fir
 
 Value FigureReader::value(const Cell& cell) const {
   const Value found = cell_value(cell, rules_);
-  if (found.shape != Shape::point_or_group && found.shape != Shape::comma_or_group) return found;
+  if (!is_two_way_number(found.shape)) return found;
   // Figures that all read two ways add up in either reading. The column's type is settled later, and more strictly.
   ValueRules as_thousands = rules_;
-  as_thousands.conventions.decimal_separator = found.shape == Shape::point_or_group ? ',' : '.';
+  as_thousands.conventions.decimal_separator = separator_if_grouped(found.shape);
   return cell_value(cell, as_thousands);
 }
 

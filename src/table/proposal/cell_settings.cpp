@@ -70,7 +70,7 @@ Json value_settings(const FramedTable& table, const SheetRules& rules, bool has_
       const Value& value = table.at(row, column).value;
       if (!table.at(row, column) || table.columns[column].sort == Sort::word) continue;
       seen.traits |= value.traits;
-      two_way_numbers |= value.shape == Shape::point_or_group || value.shape == Shape::comma_or_group;
+      two_way_numbers |= is_two_way_number(value.shape);
       two_way_dates |= value.shape == Shape::unordered_date || value.shape == Shape::unordered_timestamp;
     }
   }

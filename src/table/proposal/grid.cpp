@@ -53,8 +53,7 @@ Grid::Grid(ReportCells sheet, const SheetRules& rules) : sheet_(std::move(sheet)
   rows_.resize(std::min(rows_.size(), kMostSlots / width()));
   cells_.resize(height() * width());
   filled_.resize(height());
-  const ValueRules as_given{
-      {rules.settings.decimal_separator, rules.settings.date_order}, rules.settings.null_values, rules.untyped};
+  const ValueRules as_given = rules.value_rules({rules.settings.decimal_separator, rules.settings.date_order});
   const FigureReader figures(rules, rows_);
   for (std::size_t row = 0; row < height(); ++row) {
     for (const Cell& cell : rows_[row].cells) {

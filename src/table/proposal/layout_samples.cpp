@@ -60,7 +60,7 @@ std::vector<ProposedLayout> propose_for_files(
   std::vector<ProposedLayout> layouts;
   if (!samples.empty()) layouts = propose_layouts(samples, given, audience, effort, &errors);
   if (layouts.empty()) {
-    std::erase_if(errors, [](const Finding& finding) { return finding.severity != Severity::error; });
+    errors = with_severity(std::move(errors), Severity::error);
     errors.push_back(
         make_error("no_layout",
                    samples.size() > 1 ? "no layout was found that holds on all the files that were tried."

@@ -14,8 +14,7 @@ namespace sheaf {
 namespace {
 
 constexpr bool is_ambiguous(Shape shape) {
-  return shape == Shape::point_or_group || shape == Shape::comma_or_group || shape == Shape::unordered_date ||
-         shape == Shape::unordered_timestamp;
+  return is_two_way_number(shape) || shape == Shape::unordered_date || shape == Shape::unordered_timestamp;
 }
 
 // False for a value that is not of the type.
@@ -79,8 +78,7 @@ class ChunkTyper {
         plans_(plans),
         rules_(rules),
         // Evidence must not depend on the plan, so cells are first read under the settings alone.
-        value_rules_{set_conventions(rules.settings), rules.settings.null_values, rules.untyped,
-                     rules.settings.negative_marks},
+        value_rules_(rules.value_rules(set_conventions(rules.settings))),
         typed_nulls_(std::ranges::any_of(rules.settings.null_values, [](const std::string& text) {
           return !text.empty() && family_of(text_value(text, {{'.'}, {}}).shape) > Family::text;
         })) {
@@ -285,8 +283,8 @@ TypedChunk type_chunk(std::span<const RowView> rows, const Layout& layout, const
 }
 
 Value settled_value(const Cell& cell, const ColumnPlan& plan, const SheetRules& rules) {
-  const ValueRules settled{plan.conventions, rules.settings.null_values, rules.untyped, rules.settings.negative_marks,
-                           plan.date_pattern};
+  ValueRules settled = rules.value_rules(plan.conventions);
+  settled.date_pattern = plan.date_pattern;
   Cell plain = cell;
   plain.literal = cell.literal && plan.type.id <= TypeId::text;  // A declared type converts even ="00123".
   const Value value = plan.wants_date ? wanted_date_value(plain, settled) : cell_value(plain, settled);

@@ -15,6 +15,7 @@
 #include "table/column_type.h"
 #include "table/read_settings.h"
 #include "table/rules/name_hint.h"
+#include "table/rules/value.h"
 
 namespace sheaf {
 
@@ -86,6 +87,9 @@ struct SheetRules {
   std::string path;
 
   bool csv() const { return delimiter.has_value(); }
+  ValueRules value_rules(Conventions conventions = {}) const {
+    return {conventions, settings.null_values, untyped, settings.negative_marks};
+  }
   // Whether accept_findings accepts this doubt for the file.
   bool accepts(std::string_view code, const std::string& column = {}) const {
     return std::ranges::any_of(settings.accepted_doubts, [&](const AcceptedFinding& doubt) {

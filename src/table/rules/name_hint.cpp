@@ -57,11 +57,9 @@ std::vector<std::string> name_words(std::string_view name) {
   return words;
 }
 
-bool is_listed(std::string_view list, const std::string& word) { return list.contains(" " + word + " "); }
-
 bool is_listed_or_plural(std::string_view list, const std::string& word) {
-  return is_listed(list, word) ||
-         (word.size() > 3 && word.ends_with('s') && is_listed(list, word.substr(0, word.size() - 1)));
+  return lists_word(list, word) ||
+         (word.size() > 3 && word.ends_with('s') && lists_word(list, word.substr(0, word.size() - 1)));
 }
 
 template <class Endings>
@@ -83,13 +81,13 @@ NameHint name_hint(std::string_view name) {
   NameHint hint{.hours = any(kHourWords), .minutes = any(kMinuteWords)};
   const std::string& last = words.back();
   // The last word says what a name is: a "tax code" is a code, and a "code value" a quantity.
-  hint.code = is_listed(kCodeWords, last) || ends_with_any(last, kCodeEndings) ||
-              (words.size() > 1 && is_listed(kLastCodeWords, last));
+  hint.code = lists_word(kCodeWords, last) || ends_with_any(last, kCodeEndings) ||
+              (words.size() > 1 && lists_word(kLastCodeWords, last));
   if (hint.code) return hint;
   hint.quantity = any(kQuantityWords) || ends_with_any(last, kQuantityEndings) || name.contains('%') ||
                   name.contains('$') || name.contains("€") || name.contains("£") || (has_figure && last != "column");
-  hint.code = !hint.quantity && is_listed(kCodeWords, words.front());
-  hint.maybe_code = !hint.quantity && words.size() == 1 && is_listed(kMaybeCodeNames, last);
+  hint.code = !hint.quantity && lists_word(kCodeWords, words.front());
+  hint.maybe_code = !hint.quantity && words.size() == 1 && lists_word(kMaybeCodeNames, last);
   return hint;
 }
 

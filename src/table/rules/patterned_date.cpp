@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/digits.h"
 #include "base/text.h"
 #include "table/rules/time_spelling.h"
 #include "table/rules/worded_date.h"
@@ -22,7 +23,7 @@ class PatternReader {
         if (!take_field(pattern_[++at], adjoins)) return false;
       } else if (pattern_[at] == ' ') {
         rest_ = trim(rest_);
-      } else if (!take(pattern_.substr(at, 1)) && !(pattern_[at] == '.' && name_ != nullptr)) {
+      } else if (!take_any_case(rest_, pattern_.substr(at, 1)) && !(pattern_[at] == '.' && name_ != nullptr)) {
         return false;
       }
     }
@@ -46,24 +47,16 @@ class PatternReader {
     return at + 1 < pattern_.size() && pattern_[at] == '%' && std::string_view("YymdjHMS").contains(pattern_[at + 1]);
   }
 
-  bool take(std::string_view word) {
-    if (!equals_ascii_case(rest_.substr(0, word.size()), word)) return false;
-    rest_.remove_prefix(word.size());
-    return true;
-  }
-
   bool take_number(int& number, std::size_t width, bool whole_width) {
-    std::size_t size = 0;
-    for (number = 0; size < width && size < rest_.size() && is_digit(rest_[size]); ++size)
-      number = number * 10 + (rest_[size] - '0');
-    rest_.remove_prefix(size);
-    return size >= (whole_width ? width : 1);
+    const TakenNumber taken = take_digits(rest_, width);
+    number = taken.value;
+    return taken.digits >= (whole_width ? width : 1);
   }
 
   std::string_view take_word() {
     const std::string_view word = rest_.substr(0, rest_.find_first_of("0123456789 .,-/'"));
     rest_.remove_prefix(word.size());
-    take(".");
+    take_any_case(rest_, ".");
     return word;
   }
 
@@ -78,10 +71,10 @@ class PatternReader {
   }
 
   bool take_half_of_day() {
-    const bool afternoon = take("pm");
-    if ((!afternoon && !take("am")) || !hour_ || *hour_ < 1 || *hour_ > 12) return false;
-    hour_ = *hour_ % 12 + (afternoon ? 12 : 0);
-    return true;
+    const bool afternoon = take_any_case(rest_, "pm");
+    if ((!afternoon && !take_any_case(rest_, "am")) || !hour_) return false;
+    hour_ = hour_of_day(*hour_, afternoon);
+    return hour_.has_value();
   }
 
   bool take_field(char field, bool adjoins) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "base/digits.h"
 #include "base/text.h"
 #include "table/value_text.h"
 
@@ -10,11 +11,7 @@ namespace sheaf {
 namespace {
 
 // Its first nine digits, which is enough to tell codes apart.
-std::uint32_t leading_value(std::string_view digits) {
-  std::uint32_t value = 0;
-  for (const char digit : digits.substr(0, 9)) value = value * 10 + (digit - '0');
-  return value;
-}
+std::uint32_t leading_value(std::string_view digits) { return take_digits(digits, 9).value; }
 
 bool is_near_year(std::uint32_t year) { return year >= 1970 && year <= 2060; }
 

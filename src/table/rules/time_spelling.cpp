@@ -4,6 +4,7 @@
 #include <cstring>
 #include <optional>
 
+#include "base/digits.h"
 #include "base/text.h"
 #include "table/rules/worded_date.h"
 
@@ -12,21 +13,12 @@ namespace {
 
 class TimeCursor {
  public:
-  struct Number {
-    int value = 0;
-    std::size_t digits = 0;
-  };
-
   explicit TimeCursor(std::string_view text) : rest_(text) {}
 
   bool done() const { return rest_.empty(); }
   char next() const { return done() ? '\0' : rest_[0]; }
 
-  bool take(std::string_view word) {
-    if (!equals_ascii_case(rest_.substr(0, word.size()), word)) return false;
-    rest_.remove_prefix(word.size());
-    return true;
-  }
+  bool take(std::string_view word) { return take_any_case(rest_, word); }
 
   bool take_any(std::string_view characters) {
     if (done() || !characters.contains(rest_[0])) return false;
@@ -40,13 +32,7 @@ class TimeCursor {
     return rest_.size() != size;
   }
 
-  Number take_number(std::size_t most_digits) {
-    Number number;
-    for (; number.digits < most_digits && is_digit(next()); ++number.digits, rest_.remove_prefix(1)) {
-      number.value = number.value * 10 + (rest_[0] - '0');
-    }
-    return number;
-  }
+  TakenNumber take_number(std::size_t most_digits) { return take_digits(rest_, most_digits); }
 
  private:
   std::string_view rest_;
@@ -78,13 +64,13 @@ struct ThreePairs {
 bool is_buddhist_year(int year) { return year >= 2440 && year <= 2650 && year % 100 != 0; }
 bool is_distant_year(int year) { return (year >= 1300 && year <= 1500) || (year >= 5700 && year <= 5900); }
 
-Value dated_by_year(TimeCursor::Number year, int month, int day, bool wanted) {
+Value dated_by_year(TakenNumber year, int month, int day, bool wanted) {
   if (year.digits == 4) return date_value({year.value, month, day});
   const Value date = year.digits == 2 ? date_value({year_of_two_digits(year.value), month, day}) : Value();
   return wanted || date.shape == Shape::word ? date : Value::of(Shape::short_year);
 }
 
-Value day_and_month(int first, int second, TimeCursor::Number year, DateOrder order, bool wanted) {
+Value day_and_month(int first, int second, TakenNumber year, DateOrder order, bool wanted) {
   Value dmy = order != DateOrder::mdy ? dated_by_year(year, second, first, wanted) : Value();
   Value mdy = order != DateOrder::dmy ? dated_by_year(year, first, second, wanted) : Value();
   if (dmy.shape == Shape::date && mdy.shape == Shape::date) {
@@ -126,7 +112,7 @@ std::optional<ClockReading> take_clock_reading(TimeCursor& cursor) {
   if (hour.digits == 0 || !cursor.take(":")) return std::nullopt;
   const auto minute = cursor.take_number(2);
   const bool has_seconds = cursor.take(":");
-  const auto second = has_seconds ? cursor.take_number(2) : TimeCursor::Number{0, 2};
+  const auto second = has_seconds ? cursor.take_number(2) : TakenNumber{0, 2};
   if (minute.digits != 2 || minute.value > 59 || second.digits != 2 || second.value > 59) return std::nullopt;
   ClockReading reading{minute.value * kMinute + second.value * kSecond, false, !has_seconds};
   if (has_seconds && cursor.take_any(".,")) {
@@ -139,8 +125,9 @@ std::optional<ClockReading> take_clock_reading(TimeCursor& cursor) {
   }
   cursor.take_spaces();
   if (const bool afternoon = cursor.take("pm"); afternoon || cursor.take("am")) {
-    if (hour.value < 1 || hour.value > 12) return std::nullopt;
-    hour.value = hour.value % 12 + (afternoon ? 12 : 0);
+    const std::optional<int> of_day = hour_of_day(hour.value, afternoon);
+    if (!of_day) return std::nullopt;
+    hour.value = *of_day;
     reading.two_parts = false;
   }
   reading.length += hour.value * kHour;
@@ -216,6 +203,11 @@ Value read_after_weekday(std::string_view text, DateOrder order, bool wanted) {
 }
 
 }  // namespace
+
+std::optional<int> hour_of_day(int hour, bool afternoon) {
+  if (hour < 1 || hour > 12) return std::nullopt;
+  return hour % 12 + (afternoon ? 12 : 0);
+}
 
 Value date_value(CivilDate date) {
   if (!is_valid(date)) return {};

@@ -1,11 +1,15 @@
 // Dates, times and durations as people write them. Texts come trimmed and not empty.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "table/rules/value.h"
 
 namespace sheaf {
+
+// From 0 to 23, for an hour that is marked AM or PM. Nothing if such a clock has no such hour.
+std::optional<int> hour_of_day(int hour, bool afternoon);
 
 // The quick way for `2026-03-31` and `2026-03-31 10:30:00`. False leaves the text to read_time(), which gives the same.
 bool read_iso_date(std::string_view text, Value& value);

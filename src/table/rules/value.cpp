@@ -23,11 +23,6 @@ constexpr std::string_view kErrorTexts[] = {
 constexpr std::string_view kPlaceholders[] = {"n/a", "na",  "n.a.", "n/d",  "n.d.", "nd",      "-",       "--",  "–",
                                               "?",   "tbc", "tbd",  "null", "nan",  "unknown", "missing", "none"};
 
-// Spares most cells a call.
-std::string_view quick_trim(std::string_view text) {
-  return is_visible_ascii(text.front()) && is_visible_ascii(text.back()) ? text : trim(text);
-}
-
 bool is_error_text(std::string_view text) { return text.starts_with('#') && std::ranges::contains(kErrorTexts, text); }
 
 Value stored_date_value(const Cell& cell) {
@@ -54,7 +49,7 @@ Value shown_number_value(const Cell& cell, const ValueRules& rules) {
 }  // namespace
 
 Value text_value(std::string_view text, const ValueRules& rules) {
-  text = quick_trim(text);
+  text = trim(text);
   if (text.empty()) return Value::of(Shape::blank);
   if (!rules.null_values.empty() && std::ranges::contains(rules.null_values, text)) return Value::of(Shape::null_value);
 

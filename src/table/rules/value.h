@@ -109,6 +109,14 @@ struct Conventions {
   Languages languages = kAllLanguages;  // Of the names of months.
 };
 
+// Whether it is a number such as 1.234 or 1,234, whose mark may be a decimal separator or may part thousands.
+constexpr bool is_two_way_number(Shape shape) {
+  return shape == Shape::point_or_group || shape == Shape::comma_or_group;
+}
+
+// The decimal separator under which the mark of such a number parts thousands.
+constexpr char separator_if_grouped(Shape shape) { return shape == Shape::point_or_group ? ',' : '.'; }
+
 struct ValueRules {
   Conventions conventions;
   const std::vector<std::string>& null_values;
@@ -154,8 +162,6 @@ inline constexpr Micros kFirstBuddhistYear = days_from_civil({2440, 1, 1}) * kDa
   if (cell.kind == CellKind::boolean) return Value::of(Shape::boolean, cell.integer);
   return rare_value(cell, rules);
 }
-
-constexpr bool is_visible_ascii(char c) { return c > ' ' && c < 0x7F; }
 
 // Whether the cell is text of nothing but spaces.
 inline bool is_blank(const Cell& cell) {

@@ -16,7 +16,7 @@ LetterCase letter_case(std::string_view text) {
   return std::ranges::any_of(text, is_small) ? LetterCase::capitalised : LetterCase::capitals;
 }
 
-FirstRows::FirstRows(const SheetRules& rules) : value_rules_{{}, rules.settings.null_values, rules.untyped} {}
+FirstRows::FirstRows(const SheetRules& rules) : value_rules_(rules.value_rules()) {}
 
 void FirstRows::add(const Rows& rows) {
   constexpr std::size_t kWanted = 40;

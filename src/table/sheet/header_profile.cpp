@@ -76,7 +76,7 @@ void judge_cell(SeenCell cell, const ColumnBelow& below, RowProfile& profile) {
 }  // namespace
 
 std::vector<RowProfile> profile_rows(std::span<const RowView> rows, const SheetRules& rules) {
-  const ValueRules value_rules{{}, rules.settings.null_values, rules.untyped};
+  const ValueRules value_rules = rules.value_rules();
   std::vector<RowProfile> profiles(rows.size());
   std::vector<ColumnBelow> below;
   for (std::size_t index = rows.size(); index-- > 0;) {

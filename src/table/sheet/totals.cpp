@@ -62,9 +62,9 @@ class TotalsAudit {
   // A column that stays text because 1,234 can be read two ways has totals all the same. They nearly always are groups.
   Value value_of(const Cell& cell, const ColumnPlan& plan) const {
     const Value value = settled_value(cell, plan, rules_);
-    if (value.shape != Shape::point_or_group && value.shape != Shape::comma_or_group) return value;
+    if (!is_two_way_number(value.shape)) return value;
     ColumnPlan grouped;
-    grouped.conventions.decimal_separator = value.shape == Shape::point_or_group ? ',' : '.';
+    grouped.conventions.decimal_separator = separator_if_grouped(value.shape);
     return settled_value(cell, grouped, rules_);
   }
 

@@ -1,7 +1,6 @@
 #include "table/sheet/wording.h"
 
 #include <algorithm>
-#include <cstring>
 #include <string>
 #include <vector>
 
@@ -75,12 +74,6 @@ constexpr std::string_view kCoverWords =
     "disclaimer deckblatt hinweise inhalt anleitung sommaire lisez copertina istruzioni portada instrucciones ";
 constexpr std::string_view kCounted = " row rows record records lines zeilen datensätze lignes righe filas registros ";
 
-bool lists(std::string_view list, std::string_view word) {
-  const std::string spaced = " " + std::string(word) + " ";
-  // string_view's own search stops at every space.
-  return !word.empty() && memmem(list.data(), list.size(), spaced.data(), spaced.size()) != nullptr;
-}
-
 // In small letters.
 std::vector<std::string> words_of(std::string_view text, std::string_view separators) {
   std::string folded = fold_case(text.substr(0, 200));
@@ -94,12 +87,12 @@ std::vector<std::string> words_of(std::string_view text, std::string_view separa
 
 bool is_common_name(std::string_view text) {
   const std::vector<std::string> words = words_of(text, "_.");
-  return !words.empty() && words.size() <= 3 && lists(kCommonNames, words.back());
+  return !words.empty() && words.size() <= 3 && lists_word(kCommonNames, words.back());
 }
 
 bool is_cover_name(std::string_view sheet) {
   const std::vector<std::string> words = words_of(sheet, "_-.");
-  return !words.empty() && words.size() <= 2 && lists(kCoverWords, words[0]);
+  return !words.empty() && words.size() <= 2 && lists_word(kCoverWords, words[0]);
 }
 
 bool is_unit(std::string_view text) {
@@ -108,7 +101,7 @@ bool is_unit(std::string_view text) {
   if ((text.starts_with('(') && text.ends_with(')')) || (text.starts_with('[') && text.ends_with(']'))) return true;
   const std::vector<std::string> words = words_of(text, "/");
   return !words.empty() &&
-         std::ranges::all_of(words, [](const std::string& word) { return word == "in" || lists(kUnits, word); });
+         std::ranges::all_of(words, [](const std::string& word) { return word == "in" || lists_word(kUnits, word); });
 }
 
 bool is_marked_note(std::string_view text) {
@@ -118,19 +111,19 @@ bool is_marked_note(std::string_view text) {
   const std::vector<std::string> words = words_of(folded, ":()<>[]-=");
   if (words.empty()) return false;
   const bool alone = words.size() == 1;
-  if (lists(kNoteStarts, words[0])) {
-    return alone || lists(kAfterNoteStart, words[1]) || is_digit(words[1][0]) || folded.contains(':') ||
+  if (lists_word(kNoteStarts, words[0])) {
+    return alone || lists_word(kAfterNoteStart, words[1]) || is_digit(words[1][0]) || folded.contains(':') ||
            words[0] == "copyright";
   }
   if (is_page_number(folded)) return true;
-  if (lists(kNoteNouns, words[0]) && (alone || folded.substr(0, words[0].size() + 4).contains(':'))) return true;
-  if (words[0] == "end") return alone || lists(kEnded, words.back());
+  if (lists_word(kNoteNouns, words[0]) && (alone || folded.substr(0, words[0].size() + 4).contains(':'))) return true;
+  if (words[0] == "end") return alone || lists_word(kEnded, words.back());
   // "(1) Restated", "3 rows selected", "Total records: 3"
   const bool numbered = parse_integer(words[0]).has_value();
   if (numbered && words[0].size() <= 2 && !alone && folded.substr(0, 4).contains(')')) return true;
-  if (numbered) return !alone && lists(kCounted, words[1]);
+  if (numbered) return !alone && lists_word(kCounted, words[1]);
   const std::size_t noun = words[0] == "total" && !alone ? 1 : 0;
-  return lists(kCounted, words[noun]) && (noun == 1 || folded.contains(':'));
+  return lists_word(kCounted, words[noun]) && (noun == 1 || folded.contains(':'));
 }
 
 bool is_sentence(std::string_view text) {
@@ -143,7 +136,7 @@ bool is_sentence(std::string_view text) {
 bool is_prose(std::string_view text) {
   const std::vector<std::string> words = words_of(text, ",.:;");
   const bool has_small_word =
-      std::ranges::any_of(words, [](const std::string& word) { return lists(kProseWords, word); });
+      std::ranges::any_of(words, [](const std::string& word) { return lists_word(kProseWords, word); });
   return words.size() >= 3 ? has_small_word || (words.size() >= 5 && trim(text).ends_with('.')) : text.ends_with("。");
 }
 
@@ -151,14 +144,14 @@ bool is_like_title(std::string_view text) {
   const std::vector<std::string> words = words_of(text, ",.:-/");
   return words.size() > 1 && std::ranges::any_of(words, [](const std::string& word) {
            const auto year = parse_integer(word);
-           return year ? is_likely_year(*year) : lists(kTitleWords, word);
+           return year ? is_likely_year(*year) : lists_word(kTitleWords, word);
          });
 }
 
 bool is_page_number(std::string_view text) {
   if (text.size() < 6 || text.size() > 24 || !is_digit(text.back())) return false;
   const std::vector<std::string> words = words_of(text, ":/");
-  return words.size() >= 2 && lists(" page seite pagina página ", words[0]) && parse_integer(words[1]);
+  return words.size() >= 2 && lists_word(" page seite pagina página ", words[0]) && parse_integer(words[1]);
 }
 
 bool is_rule(const RowView& row) {

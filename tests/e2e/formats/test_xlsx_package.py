@@ -130,7 +130,7 @@ def test_a_part_is_held_to_what_the_directory_states(sheaf, offset, cause):
         (PARTS | {SHEET: PARTS[SHEET][:-20]}, "not valid XML"),
         (PARTS | {SHEET: "<html/>"}, "should be a worksheet"),
         (PARTS | {"xl/workbook.xml": workbook('<sheet name="A" r:id="rId9"/>')}, "listed but missing"),
-        (PARTS | {"xl/workbook.xml": workbook('<sheet name="A" r:id="rId1"/>' * 2)}, "the same part"),
+        (PARTS | {"xl/workbook.xml": workbook('<sheet name="A" r:id="rId1"/>' * 2)}, "stored in one place"),
     ],
 )
 def test_a_package_that_makes_no_sense_is_refused(sheaf, parts, cause):

@@ -73,6 +73,17 @@ def test_nothing_but_taking_over_restarts_a_stopped_flow(bea, sheaf, server):
     bea.patch(FLOW, {"take_over": True}, status=403)
 
 
+def test_a_list_judges_each_datasource_by_its_own_author(bea, sheaf, server):
+    server.admin.post("/datasources", {"name": "Reports/same", "settings": {"sql": SQL, "schedule": "0 7 1 1 *"}})
+    bea.post("/datasources", {"name": "Reports/copy", "settings": {"sql": "from stock", "schedule": "0 8 1 1 *"}})
+    revoke(sheaf)
+    items = {one["name"]: one for one in server.admin.get("/datasources", folder="Reports")["items"]}
+    health = [items[f"Reports/{name}"]["health"] for name in ("copy", "same", "total")]
+    assert health == ["new", "new", "failing"]
+    firings = [items[f"Reports/{name}"]["schedule"]["next"] for name in ("copy", "same")]
+    assert [[time[5:16] for time in times] for times in firings] == [["01-01T08:00"], ["01-01T07:00"]]
+
+
 def test_a_colleague_with_fewer_rights_stops_nothing(bea, sheaf, server):
     sheaf.run("datasource", "edit", "stock", "--schedule", "0 7 1 1 *")
     server.admin.put(f"{STOCK}/contract", {"rules": [REFERENCE]})

@@ -54,6 +54,17 @@ def test_a_page_keeps_every_digit_and_old_versions_stay_readable(fruit, stock):
     assert ids(fruit.get(ROWS, sort="id", version=1)) == ["-4", "1", "2", BIG]
 
 
+@pytest.mark.embedded
+@pytest.mark.parametrize("query", [{}, {"sort": "id"}])
+def test_a_table_that_is_damaged_while_it_is_shown_is_refused(fruit, sheaf, query):
+    snapshot = sheaf.path("stock").resolve()
+    assert len(ids(fruit.get(ROWS, **query))) == 4
+    content = bytearray(snapshot.read_bytes())
+    content[content.rindex(int(BIG).to_bytes(8, "little"))] ^= 1  # In the footer, which has no checksum of its own.
+    snapshot.write_bytes(content)
+    assert fruit.get(ROWS, status=None, **query)["code"] == "snapshot_damaged"
+
+
 def test_sorting_ignores_case_and_puts_empty_values_last(fruit):
     assert ids(fruit.get(ROWS, sort=ODD)) == ["2", "-4", BIG, "1"]
     assert ids(fruit.get(ROWS, sort="price", descending=True)) == [BIG, "2", "1", "-4"]

@@ -229,6 +229,12 @@ def test_totals(sheaf, case):
         error("second_table", "row 6"),
     ),
     fails("units", "item,qty\n-,kg\nbolt,3\nnut,5\n", error("two_row_header", "header_rows: 2")),
+    fails(
+        "a wide title over marked amounts",
+        "Ledger;March\nitem;amount\nrent;1.200,50 S\nsales;7,00 H\nfees;3,00 S\n",
+        error("two_row_header", 'header_at: "item"'),
+        negative_marks=["S"],
+    ),
 )
 def test_around_the_rows(sheaf, case):
     case.through_read(sheaf)

@@ -25,7 +25,7 @@ class HistoryTest : public testing::Test {
 };
 
 TEST_F(HistoryTest, OnlyAFinishedRefreshTakesThePlaceOfAFailure) {
-  const auto last = [&] { return standings(home.catalog(), {stock.id})[stock.id].last_refresh.value().status; };
+  const auto last = [&] { return standings(home.catalog(), {stock})[stock.id].last_refresh.value().status; };
   record(RunStatus::failed);
   record(RunStatus::cancelled);
   record(RunStatus::succeeded, "rollback");
