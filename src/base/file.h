@@ -1,12 +1,12 @@
 // Local files. Every failure is an Error that names the path.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
-
-struct stat;
 
 namespace sheaf {
 
