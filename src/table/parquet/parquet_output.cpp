@@ -3,15 +3,27 @@
 #include <arrow/io/file.h>
 #include <parquet/file_writer.h>
 
+#include <filesystem>
+#include <system_error>
 #include <utility>
 
 #include "table/arrow_result.h"
 
 namespace sheaf {
+namespace {
+
+// An empty file is not truncated: ext4 would then write all of it to the disk on closing, even a draft that is about to
+// be removed, and the catalog's commits would wait behind that.
+arrow::Result<std::shared_ptr<arrow::io::FileOutputStream>> open_emptied(const std::string& path) {
+  std::error_code missing;
+  return arrow::io::FileOutputStream::Open(path, /*append=*/std::filesystem::file_size(path, missing) == 0);
+}
+
+}  // namespace
 
 ParquetOutput::ParquetOutput(const std::string& path, const parquet::SchemaDescriptor* schema)
     : action_("write " + path),
-      file_(require(arrow::io::FileOutputStream::Open(path), action_)),
+      file_(require(open_emptied(path), action_)),
       footer_(parquet::FileMetaDataBuilder::Make(
           schema, parquet::WriterProperties::Builder().compression(arrow::Compression::ZSTD)->build())) {
   constexpr std::string_view kMagic = "PAR1";
