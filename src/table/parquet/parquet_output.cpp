@@ -12,8 +12,8 @@
 namespace sheaf {
 namespace {
 
-// An empty file is not truncated: ext4 would then write all of it to the disk on closing, even a draft that is about to
-// be removed, and the catalog's commits would wait behind that.
+// Once a file has been truncated, ext4 flushes it to the disk on closing, even a draft that is about to be removed, and
+// the catalog's commits wait behind that. So a file that is empty already is appended to.
 arrow::Result<std::shared_ptr<arrow::io::FileOutputStream>> open_emptied(const std::string& path) {
   std::error_code missing;
   return arrow::io::FileOutputStream::Open(path, /*append=*/std::filesystem::file_size(path, missing) == 0);
